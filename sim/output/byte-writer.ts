@@ -3,27 +3,51 @@ export type ByteSink = (bytes: Uint8Array) => void;
 
 /** Small enough to stay in the processor's cache. */
 const FLUSH_BYTES = 1 << 18;
+/** The sink gets whole lines, unless one is longer than this. */
+const LONG_LINE_BYTES = 1 << 16;
 /** After any text there is room for this much more, so that a line's numbers and short pieces need no check. */
 const SPARE_BYTES = 1 << 12;
 const MAX_UTF8_BYTES_PER_UNIT = 3;
 const LAST_ASCII = 0x7f;
-const DIGIT_ZERO = 48;
-const BILLION = 1_000_000_000;
+
+/** Numbers are written in groups of four digits, each with one store. */
+const GROUP_DIGITS = 4;
+const GROUP = 10_000;
+const TWO_GROUPS = 100_000_000;
+const DIGIT_ZERO = 0x30;
+const FOUR_ZEROS = 0x30303030;
+
 const encoder = new TextEncoder();
 
-function countDigits(value: number): number {
-  let digits = 1;
-  for (let limit = 10; value >= limit; limit *= 10) {
-    digits += 1;
+/** The digits of each number below `GROUP`, with zeros in front. The first digit is the highest byte. */
+const DIGIT_GROUPS = new Int32Array(GROUP);
+DIGIT_GROUPS[0] = FOUR_ZEROS;
+for (let value = 1; value < GROUP; value++) {
+  DIGIT_GROUPS[value] = ((DIGIT_GROUPS[Math.floor(value / 10)] as number) << 8) | (DIGIT_ZERO + (value % 10));
+}
+
+function countDigits(group: number): number {
+  if (group < 100) {
+    return group < 10 ? 1 : 2;
   }
-  return digits;
+  return group < 1000 ? 3 : 4;
+}
+
+/** Moves a group's last `count` digits to the front. What follows them is overwritten later. */
+function lastDigits(group: number, count: number): number {
+  return (DIGIT_GROUPS[group] as number) << (8 * (GROUP_DIGITS - count));
+}
+
+/** Says for each ASCII character whether `pattern` matches it, for `ByteWriter.plainText`. */
+export function asciiSet(pattern: RegExp): Uint8Array {
+  return new Uint8Array(LAST_ASCII + 1).map((_, unit) => Number(pattern.test(String.fromCharCode(unit))));
 }
 
 /** Builds lines of UTF-8 in one buffer. Joining strings instead would cost more than the simulation does. */
 export class ByteWriter {
-  private bytes: Uint8Array = new Uint8Array(FLUSH_BYTES + 2 * SPARE_BYTES);
+  private readonly bytes: Uint8Array = new Uint8Array(FLUSH_BYTES + LONG_LINE_BYTES + SPARE_BYTES);
   /** With `length`, for a caller that copies several bytes at a time. */
-  view: DataView = new DataView(this.bytes.buffer);
+  readonly view: DataView = new DataView(this.bytes.buffer);
   length: number = 0;
 
   constructor(private readonly sink: ByteSink) {}
@@ -33,48 +57,59 @@ export class ByteWriter {
     this.bytes[this.length++] = character.charCodeAt(0);
   }
 
-  text(text: string): void {
-    this.makeRoom(text.length * MAX_UTF8_BYTES_PER_UNIT);
+  /** Returns how many bytes it took. */
+  text(text: string): number {
+    if (!this.makeRoom(text.length * MAX_UTF8_BYTES_PER_UNIT)) {
+      const encoded = encoder.encode(text);
+      this.sink(encoded);
+      return encoded.length;
+    }
+    const { written } = encoder.encodeInto(text, this.bytes.subarray(this.length));
+    this.length += written;
+    return written;
+  }
+
+  /** Writes a text if all its characters are in the set, and says whether it did. Far quicker than `text`. */
+  plainText(text: string, allowed: Uint8Array): boolean {
+    if (!this.makeRoom(text.length)) {
+      return false;
+    }
     const { bytes, length } = this;
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
-      if (unit > LAST_ASCII) {
-        this.length += encoder.encodeInto(text, bytes.subarray(length)).written;
-        return;
+      if (unit > LAST_ASCII || allowed[unit] === 0) {
+        return false;
       }
       bytes[length + index] = unit;
     }
     this.length = length + text.length;
+    return true;
   }
 
   /** Writes it as `String` does. */
   number(value: number): void {
-    if (value < 0 || !Number.isSafeInteger(value)) {
-      this.text(String(value));
-    } else if (value < BILLION) {
-      this.digits(value, countDigits(value));
+    if (value >= 0 && (value | 0) === value) {
+      this.shortNumber(value | 0);
+    } else if (value > 0 && Number.isSafeInteger(value)) {
+      const high = Math.floor(value / TWO_GROUPS);
+      this.shortNumber(high | 0);
+      this.digits((value - high * TWO_GROUPS) | 0, 2 * GROUP_DIGITS);
     } else {
-      const billions = Math.floor(value / BILLION);
-      this.digits(billions, countDigits(billions));
-      this.digits(value - billions * BILLION, 9);
+      this.text(String(value));
     }
   }
 
-  /** Writes a whole number below a billion, with zeros in front to make `count` digits. */
+  /** Writes a whole number as five to eight digits, with zeros in front. */
   digits(value: number, count: number): void {
-    const { bytes, length } = this;
-    let rest = value | 0;
-    for (let index = length + count - 1; index >= length; index--) {
-      const tens = (rest / 10) | 0;
-      bytes[index] = DIGIT_ZERO + rest - tens * 10;
-      rest = tens;
-    }
+    const { view, length } = this;
+    const high = (value / GROUP) | 0;
+    view.setInt32(length, lastDigits(high, count - GROUP_DIGITS));
+    view.setInt32(length + count - GROUP_DIGITS, DIGIT_GROUPS[value - high * GROUP] as number);
     this.length = length + count;
   }
 
-  /** The sink gets whole lines only. */
-  endLine(): void {
-    this.character('\n');
+  /** Call it at the end of each line. */
+  flushIfFull(): void {
     if (this.length >= FLUSH_BYTES) {
       this.flush();
     }
@@ -87,14 +122,32 @@ export class ByteWriter {
     }
   }
 
-  /** A line of more than a few dozen numbers must ask for room. */
-  makeRoom(byteCount: number): void {
-    const neededBytes = this.length + byteCount + SPARE_BYTES;
-    if (neededBytes > this.bytes.length) {
-      const larger = new Uint8Array(2 * neededBytes);
-      larger.set(this.bytes);
-      this.bytes = larger;
-      this.view = new DataView(larger.buffer);
+  /** A line of more than a few dozen numbers must ask for room. Returns false if not even an empty buffer has it. */
+  makeRoom(byteCount: number): boolean {
+    if (this.length + byteCount <= FLUSH_BYTES + LONG_LINE_BYTES) {
+      return true;
     }
+    this.flush();
+    return byteCount <= FLUSH_BYTES + LONG_LINE_BYTES;
+  }
+
+  /** Writes a number from 0 to 2^31, which has up to three groups. */
+  private shortNumber(value: number): void {
+    const view = this.view;
+    const allButLast = (value / GROUP) | 0;
+    const allButTwo = (allButLast / GROUP) | 0;
+    const first = allButTwo || allButLast || value;
+    const count = countDigits(first);
+    view.setInt32(this.length, lastDigits(first, count));
+    let end = this.length + count;
+    if (allButTwo > 0) {
+      view.setInt32(end, DIGIT_GROUPS[allButLast - allButTwo * GROUP] as number);
+      end += GROUP_DIGITS;
+    }
+    if (allButLast > 0) {
+      view.setInt32(end, DIGIT_GROUPS[value - allButLast * GROUP] as number);
+      end += GROUP_DIGITS;
+    }
+    this.length = end;
   }
 }

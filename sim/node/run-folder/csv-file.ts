@@ -1,11 +1,13 @@
 import { stringify } from 'csv-stringify/sync';
-import { ByteWriter } from '../../output/byte-writer.js';
+import { asciiSet, ByteWriter } from '../../output/byte-writer.js';
 import type { CsvCell, CsvRow } from '../../output/csv-rows.js';
 import { US_PER_SECOND } from '../../text/quantities.js';
 import type { OutputFile } from './output-file.js';
 
-/** Text that needs no quotes, and that no spreadsheet takes for a formula. */
-const PLAIN_TEXT = /^\w[\w .:/-]*$/;
+/** Text of these needs no quotes. */
+const PLAIN_CHARACTERS = asciiSet(/[\w .:/-]/);
+/** No spreadsheet takes a text that starts with one of these for a formula. */
+const PLAIN_STARTS = asciiSet(/\w/);
 const MAX_NUMBER_BYTES = 32;
 const MICROSECOND_DIGITS = 6;
 
@@ -27,7 +29,8 @@ export class CsvFile {
       }
       this.writeCell(row[column] as CsvCell);
     }
-    out.endLine();
+    out.character('\n');
+    out.flushIfFull();
   }
 
   flush(): void {
@@ -44,7 +47,10 @@ export class CsvFile {
       out.character('.');
       out.digits(cell.timeUs - seconds * US_PER_SECOND, MICROSECOND_DIGITS);
     } else if (cell !== '') {
-      out.text(PLAIN_TEXT.test(cell) ? cell : stringify([[cell]], { escape_formulas: true, eof: false }));
+      const isWritten = PLAIN_STARTS[cell.charCodeAt(0)] === 1 && out.plainText(cell, PLAIN_CHARACTERS);
+      if (!isWritten) {
+        out.text(stringify([[cell]], { escape_formulas: true, eof: false }));
+      }
     }
   }
 }

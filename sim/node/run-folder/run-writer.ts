@@ -12,7 +12,7 @@ import {
   transferRow,
 } from '../../output/csv-rows.js';
 import { jsonDocument } from '../../output/escapes.js';
-import { TraceLineWriter } from '../../output/trace-lines.js';
+import { startTraceLines, type TraceLineWriter } from '../../output/trace-lines.js';
 import { TransferLog } from '../../output/transfer-log.js';
 import type { ObservedRun } from '../../result/observed-run.js';
 import type { RunResult } from '../../result/result.js';
@@ -82,8 +82,8 @@ class RunFiles {
 
   private startTrace(): TraceLineWriter {
     const file = this.open(RUN_FILES.trace);
-    const lines = new TraceLineWriter(this.run.names, (bytes) => file.write(bytes));
-    this.run.trace.onEvery((record) => lines.write(record));
+    const lines = startTraceLines(this.run.names, (bytes) => file.write(bytes));
+    this.run.trace.onEvery(lines.write);
     return lines;
   }
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
 import { InputError } from '../../input/input-error.js';
 import { printable } from '../../input/quote.js';
-import { TraceLineWriter } from '../../output/trace-lines.js';
+import { startTraceLines } from '../../output/trace-lines.js';
 import type { ObservedRun } from '../../result/observed-run.js';
 import type { RunResult } from '../../result/result.js';
 import { errorCode, explainSystemError } from '../system-error.js';
@@ -80,9 +80,7 @@ export async function streamTrace(
   // A user's code is timed, and waiting for the reader within its turn would count as its hang.
   const isTimed = run.foreignCalls !== undefined;
   const heldBack: Uint8Array[] = [];
-  const lines = new TraceLineWriter(run.names, (bytes) =>
-    isTimed ? heldBack.push(bytes.slice()) : output.write(bytes),
-  );
+  const lines = startTraceLines(run.names, (bytes) => (isTimed ? heldBack.push(bytes.slice()) : output.write(bytes)));
   run.trace.onEvery((record) => output.hasFailed || lines.write(record));
 
   function afterTurn(): void {

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TraceLineWriter } from '../../../sim/output/trace-lines.js';
-import { RECORD_LAYOUTS } from '../../../sim/trace/layout.js';
+import { startTraceLines } from '../../../sim/output/trace-lines.js';
+import { RECORD_LAYOUTS, SLOTS } from '../../../sim/trace/layout.js';
 import { REASONS, RecordKind } from '../../../sim/trace/record.js';
 import { NAMES } from './hand-trace.js';
 
 function linesOf(records, names) {
   const chunks = [];
-  const writer = new TraceLineWriter(names, (bytes) => chunks.push(Buffer.from(bytes)));
+  const writer = startTraceLines(names, (bytes) => chunks.push(Buffer.from(bytes)));
   for (const record of records) {
     writer.write(record);
   }
@@ -28,7 +28,7 @@ function plainLine(record, names) {
   return JSON.stringify(entry);
 }
 
-// Ids 65,536 apart share a slot in the cache of pieces.
+// Ids 65,536 apart share a slot in the cache of names.
 const id = fc.oneof(fc.integer({ min: -2, max: 3 }), fc.constantFrom(65_536, 65_537, 131_072, 2_147_483_647));
 const amount = fc.oneof(fc.maxSafeNat(), fc.nat(), fc.constantFrom(-1, 999_999_999, 1e9, 1e9 + 7, 0.25, Infinity));
 const record = fc.record({
@@ -54,6 +54,24 @@ test('every line is what JSON.stringify gives, whatever the names and numbers', 
     }),
     { seed: 1, numRuns: 150 },
   );
+});
+
+test('records that differ in one choice, or in lacking one field, never get the same text', () => {
+  const records = Object.values(RECORD_LAYOUTS).flatMap(({ fields }, kind) => {
+    const full = { ...Object.fromEntries(SLOTS.map((slot) => [slot, 1])), timeUs: 0, kind };
+    return fields.flatMap(({ slot, type }) => {
+      const values = Array.isArray(type) ? [...type.keys()] : [0, 1];
+      return [...values, slot === 'reason' ? 0 : -1].map((value) => ({ ...full, [slot]: value }));
+    });
+  });
+  expect(linesOf(records, NAMES)).toEqual(records.map((each) => plainLine(each, NAMES)));
+});
+
+test('numbers are right on both sides of every power of ten, and of 2^31', () => {
+  const edges = [2_147_483_648, ...Array.from({ length: 16 }, (_, zeros) => Number(`1e${zeros}`))];
+  const values = [...edges.flatMap((edge) => [edge - 1, edge, edge + 1]), Number.MAX_SAFE_INTEGER, 1e21, -2, -0];
+  const records = values.map((value) => ({ timeUs: value, kind: RecordKind.Sample, value }));
+  expect(linesOf(records, NAMES)).toEqual(records.map((each) => plainLine(each, NAMES)));
 });
 
 test('lines stay whole across flushes, also with a name longer than the buffer', () => {
