@@ -31,7 +31,7 @@ function plainLine(record, names) {
 // Ids 65,536 apart share a slot in the cache of names.
 const id = fc.oneof(fc.integer({ min: -2, max: 3 }), fc.constantFrom(65_536, 65_537, 131_072, 2_147_483_647));
 const amount = fc.oneof(fc.maxSafeNat(), fc.nat(), fc.constantFrom(-1, 999_999_999, 1e9, 1e9 + 7, 0.25, Infinity));
-const record = fc.record({
+const anyNumbers = fc.record({
   timeUs: fc.oneof(fc.maxSafeNat(), fc.nat()),
   kind: fc.nat(RecordKind.End),
   task: id,
@@ -44,6 +44,9 @@ const record = fc.record({
   reason: fc.nat(REASONS.length - 1),
   value: amount,
 });
+
+/** A fault has no file, and keeps a choice among the types of message in that slot. */
+const record = anyNumbers.map((each) => (each.kind === RecordKind.Fault ? { ...each, file: each.code } : each));
 
 test('every line is what JSON.stringify gives, whatever the names and numbers', () => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('"\\\n', '\ud800', 'é'));
