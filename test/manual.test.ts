@@ -61,6 +61,30 @@ test.for(PAGES.filter((page) => commandsOf(page).length > 0))('the commands of %
   }
 });
 
+/** As a shell would split it, but for quotes, and without the comment. */
+function wordsOf(line) {
+  return line.replace(/ # .*/, '').trim().split(/ +/).join(' ');
+}
+
+test("the manual lists every command, and runs each example of each one's help, in any locale", () => {
+  const helpOf = (...words) => clustersim([...words, '--help'], { env: { LC_ALL: 'de_DE.UTF-8' } });
+  const [listing] = helpOf().stdout.split('Options:');
+  const commands = [...listing.matchAll(/^ {2}clustersim (\w+)/gm)].map(([, command]) => command);
+  const page = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
+  expect([...page.matchAll(/^\| \[`(\w+)`\]/gm)].map(([, command]) => command)).toEqual(commands);
+  expect(commands).toContain('run');
+  const tested = PAGES.flatMap(commandsOf).map(wordsOf);
+  for (const command of commands) {
+    const { status, stdout, stderr } = helpOf(command);
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    const lines = stdout.split('Examples:\n')[1].replaceAll('\\\n', ' ').trimEnd().split('\n');
+    const examples = lines.filter((line) => !line.startsWith('  #')).map((line) => wordsOf(`npx ${line}`));
+    expect(examples.at(-1)).toContain(`${COMMAND} ${command}`);
+    // A path into scenarios/ would work only in a checkout.
+    expect(examples.filter((line) => !tested.includes(line) || line.includes('scenarios/'))).toEqual([]);
+  }
+});
+
 test('the manual lists every kind of trace record, with its side and keys', () => {
   const page = readFileSync(join(ROOT, 'docs/run-folder.md'), 'utf8').replace(/ +/g, ' ');
   for (const { name, side, fields } of Object.values(RECORD_LAYOUTS)) {

@@ -59,7 +59,7 @@ export const RUN_TIMEOUT = {
   type: 'string',
   requiresArg: true,
   coerce: realTimeMs('--timeout'),
-  describe: 'The real time that one run of a sweep may take (default 10min)',
+  describe: 'The real time that one run of a sweep may take (default: 10min)',
 } as const;
 
 export const WARM_UP = {

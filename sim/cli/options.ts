@@ -1,7 +1,7 @@
-import type { Argv } from 'yargs';
+import type { Argv, PositionalOptions } from 'yargs';
 import { InputError } from '../input/input-error.js';
+import { parseTimeUs } from '../input/units.js';
 
-const MS_PER_UNIT: Readonly<Record<string, number>> = { ms: 1, s: 1000, min: 60_000, h: 3_600_000 };
 const LONGEST_TIMEOUT_MS = 86_400_000;
 
 export interface CommonArguments {
@@ -41,6 +41,12 @@ export function nonEmpty(name: string): (text: string) => string {
   };
 }
 
+/** A positional argument that takes one path or more. */
+export function pathList(describe: string): PositionalOptions & { type: 'string'; array: true; demandOption: true } {
+  const coerce = (paths: string[]): string[] => paths.map(nonEmpty('Each path'));
+  return { type: 'string', array: true, demandOption: true, coerce, describe };
+}
+
 export const OUT_FOLDER = {
   type: 'string',
   requiresArg: true,
@@ -57,7 +63,7 @@ export function withRecording<Given extends CommonArguments>(yargs: Argv<Given>)
       type: 'string',
       requiresArg: true,
       coerce: (text: string) => (text === '/dev/stdout' ? STANDARD_OUTPUT : nonEmpty('--trace')(text)),
-      describe: 'Streams the trace to a new file, a named pipe, or - for standard output',
+      describe: 'Stream the trace to a new file, a named pipe, or - for standard output',
     })
     .middleware(({ json, trace }) => {
       if (json && trace === STANDARD_OUTPUT) {
@@ -76,11 +82,21 @@ function parseSeed(text: string): number {
   return Number(text);
 }
 
+/** Reads a flag that gives a time, written as in a scenario. */
+export function timeUs(name: string): (text: string) => number {
+  return (text: string): number => {
+    try {
+      return parseTimeUs(text);
+    } catch (thrown) {
+      throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.mend, { file: name }) : thrown;
+    }
+  };
+}
+
 /** Reads a flag that gives a span of real time. */
 export function realTimeMs(name: string): (text: string) => number {
   return (text: string): number => {
-    const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|min|h)?$/.exec(text) ?? [];
-    const timeMs = Math.round(Number(amount) * (MS_PER_UNIT[unit] as number));
+    const timeMs = Math.round(timeUs(name)(text) / 1000);
     if (!(timeMs >= 1 && timeMs <= LONGEST_TIMEOUT_MS)) {
       throw new Error(`${name} must be a time from 1ms to 24h, such as 30s, not "${text}"`);
     }
@@ -107,7 +123,7 @@ export function withScheduler<Given>(yargs: Argv<Given>): Argv<Given & Scheduler
       type: 'string',
       requiresArg: true,
       coerce: realTimeMs('--scheduler-timeout'),
-      describe: 'The real time after which your code counts as hung (default 10s)',
+      describe: 'The real time after which your code counts as hung (default: 10s)',
     });
   return withFlags.middleware((given) => {
     Object.assign(given, {
@@ -132,12 +148,12 @@ export function withScenario(yargs: Argv<CommonArguments>): Argv<ScenarioArgumen
       coerce: nonEmpty('--variant'),
       describe: "One of the scenario's variants",
     })
-    .option('seed', { type: 'string', requiresArg: true, coerce: parseSeed, describe: "Replaces the scenario's seed" })
+    .option('seed', { type: 'string', requiresArg: true, coerce: parseSeed, describe: "Replace the scenario's seed" })
     .option('set', {
       type: 'string',
       array: true,
       requiresArg: true,
-      describe: 'Replaces one value, as path=value. May be repeated',
+      describe: 'Replace one value, as path=value. May be repeated',
     });
 }
 
@@ -146,6 +162,6 @@ export function withFolder(yargs: Argv<CommonArguments>): Argv<FolderArguments> 
     type: 'string',
     demandOption: true,
     coerce: nonEmpty('The folder'),
-    describe: 'A folder that "run" or "analyze" wrote with --out',
+    describe: 'A folder that "run", "live" or "analyze" wrote with --out',
   });
 }

@@ -74,7 +74,8 @@ export async function plan(given: PlanArguments): Promise<void> {
   if (given.json) {
     printJson(report);
   } else {
-    const last = out === undefined ? 'Give --out DIR for the chart.' : `The chart is ${join(out, PLAN_FILES.chart)}.`;
+    const last =
+      out === undefined ? 'Add --out DIR to keep the chart.' : `The chart is in ${join(out, PLAN_FILES.chart)}`;
     printLines([...planReportLines(report), '', last]);
   }
 }

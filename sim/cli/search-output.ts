@@ -37,7 +37,7 @@ export function reportSearch(outcome: SearchOutcome, { json, out }: Destination)
     printLines(searchReportLines(report, commandLineWith(outcome.schedulerCommand)));
   }
   if (folder !== out) {
-    printNote(`the files are in the temporary folder ${folder}. Give --out DIR to keep them in your project.`);
+    printNote(`the files are in the temporary folder ${folder}. Add --out DIR to keep them in your project.`);
   }
 }
 

@@ -47,8 +47,9 @@ export function printSweep(report: SweepReport, json: boolean, out: string | und
     printJson(report);
     return;
   }
-  const whole = out === undefined ? 'Give --out DIR for tables and charts.' : `The tables and charts are in ${out}.`;
-  const part = `The runs are in ${out}. Join all the shards with "clustersim merge".`;
+  const whole =
+    out === undefined ? 'Add --out DIR to keep the tables and charts.' : `The tables and charts are in ${out}`;
+  const part = `The shard is in ${out}. Join all the shards with "clustersim merge".`;
   printLines([...sweepReportLines(report), '', report.shard.count === 1 ? whole : part]);
 }
 

@@ -1,9 +1,30 @@
 import { closest } from 'fastest-levenshtein';
 import { InputError } from '../input/input-error.js';
+import { quote } from '../input/quote.js';
 
 const REPEATABLE_FLAGS: ReadonlySet<string> = new Set(['--set', '--sbatch', '--vary', '--metric', '--goal']);
 /** yargs accepts these, and then ignores what follows them. */
-const IGNORED_FLAGS: ReadonlySet<string> = new Set(['--', '--scenario', '--dir', '--log']);
+const IGNORED_FLAGS: ReadonlySet<string> = new Set([
+  '--',
+  '--scenario',
+  '--dir',
+  '--dirs',
+  '--log',
+  '--logs',
+  '--a',
+  '--b',
+]);
+const SWITCHES: ReadonlySet<string> = new Set(['--json', '--retry', '--fail-fast', '--force', '--untitled']);
+/** These take folders or several files, and yargs would drop a `-` from among them. */
+const PATH_COMMANDS: ReadonlySet<string> = new Set([
+  'explain',
+  'replay',
+  'diff',
+  'calibrate',
+  'merge',
+  'report',
+  'export',
+]);
 
 /** The value of `--sbatch` starts with a dash, which yargs would take for a flag of ours unless an `=` comes before. */
 export function joinSbatchValues(words: readonly string[]): string[] {
@@ -14,8 +35,27 @@ export function joinSbatchValues(words: readonly string[]): string[] {
   return joined;
 }
 
+function commandOf(words: readonly string[]): string | undefined {
+  return words.find((word) => !word.startsWith('-'));
+}
+
+/** Where `-` is not a stream, it must not become the name of a file. */
+function refuseStrayDash(words: readonly string[]): void {
+  const command = commandOf(words) ?? '';
+  for (const [position, word] of words.entries()) {
+    const previous = words[position - 1];
+    if (word === '--out=-' || (word === '-' && previous === '--out')) {
+      throw new InputError('--out takes a path, and not "-"', 'Give a path, or leave out --out.');
+    }
+    if (word === '-' && previous !== '--task' && PATH_COMMANDS.has(command)) {
+      throw new InputError(`"${command}" takes paths, and not "-"`, 'It cannot read standard input.');
+    }
+  }
+}
+
 /** yargs would silently drop one of two values, and read `--json=yes` as false. */
 export function refuseMisusedFlags(words: readonly string[]): void {
+  refuseStrayDash(words);
   const seen = new Set<string>();
   for (const word of words.filter((candidate) => candidate.startsWith('--'))) {
     const flag = word.replace(/=.*/s, '');
@@ -28,16 +68,53 @@ export function refuseMisusedFlags(words: readonly string[]): void {
         'Put the scenario, the log or the folder straight after the command.',
       );
     }
-    if (flag === '--json' && word !== flag) {
-      throw new InputError('--json takes no value', 'Give it alone, or leave it out.');
+    if (SWITCHES.has(flag) && word !== flag) {
+      throw new InputError(`${flag} takes no value`, 'Give it alone, or leave it out.');
     }
     seen.add(flag);
   }
 }
 
+function asFlags(names: string): string {
+  return names.replace(/[^\s,]+/g, '--$&').replaceAll(', ', ' and ');
+}
+
+/** yargs gives the names without their dashes, so only the words tell a flag from an argument. */
+function describeUnknown(names: string, words: readonly string[]): string {
+  const [name = ''] = names.split(', ');
+  const flag = words
+    .map((word) => word.replace(/=.*/s, ''))
+    .find((word) => word === `--${name}` || word === `-${name}`);
+  return flag === undefined ? `the argument ${quote(name)} is one too many` : `${flag} is not an option`;
+}
+
+/** Puts a complaint from yargs as our own errors are put. Those of our own checks pass through. */
+function reworded(complaint: string, command: string, words: readonly string[]): string {
+  const wordings: [RegExp, (...parts: string[]) => string][] = [
+    [/^Unknown arguments?: (.*)/s, (names): string => describeUnknown(names, words)],
+    [/^Missing required arguments?: (.*)/, (names): string => `"${command}" needs ${asFlags(names)}`],
+    [/^Not enough non-option arguments: got 0, need at least 1/, (): string => `"${command}" needs an argument`],
+    [/^Not enough non-option .* at least (\d+)/, (count): string => `"${command}" needs ${count} arguments`],
+    [/^Not enough arguments following: (.*)/, (name): string => `--${name} needs a value`],
+    [/^Implications failed:\s+(\S+) -> (\S+)/, (given, needed): string => `--${given} needs --${needed}`],
+    [/^Arguments (\S+) and (\S+) are mutually/, (one, other): string => `--${one} cannot go with --${other}`],
+    [
+      /Argument: (\S+), Given: (.*), Choices: (.*)/,
+      (name, given, choices): string => `--${name} must be one of ${choices.replaceAll('"', '')}, not ${given}`,
+    ],
+  ];
+  for (const [pattern, word] of wordings) {
+    const match = pattern.exec(complaint);
+    if (match !== null) {
+      return word(...match.slice(1));
+    }
+  }
+  return complaint;
+}
+
 /** Adds a likely mend to a complaint from yargs. */
 export function usageError(complaint: string, words: readonly string[], commands: string[]): InputError {
-  const command = words.find((word) => !word.startsWith('-'));
+  const command = commandOf(words);
   if (command === undefined) {
     return new InputError(complaint, `The commands are ${commands.join(', ')}. See "clustersim --help".`);
   }
@@ -45,10 +122,5 @@ export function usageError(complaint: string, words: readonly string[], commands
     const nearest = closest(command.toLowerCase(), commands);
     return new InputError(`unknown command "${command}"`, `Did you mean "${nearest}"? See "clustersim --help".`);
   }
-  const [, given, needed] = /^Implications failed:\s+(\S+) -> (\S+)/.exec(complaint) ?? [];
-  if (needed !== undefined) {
-    return new InputError(`--${given} needs --${needed}`, `See "clustersim ${command} --help".`);
-  }
-  const problem = complaint.startsWith('Not enough non-option') ? `"${command}" needs an argument` : complaint;
-  return new InputError(problem, `See "clustersim ${command} --help".`);
+  return new InputError(reworded(complaint, command, words), `See "clustersim ${command} --help".`);
 }

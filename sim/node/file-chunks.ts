@@ -8,6 +8,7 @@ import { LIMITS } from '../input/limits.js';
 import { describeThrown, printable } from '../input/quote.js';
 import { formatBytes } from '../text/quantities.js';
 import { requireLibrary } from './require-library.js';
+import { errorCode, systemCause } from './system-error.js';
 
 export const STANDARD_INPUT = '-';
 
@@ -154,8 +155,13 @@ export class FileChunks {
   }
 
   private unreadable(thrown: unknown): InputError {
+    if (errorCode(thrown) === 'ENOENT') {
+      return new InputError('no such file or folder', 'Check the path.', { file: this.file });
+    }
     const mend = 'Check that it is a file, and that you may read it.';
-    return new InputError(`the file cannot be read: ${describeThrown(thrown)}`, mend, { file: this.file });
+    return new InputError(`cannot read it: ${systemCause(thrown) ?? describeThrown(thrown)}`, mend, {
+      file: this.file,
+    });
   }
 }
 

@@ -13,13 +13,18 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** In the operating system's words, such as "permission denied". Undefined for an error that is not the system's. */
+export function systemCause(error: unknown): string | undefined {
+  const errno = (error as NodeJS.ErrnoException | undefined)?.errno;
+  return errno === undefined ? undefined : (getSystemErrorMap().get(errno)?.[1] ?? errorCode(error));
+}
+
 /** A refusal by the operating system is the user's to mend, and becomes an `InputError`. Other errors stay. */
 export function explainSystemError(error: unknown, action: string, path: string): unknown {
-  const errno = (error as NodeJS.ErrnoException | undefined)?.errno;
-  if (errno === undefined) {
+  const cause = systemCause(error);
+  if (cause === undefined) {
     return error;
   }
-  const cause = getSystemErrorMap().get(errno)?.[1] ?? errorCode(error);
   const mend = MENDS.get(errorCode(error)) ?? 'Check the path and its permissions.';
   return new InputError(`cannot ${action}: ${cause}`, mend, { file: path });
 }

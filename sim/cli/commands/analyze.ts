@@ -1,6 +1,7 @@
 import type { CommandModule } from 'yargs';
 import { runReport } from '../../output/run-report.js';
 import type { RunResult } from '../../result/result.js';
+import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { nextSteps } from '../next-steps.js';
 import { type CommonArguments, nonEmpty, type RecordArguments, withRecording } from '../options.js';
@@ -31,6 +32,13 @@ async function analyze({ log: path, out, trace, json }: AnalyzeArguments): Promi
   }
 }
 
+const EXAMPLES = exampleLines([
+  "Make a log in TaskVine's format, and judge it",
+  'run stuck-task-loop --out loop',
+  'export loop --format taskvine --out transactions',
+  'analyze transactions --out analysed',
+]);
+
 export const analyzeCommand: CommandModule<CommonArguments, AnalyzeArguments> = {
   command: 'analyze <log>',
   describe: "Judge a real system's run from its log",
@@ -43,6 +51,6 @@ export const analyzeCommand: CommandModule<CommonArguments, AnalyzeArguments> = 
         describe: 'A TaskVine or Work Queue transactions log, a Flux eventlog, a folder of either, or -',
       })
       .nargs('log', 1)
-      .example('$0 analyze vine-run-info --out seen', "Judge TaskVine's latest run and keep the files"),
+      .example(EXAMPLES),
   handler: analyze,
 };

@@ -1,4 +1,5 @@
 import type { CommandModule } from 'yargs';
+import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { type CommonArguments, nonEmpty } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
@@ -12,7 +13,7 @@ const FOLDER = {
   type: 'string',
   demandOption: true,
   coerce: nonEmpty('A folder'),
-  describe: 'A folder that "run", "replay" or "analyze" wrote with --out',
+  describe: 'A folder that "run", "replay", "live" or "analyze" wrote with --out',
 } as const;
 
 async function diff({ a, b, json }: DiffArguments): Promise<void> {
@@ -35,13 +36,16 @@ async function diff({ a, b, json }: DiffArguments): Promise<void> {
   }
 }
 
+const EXAMPLES = exampleLines([
+  'Find where another seed first makes a difference',
+  'run bag --out first',
+  'run bag --seed 2 --out third',
+  'diff first third',
+]);
+
 export const diffCommand: CommandModule<CommonArguments, DiffArguments> = {
   command: 'diff <a> <b>',
   describe: 'Show the first record at which two runs part',
-  builder: (yargs) =>
-    yargs
-      .positional('a', FOLDER)
-      .positional('b', FOLDER)
-      .example('$0 diff first second', 'Compare the traces in first/ and second/'),
+  builder: (yargs) => yargs.positional('a', FOLDER).positional('b', FOLDER).example(EXAMPLES),
   handler: diff,
 };

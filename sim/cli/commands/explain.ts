@@ -1,4 +1,5 @@
 import type { CommandModule } from 'yargs';
+import { exampleLines } from '../examples.js';
 import { type CommonArguments, type FolderArguments, nonEmpty, withFolder } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
@@ -19,6 +20,12 @@ async function explain({ dir, task, json }: ExplainArguments): Promise<void> {
   }
 }
 
+const EXAMPLES = exampleLines([
+  'Why did this task never finish?',
+  'run stuck-task-loop --out loop',
+  'explain loop --task sum-5-1',
+]);
+
 export const explainCommand: CommandModule<CommonArguments, ExplainArguments> = {
   command: 'explain <dir>',
   describe: "Tell one task's story, belief beside truth",
@@ -31,6 +38,6 @@ export const explainCommand: CommandModule<CommonArguments, ExplainArguments> = 
         coerce: nonEmpty('--task'),
         describe: "The task's id, as in tasks.csv or a finding",
       })
-      .example('$0 explain loop --task 129', 'What happened to task 129 of the run in loop/'),
+      .example(EXAMPLES),
   handler: explain,
 };

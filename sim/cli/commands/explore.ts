@@ -2,6 +2,7 @@ import type { CommandModule } from 'yargs';
 import type { SeedRange } from '../../explore/explorer.js';
 import type { Shard } from '../../sweep/shard.js';
 import { JOBS, SEEDS, SHARD } from '../batch-options.js';
+import { exampleLines } from '../examples.js';
 import { type ExecutorArguments, withExecutor } from '../executor-options.js';
 import {
   type CommonArguments,
@@ -23,12 +24,17 @@ export interface ExploreArguments extends ScenarioArguments, ExecutorArguments {
   readonly out: string | undefined;
 }
 
+const EXAMPLES = exampleLines(
+  ['Try the shipped scheduler under 50 sets of faults', 'explore mixed --seeds 1..50'],
+  ['Shrink a bundled bug to a scenario and a test', 'explore cancel-race --fail-fast --out found'],
+);
+
 export const exploreCommand: CommandModule<CommonArguments, ExploreArguments> = {
   command: 'explore <scenario>',
   describe: 'Search for faults that break the scheduler, and shrink them',
   builder: (yargs) =>
     withExecutor(withScenario(yargs))
-      .describe('seed', 'Try this seed alone')
+      .describe('seed', 'Use this seed alone')
       .option('seeds', { ...SEEDS, conflicts: ['seed', 'budget'], describe: 'The seeds to try (default: 1..1000)' })
       .option('budget', {
         type: 'string',
@@ -47,8 +53,7 @@ export const exploreCommand: CommandModule<CommonArguments, ExploreArguments> = 
       .option('jobs', JOBS)
       .option('shard', SHARD)
       .option('out', { ...OUT_FOLDER, describe: 'A folder for the shrunk scenarios, their tests and the report' })
-      .example('$0 explore mixed --seeds 1..2000', 'Try the shipped scheduler under 2,000 sets of faults')
-      .example('$0 explore mixed --scheduler mine.ts --budget 60s --out found', 'Search your own for a minute'),
+      .example(EXAMPLES),
   handler: async (given): Promise<void> => {
     const { explore } = await import('../explore.js');
     await explore(given);

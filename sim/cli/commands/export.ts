@@ -2,9 +2,9 @@ import type { CommandModule } from 'yargs';
 import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } from '../../charts/print.js';
 import { EXPORT_FORMATS, type ExportFormatName } from '../../export/formats.js';
 import { InputError } from '../../input/input-error.js';
-import { parseTimeUs } from '../../input/units.js';
 import { counted } from '../../text/quantities.js';
-import { type CommonArguments, type FolderArguments, nonEmpty, withFolder } from '../options.js';
+import { exampleLines } from '../examples.js';
+import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
 interface ExportArguments extends FolderArguments {
@@ -22,16 +22,6 @@ const FIGURE_FLAGS = ['size', 'chart', 'beside', 'from', 'to', 'untitled'] as co
 
 function isFigureFormat(format: string): format is FigureFormat {
   return FIGURE_FORMATS.includes(format as FigureFormat);
-}
-
-function simulatedTimeUs(flag: string): (text: string) => number {
-  return (text): number => {
-    try {
-      return parseTimeUs(text);
-    } catch (error) {
-      throw new InputError(`${flag}: ${(error as Error).message}`);
-    }
-  };
 }
 
 async function exportCharts(format: FigureFormat, given: ExportArguments): Promise<void> {
@@ -71,16 +61,26 @@ async function exportRecords(format: ExportFormatName, given: ExportArguments): 
 
 const TEXT = { type: 'string', requiresArg: true } as const;
 
+const EXAMPLES = exampleLines(
+  ['Print a run as a job log', 'run stuck-task-loop --out loop', 'export loop --format swf'],
+  [
+    'Write a chart for a paper, with its data',
+    'run stuck-task-loop --out faulty',
+    'export faulty --format charts --chart timeline --out figures',
+  ],
+);
+
 export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
   command: 'export <dir>',
   describe: "Write a run in another tool's format, or its charts for a paper",
   builder: (yargs) =>
     withFolder(yargs)
+      .describe('dir', 'A folder that "run", "live" or "analyze" wrote with --out; for charts, also "sweep" or "plan"')
       .option('format', {
         choices: [...(Object.keys(EXPORT_FORMATS) as ExportFormatName[]), ...FIGURE_FORMATS],
         demandOption: true,
         requiresArg: true,
-        describe: 'The format to write. "charts" is svg, png and vega-lite together; these also take a sweep',
+        describe: 'The format to write. "charts" is svg, png and vega-lite together',
       })
       .option('out', {
         ...TEXT,
@@ -92,14 +92,17 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
         requiresArg: true,
         describe: 'Only this width: 85 or 175 mm',
       })
-      .option('chart', { ...TEXT, describe: 'Only this chart, such as timeline' })
-      .option('beside', { ...TEXT, coerce: nonEmpty('--beside'), describe: 'A second run, to draw on the same scales' })
-      .option('from', { ...TEXT, coerce: simulatedTimeUs('--from'), describe: 'Where the charts over time begin' })
-      .option('to', { ...TEXT, coerce: simulatedTimeUs('--to'), describe: 'Where they end, such as 90s' })
+      .option('chart', { ...TEXT, coerce: nonEmpty('--chart'), describe: 'Only this chart, such as timeline' })
+      .option('beside', {
+        ...TEXT,
+        coerce: nonEmpty('--beside'),
+        describe: 'A second run, to draw on the same scales',
+      })
+      .option('from', { ...TEXT, coerce: timeUs('--from'), describe: 'Where the charts over time begin' })
+      .option('to', { ...TEXT, coerce: timeUs('--to'), describe: 'Where they end, such as 90s' })
       .option('untitled', { type: 'boolean', describe: 'Put each title and its notes in a .txt file, for a caption' })
       .group([...FIGURE_FLAGS], 'For charts:')
-      .example('$0 export loop --format taskvine', 'Print the run in loop/ as a transactions log')
-      .example('$0 export loop --format charts --out figures', 'Write every chart, with its data'),
+      .example(EXAMPLES),
   handler: (given) =>
     isFigureFormat(given.format) ? exportCharts(given.format, given) : exportRecords(given.format, given),
 };

@@ -1,5 +1,6 @@
 import type { CommandModule } from 'yargs';
 import { table } from '../../output/text-layout.js';
+import { exampleLines } from '../examples.js';
 import type { CommonArguments } from '../options.js';
 import { commandLine, printJson, printLines } from '../terminal.js';
 
@@ -28,9 +29,11 @@ async function list({ json }: CommonArguments): Promise<void> {
   printLines([...sections, `Run one with: ${commandLine(['run', 'NAME'])}`]);
 }
 
+const EXAMPLES = exampleLines(['With --json, it also gives the path of each file', 'list']);
+
 export const listCommand: CommandModule<CommonArguments, CommonArguments> = {
   command: 'list',
   describe: 'List the bundled cases and examples',
-  builder: (yargs) => yargs.example('$0 list --json', 'Also gives the path of each scenario file'),
+  builder: (yargs) => yargs.example(EXAMPLES),
   handler: list,
 };

@@ -1,4 +1,5 @@
 import type { CommandModule } from 'yargs';
+import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER, withScenario } from '../options.js';
 import { printRun, type RunArguments } from './run.js';
 
@@ -11,12 +12,14 @@ async function live({ out, json, ...request }: RunArguments): Promise<void> {
   printRun(await playLive(loaded, out, request.scenario), loaded.scenario, { out, json });
 }
 
+const EXAMPLES = exampleLines([
+  'Run a bundled example on this machine, and keep its files',
+  'live real-commands --out real',
+]);
+
 export const liveCommand: CommandModule<CommonArguments, RunArguments> = {
   command: 'live <scenario>',
   describe: "Run a scenario with real processes, and its tasks' commands",
-  builder: (yargs) =>
-    withScenario(yargs)
-      .option('out', OUT_FOLDER)
-      .example('$0 live real-commands --out real', 'Run a bundled example on this machine and keep its files'),
+  builder: (yargs) => withScenario(yargs).option('out', OUT_FOLDER).example(EXAMPLES),
   handler: live,
 };

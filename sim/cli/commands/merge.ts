@@ -1,38 +1,52 @@
+import { existsSync } from 'node:fs';
 import type { CommandModule } from 'yargs';
-import { type CommonArguments, OUT_FOLDER } from '../options.js';
+import { InputError } from '../../input/input-error.js';
+import { exampleLines } from '../examples.js';
+import { type CommonArguments, OUT_FOLDER, pathList } from '../options.js';
 
 interface MergeArguments extends CommonArguments {
-  readonly shards: string[];
+  readonly dirs: string[];
   readonly out: string;
 }
 
-async function mergeSweepShards({ shards, out, json }: MergeArguments): Promise<void> {
+async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<void> {
   const [{ mergeSweep }, { printSweep }] = await Promise.all([
     import('../../node/sweep/merge.js'),
     import('../sweep.js'),
   ]);
-  printSweep(await mergeSweep(shards, out), json, out);
+  printSweep(await mergeSweep(dirs, out), json, out);
 }
 
 async function merge(given: MergeArguments): Promise<void> {
+  const absent = given.dirs.find((folder) => !existsSync(folder));
+  if (absent !== undefined) {
+    throw new InputError('no such folder', 'Give the folders that "--shard i/n --out DIR" wrote.', { file: absent });
+  }
   const [{ holdsSearchShard, mergeSearch }, { holdsSweep }] = await Promise.all([
     import('../../node/explore/shard-file.js'),
     import('../../node/sweep/manifest-file.js'),
   ]);
-  if (given.shards.filter(holdsSearchShard).length <= given.shards.filter(holdsSweep).length) {
+  if (given.dirs.filter(holdsSearchShard).length <= given.dirs.filter(holdsSweep).length) {
     return mergeSweepShards(given);
   }
   const { reportSearch } = await import('../search-output.js');
-  reportSearch(mergeSearch(given.shards), given);
+  reportSearch(mergeSearch(given.dirs), given);
 }
 
+const EXAMPLES = exampleLines([
+  'Search in two halves, and join them',
+  'explore mixed --seeds 1..20 --shard 1/2 --out part-1',
+  'explore mixed --seeds 1..20 --shard 2/2 --out part-2',
+  'merge part-1 part-2 --out whole',
+]);
+
 export const mergeCommand: CommandModule<CommonArguments, MergeArguments> = {
-  command: 'merge <shards..>',
+  command: 'merge <dirs..>',
   describe: 'Join the folders that --shard wrote',
   builder: (yargs) =>
     yargs
-      .positional('shards', { type: 'string', array: true, demandOption: true, describe: 'One folder for each shard' })
+      .positional('dirs', pathList('One folder for each shard'))
       .option('out', { ...OUT_FOLDER, demandOption: true, describe: 'A folder for the whole' })
-      .example('$0 merge shard-* --out sizes', 'Join the shards of a sweep or a search'),
+      .example(EXAMPLES),
   handler: merge,
 };

@@ -1,6 +1,7 @@
 import type { CommandModule } from 'yargs';
 import type { SeedRange } from '../../explore/explorer.js';
 import { JOBS, RUN_TIMEOUT, SEEDS, WARM_UP } from '../batch-options.js';
+import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER, type ScenarioArguments, withScenario } from '../options.js';
 
 export interface PlanArguments extends ScenarioArguments {
@@ -21,6 +22,11 @@ function parsePrice(text: string): number {
   }
   return Number(text);
 }
+
+const EXAMPLES = exampleLines([
+  'How many nodes start 95% of the jobs within an hour?',
+  "plan capacity --vary cluster.workers.0.count=9..14 --goal 'p95WaitSeconds<=1h' --seeds 1..10 --out nodes",
+]);
 
 export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
   command: 'plan <scenario>',
@@ -48,12 +54,15 @@ export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
         type: 'string',
         requiresArg: true,
         coerce: parsePrice,
-        describe: "Of one worker for an hour. It replaces the groups' prices",
+        describe: "The price of one worker for an hour, in place of the groups' prices",
       })
       .option('timeout', RUN_TIMEOUT)
       .option('jobs', JOBS)
-      .option('out', { ...OUT_FOLDER, describe: 'A folder for the chart and the runs, which another goal can reuse' })
-      .example("$0 plan log.swf --vary cluster.workers.0.cores=100..140 --goal 'p95WaitSeconds<=3h'", ''),
+      .option('out', {
+        ...OUT_FOLDER,
+        describe: 'A folder for the chart and the runs, which another goal can reuse',
+      })
+      .example(EXAMPLES),
   handler: async (given): Promise<void> => {
     const { plan } = await import('../plan.js');
     await plan(given);

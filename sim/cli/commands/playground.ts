@@ -1,5 +1,6 @@
 import type { CommandModule } from 'yargs';
 import { counted } from '../../text/quantities.js';
+import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER } from '../options.js';
 import { printJson, printLines } from '../terminal.js';
 
@@ -21,12 +22,12 @@ async function playground({ out, json }: PlaygroundArguments): Promise<void> {
   }
 }
 
+const EXAMPLES = exampleLines(['Write site/index.html, which works offline', 'playground --out site']);
+
 export const playgroundCommand: CommandModule<CommonArguments, PlaygroundArguments> = {
   command: 'playground',
   describe: 'Write a page that runs the simulator in a browser',
   builder: (yargs) =>
-    yargs
-      .option('out', { ...OUT_FOLDER, demandOption: true, describe: 'The folder for index.html' })
-      .example('$0 playground --out site', 'Write site/index.html, which works offline'),
+    yargs.option('out', { ...OUT_FOLDER, demandOption: true, describe: 'The folder for index.html' }).example(EXAMPLES),
   handler: playground,
 };

@@ -4,6 +4,7 @@ import { InputError } from '../../input/input-error.js';
 import type { SavedAnalysis } from '../../node/run-folder/saved-analysis.js';
 import type { RunResult } from '../../result/result.js';
 import { JOBS, RUN_TIMEOUT } from '../batch-options.js';
+import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import {
   type CommonArguments,
@@ -93,15 +94,17 @@ async function replay(given: ReplayArguments): Promise<void> {
   return replayRun(given);
 }
 
+const EXAMPLES = exampleLines(['Check that a run repeats exactly', 'run stuck-task-loop --out loop', 'replay loop']);
+
 export const replayCommand: CommandModule<CommonArguments, ReplayArguments> = {
   command: 'replay <dir>',
   describe: 'Run a saved scenario or sweep again and compare the digests',
   builder: (yargs) =>
     withScheduler(withFolder(yargs))
-      .describe('dir', 'A folder that "run", "live", "analyze" or "sweep" wrote with --out')
+      .describe('dir', 'A folder that "run", "live", "analyze", "sweep" or "plan" wrote with --out')
       .option('out', OUT_FOLDER)
       .option('jobs', JOBS)
       .option('timeout', RUN_TIMEOUT)
-      .example('$0 replay loop', 'Check that the run in loop/ repeats exactly'),
+      .example(EXAMPLES),
   handler: replay,
 };

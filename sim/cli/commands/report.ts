@@ -1,16 +1,18 @@
 import type { CommandModule } from 'yargs';
 import { formatBytes } from '../../text/quantities.js';
-import { type CommonArguments, nonEmpty } from '../options.js';
+import { exampleLines } from '../examples.js';
+import { type CommonArguments, OUT_FOLDER, pathList } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
 interface ReportArguments extends CommonArguments {
   readonly dirs: string[];
+  readonly out: string | undefined;
 }
 
-async function report({ dirs, json }: ReportArguments): Promise<void> {
+async function report({ dirs, out, json }: ReportArguments): Promise<void> {
   const { writeReport } = await import('../../node/report/write-report.js');
-  const [first = '', ...others] = dirs.map(nonEmpty('A folder'));
-  const written = await writeReport([first, ...others], printNote);
+  const [first = '', ...others] = dirs;
+  const written = await writeReport([first, ...others], printNote, out);
   if (json) {
     printJson(written);
   } else {
@@ -18,18 +20,23 @@ async function report({ dirs, json }: ReportArguments): Promise<void> {
   }
 }
 
+const EXAMPLES = exampleLines([
+  'Set two runs side by side, in faulty/report.html',
+  'run stuck-task-loop --out faulty',
+  'run stuck-task-loop --variant fixed --out fixed',
+  'report faulty fixed',
+]);
+
 export const reportCommand: CommandModule<CommonArguments, ReportArguments> = {
   command: 'report <dirs..>',
   describe: 'Write one web page with the verdict, charts and stories',
   builder: (yargs) =>
     yargs
-      .positional('dirs', {
-        type: 'string',
-        array: true,
-        demandOption: true,
-        describe: 'The folder of a run, an analysed log, a sweep or a plan; or of up to four runs to compare',
-      })
-      .example('$0 report loop', 'Write loop/report.html')
-      .example('$0 report faulty fixed', 'Set two runs side by side, in faulty/report.html'),
+      .positional(
+        'dirs',
+        pathList('The folder of a run, an analysed log, a sweep or a plan; or of up to four runs to compare'),
+      )
+      .option('out', { ...OUT_FOLDER, describe: 'The file to write (default: report.html in the first folder)' })
+      .example(EXAMPLES),
   handler: report,
 };

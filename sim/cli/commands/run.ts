@@ -2,6 +2,7 @@ import type { CommandModule } from 'yargs';
 import { runReport } from '../../output/run-report.js';
 import type { RunResult } from '../../result/result.js';
 import type { Scenario } from '../../scenario/scenario.js';
+import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { nextSteps } from '../next-steps.js';
 import {
@@ -39,12 +40,17 @@ async function run({ out, trace, json, ...request }: RunArguments): Promise<void
   printRun(await simulate(loaded, { out, trace }), loaded.scenario, { out, trace, json });
 }
 
+const EXAMPLES = exampleLines(
+  ['Run a bundled case, and keep its files', 'run stuck-task-loop --out loop'],
+  [
+    'Change the seed and a value, and print the result as JSON',
+    'run bag --seed 7 --set cluster.workers.0.count=8 --json',
+  ],
+);
+
 export const runCommand: CommandModule<CommonArguments, RunArguments> = {
   command: 'run <scenario>',
   describe: 'Run a scenario and judge the scheduler',
-  builder: (yargs) =>
-    withRecording(withScenario(yargs))
-      .example('$0 run stuck-task-loop --out loop', 'Run a bundled case and keep its files')
-      .example('$0 run my.yaml --set seed=7 --json', 'Change a value and print the result as JSON'),
+  builder: (yargs) => withRecording(withScenario(yargs)).example(EXAMPLES),
   handler: run,
 };

@@ -2,6 +2,7 @@ import type { CommandModule } from 'yargs';
 import type { SeedRange } from '../../explore/explorer.js';
 import type { Shard } from '../../sweep/shard.js';
 import { JOBS, RUN_TIMEOUT, SEEDS, SHARD, WARM_UP } from '../batch-options.js';
+import { exampleLines } from '../examples.js';
 import { type ExecutorArguments, withExecutor } from '../executor-options.js';
 import { type CommonArguments, nonEmpty, OUT_FOLDER, type ScenarioArguments, withScenario } from '../options.js';
 
@@ -18,6 +19,11 @@ export interface SweepArguments extends ScenarioArguments, ExecutorArguments {
   readonly shard: Shard | undefined;
   readonly out: string | undefined;
 }
+
+const EXAMPLES = exampleLines([
+  'Compare two policies on three sizes of cluster',
+  'sweep mixed --vary scheduler.queue=fifo,easy --vary cluster.workers.0.count=2..4 --seeds 1..5 --out queues',
+]);
 
 export const sweepCommand: CommandModule<CommonArguments, SweepArguments> = {
   command: 'sweep <scenario>',
@@ -55,8 +61,7 @@ export const sweepCommand: CommandModule<CommonArguments, SweepArguments> = {
       .option('jobs', JOBS)
       .option('shard', SHARD)
       .option('out', { ...OUT_FOLDER, describe: 'A folder for the tables, charts and manifest. It can be resumed' })
-      .example('$0 sweep bag --vary cluster.workers.0.count=2..8 --seeds 1..30 --out sizes', 'Seven sizes of cluster')
-      .example('$0 sweep log.swf --vary scheduler.queue=fifo,easy', 'Two policies on a log'),
+      .example(EXAMPLES),
   handler: async (given): Promise<void> => {
     const { sweep } = await import('../sweep.js');
     await sweep(given);

@@ -3,6 +3,7 @@ import { InputError } from '../../input/input-error.js';
 import { table } from '../../output/text-layout.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { counted } from '../../text/quantities.js';
+import { exampleLines } from '../examples.js';
 import { type CommonArguments, type ScenarioArguments, withScenario } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
@@ -67,12 +68,11 @@ async function validate({ json, ...request }: ScenarioArguments): Promise<void> 
   }
 }
 
+const EXAMPLES = exampleLines(['Check a bundled example', 'validate crash']);
+
 export const validateCommand: CommandModule<CommonArguments, ScenarioArguments> = {
   command: 'validate <scenario>',
   describe: 'Check a scenario and all its variants without running them',
-  builder: (yargs) =>
-    withScenario(yargs)
-      .example('$0 validate my.yaml', 'Check every variant')
-      .example('$0 validate my.yaml --variant big', 'Check only this one'),
+  builder: (yargs) => withScenario(yargs).example(EXAMPLES),
   handler: validate,
 };

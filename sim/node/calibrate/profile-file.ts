@@ -35,7 +35,7 @@ export function checkProfilePath(path: string, isForced: boolean): void {
       throw new InputError(problem, 'Choose another file for --out, or add --force.', { file: path });
     }
   } catch (error) {
-    throw explainSystemError(error, 'write it', path);
+    throw explainSystemError(error, 'write the profile', path);
   }
 }
 
@@ -43,6 +43,6 @@ export function writeProfile(path: string, profile: DataObject): void {
   try {
     writeWholeFile(dirname(path), basename(path), withHeading(stringify(profile)));
   } catch (error) {
-    throw explainSystemError(error, 'write it', path);
+    throw explainSystemError(error, 'write the profile', path);
   }
 }

@@ -6,14 +6,17 @@ import { opensWith } from '../export-file.js';
 export const REPORT_FILE = 'report.html';
 export const REPORT_MARK = `${EXPORT_MARK} report`;
 
+export function isReport(path: string): boolean {
+  return lstatSync(path).isFile() && opensWith(path, REPORT_MARK);
+}
+
 /** Whose the folder's `report.html` is. */
 export function reportOwner(folder: string): 'nobody' | 'clustersim' | 'user' {
   const path = join(folder, REPORT_FILE);
-  const status = lstatSync(path, { throwIfNoEntry: false });
-  if (status === undefined) {
+  if (lstatSync(path, { throwIfNoEntry: false }) === undefined) {
     return 'nobody';
   }
-  return status.isFile() && opensWith(path, REPORT_MARK) ? 'clustersim' : 'user';
+  return isReport(path) ? 'clustersim' : 'user';
 }
 
 /** For when the folder's results change, so that no report tells of the earlier ones. */

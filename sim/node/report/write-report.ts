@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../input/input-error.js';
 import { pack } from '../../report/packing.js';
@@ -9,7 +9,7 @@ import { builtForBrowser, type OfflinePage, writeOfflinePage } from '../offline-
 import { readSummary } from '../run-folder/read-summary.js';
 import { explainSystemError } from '../system-error.js';
 import { readSubject, type Subject } from './read-subject.js';
-import { REPORT_FILE, REPORT_MARK, reportOwner, withdrawReport } from './report-file.js';
+import { isReport, REPORT_FILE, REPORT_MARK } from './report-file.js';
 
 async function pageOf(subject: Subject): Promise<OfflinePage> {
   const common = { mark: `${REPORT_MARK} ${VERSION}`, style: builtForBrowser('report/style.css') };
@@ -21,21 +21,26 @@ async function pageOf(subject: Subject): Promise<OfflinePage> {
   return { ...common, ...runPage(subject.runs), data, script: builtForBrowser('report/script.js') };
 }
 
-/** Writes `report.html` into the first folder, whole or not at all. */
+/** Writes to `out`, or else `report.html` in the first folder, whole or not at all. */
 export async function writeReport(
   folders: readonly [string, ...string[]],
   warn: (note: string) => void,
+  out?: string,
 ): Promise<{ file: string; bytes: number }> {
   const [folder] = folders;
-  const file = join(folder, REPORT_FILE);
+  const file = out ?? join(folder, REPORT_FILE);
   try {
-    if (existsSync(file) && reportOwner(folder) === 'user') {
-      throw new InputError('will not overwrite this: clustersim did not write it', 'Move it away.', { file });
+    if (existsSync(file) && !isReport(file)) {
+      throw new InputError(
+        'will not overwrite this: it is not an earlier report',
+        'Choose another file for --out, or move this away.',
+        { file },
+      );
     }
     const subject = readSubject(folders, warn);
     await writeOfflinePage(file, await pageOf(subject));
     if ('runs' in subject && readSummary(folder).digest !== subject.runs[0]?.result.digest) {
-      withdrawReport(folder);
+      rmSync(file, { force: true });
       throw new InputError('another run took this folder while the report was made', 'Try again.', { file: folder });
     }
     return { file, bytes: statSync(file).size };

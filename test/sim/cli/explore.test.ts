@@ -72,7 +72,7 @@ test('a scheduler that is not deterministic fails, and what it logs stays out of
 test.for([
   [['--seeds', '9..1'], 'is empty'],
   [['--seeds', '1-9'], 'such as 1..2000'],
-  [['--seeds', '1..9', '--budget', '5s'], 'mutually exclusive'],
+  [['--seeds', '1..9', '--budget', '5s'], '--seeds cannot go with --budget'],
   [['--jobs', '0'], 'from 1 to'],
 ])('%j is refused', ([words, problem]) => {
   expect(clustersim(['explore', 'bag', ...words])).toMatchObject({

@@ -1,55 +1,40 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../../sim/version.js';
-import {
-  BIN,
-  clustersim,
-  contentsOf,
-  execute,
-  folderWith,
-  ROOT,
-  scratchFolder,
-  startClustersim,
-} from '../../support/cli.js';
+import { BIN, clustersim, contentsOf, execute, folderWith, scratchFolder, startClustersim } from '../../support/cli.js';
 import { bag } from './scenarios.js';
 
 test.for([
   ['', 'The commands are run, list'],
   ['rnu x', 'Did you mean "run"?'],
   ['run', 'needs an argument'],
-  ['run a b', 'Unknown argument: b'],
-  ['run a --sead 1', 'Unknown argument: sead'],
+  ['run a b', 'the argument "b" is one too many'],
+  ['run a --sead 1', '--sead is not an option'],
   ['run a --seed 1.5', 'whole number'],
   ['run a --seed 1e99', 'whole number'],
-  ['run a --seed', 'seed'],
+  ['run a --seed', '--seed needs a value'],
   ['run a --seed 1 --seed=2', '--seed is given more than once'],
   ['run a --out=', 'out'],
   ['run a --json=maybe', '--json takes no value'],
   ['run a --scenario b', '--scenario is not an option'],
-  ['explain a', 'task'],
+  ['explain a', '"explain" needs --task'],
+  ['plan a', '"plan" needs --vary and --goal'],
+  ['diff a', '"diff" needs 2 arguments'],
+  ['export a --format svg --size big', '--size must be one of one-column, two-column, not "big"'],
+  ['explore a --budget 5m', '--budget: the unit "m" in "5m" is ambiguous'],
+  ['sweep a --timeout 1d12h', '--timeout must be a time from 1ms to 24h'],
+  ['sweep a --retry=yes', '--retry takes no value'],
+  ['report a --dirs b', '--dirs is not an option'],
+  ['merge - --out b', '"merge" takes paths, and not "-"'],
+  ['export a --format swf --out -', '--out takes a path, and not "-"'],
   ['run nowhere.yaml --json', 'nowhere.yaml'],
 ])('"clustersim %s" is a usage error', ([line, message]) => {
   const { status, stdout, stderr } = clustersim(line.split(' ').filter(Boolean), { cwd: scratchFolder() });
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/\n\s+at /);
-});
-
-test('the manual lists every command, and the help of each has an example, in any locale', () => {
-  const helpOf = (...words) => clustersim([...words, '--help'], { env: { LC_ALL: 'de_DE.UTF-8' } });
-  const [listing] = helpOf().stdout.split('Options:');
-  const commands = [...listing.matchAll(/^ {2}clustersim (\w+)/gm)].map(([, command]) => command);
-  const page = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
-  expect([...page.matchAll(/^\| \[`(\w+)`\]/gm)].map(([, command]) => command)).toEqual(commands);
-  expect(commands).toContain('run');
-  for (const command of commands) {
-    expect(helpOf(command)).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining(`Examples:\n  clustersim ${command}`),
-    });
-  }
 });
 
 test('a sweep file is not taken for a scenario', () => {

@@ -95,7 +95,7 @@ test("a report changes nothing else, leaves with its run, and never replaces the
   await saveRun(folder, { ...HOSTILE_RUN, seed: 2 });
   expect(existsSync(join(folder, 'report.html'))).toBe(false);
   writeFileSync(join(folder, 'report.html'), 'mine');
-  await expect(writeReport([folder], quiet)).rejects.toThrow(/did not write it/);
+  await expect(writeReport([folder], quiet)).rejects.toThrow(/not an earlier report/);
   await saveRun(folder, HOSTILE_RUN);
   expect(contentsOf(folder)['report.html']).toBe('mine');
 });

@@ -1,0 +1,69 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { clustersim } from '../../support/cli.js';
+import { bag } from './scenarios.js';
+
+/** Each command that reads a path: one that it accepts, and the flags that it needs, with `OUT` for its output. */
+const COMMANDS = [
+  ['run', 's.json', '--out OUT'],
+  ['validate', 's.json', ''],
+  ['explain', 'run', '--task bag-0'],
+  ['replay', 'run', '--out OUT'],
+  ['diff', 'run', 'run'],
+  ['analyze', 'log', '--out OUT'],
+  ['calibrate', 'run', '--out OUT'],
+  ['explore', 's.json', '--seed 1 --out OUT'],
+  ['sweep', 's.json', '--out OUT'],
+  ['plan', 's.json', '--vary cluster.workers.0.count=1..2 --goal makespanSeconds<1h --out OUT'],
+  ['merge', 'shard', '--out OUT'],
+  ['report', 'run', '--out OUT'],
+  ['export', 'run', '--format swf --out OUT'],
+  ['live', 's.json', '--out OUT'],
+];
+
+let cwd: string;
+
+function run(line) {
+  return clustersim(line.split(' ').filter(Boolean), { cwd });
+}
+
+beforeAll(() => {
+  cwd = mkdtempSync(join(tmpdir(), 'clustersim-test-'));
+  writeFileSync(join(cwd, 's.json'), JSON.stringify({ version: 1, ...bag(10) }));
+  writeFileSync(join(cwd, 'notes'), 'mine');
+  run('run s.json --out run');
+  run('export run --format taskvine --out log');
+  run('sweep s.json --metric tasksDone --shard 1/1 --out shard');
+});
+
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+/** A refusal is a line that says what is wrong and one that says what to do, and changes nothing. */
+function expectRefusal(line, problem) {
+  const before = readdirSync(cwd);
+  const { status, stdout, stderr } = run(`${line} --json`);
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect(stderr).toMatch(/^(note: .*\n)*error: .*\n {2}[A-Z].*[.?]\n$/);
+  expect(stderr).toMatch(problem);
+  expect(readdirSync(cwd)).toEqual(before);
+}
+
+test.for(COMMANDS)('%s names an input that is not there', ([command, , flags]) => {
+  expectRefusal(`${command} absent ${flags}`, /absent: no such f|no file .* is named "absent"/);
+});
+
+test.for([...COMMANDS.filter(([, , flags]) => flags.includes('OUT')), ['playground', '', '--out OUT']])(
+  "%s leaves a user's file alone",
+  ([command, input, flags]) => {
+    expectRefusal(`${command} ${input} ${flags.replace('OUT', 'notes')}`, /notes: (cannot write|will not overwrite)/);
+    expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('mine');
+  },
+);
+
+test('a report goes where --out says, and not into the folder', () => {
+  expect(JSON.parse(run('report shard --out page.html --json').stdout).file).toBe('page.html');
+  expect(readFileSync(join(cwd, 'page.html'), 'utf8')).toMatch(/^<!doctype html>/);
+  expect(readdirSync(join(cwd, 'shard'))).not.toContain('report.html');
+});
