@@ -13,12 +13,8 @@ const QUESTION: PlanQuestion = {
   goal: 'p95WaitSeconds<=1h',
   lastSeed: 30,
 };
-const WORDING: ReadonlyMap<string, string> = new Map([
-  [NODES, 'Nodes of 8 cores'],
-  ['p95WaitSeconds, in hours', '95th percentile of the wait (h)'],
-  [QUESTION.goal, 'The goal: 1 h'],
-  ['cost', 'Cost, at 0.4 a node-hour'],
-]);
+const NAMES: ReadonlyMap<string, string> = new Map([[NODES, 'nodes of 8 cores']]);
+const COST_TITLE = 'Cost, at 0.4 a node-hour';
 
 function withInterval({ mean, high }: Estimate): string {
   return `${formatNumber(mean)} ± ${formatNumber((high ?? mean) - mean)}`;
@@ -43,7 +39,7 @@ export const capacity: Publication = {
       ],
     };
     return {
-      figures: { capacity: { ...planFigure(report, FOLDER_FRAME, WORDING).spec, title } as TopLevelSpec },
+      figures: { capacity: { ...planFigure(report, NAMES, FOLDER_FRAME, COST_TITLE).spec, title } as TopLevelSpec },
       tables: {
         capacity: points.map(({ nodes, wait, cost, seedsMet }) => ({
           nodes,

@@ -100,7 +100,7 @@ export const ACTIVITY_LABELS: Readonly<Record<Activity, string>> = {
   [Activity.Killed]: 'killed or lost',
   [Activity.Unfinished]: 'still running',
   [Activity.OutlivedCancel]: 'outlived its cancel',
-  [Activity.Waiting]: 'waiting for inputs',
+  [Activity.Waiting]: 'waiting to start',
   [Activity.Transfer]: 'transfer',
   [Activity.FailedTransfer]: 'failed transfer',
 };

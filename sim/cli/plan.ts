@@ -10,6 +10,7 @@ import { Curve, smallestFirst } from '../plan/curve.js';
 import { type Goal, parseGoal } from '../plan/goal.js';
 import { planReportLines } from '../plan/report-lines.js';
 import { type GivenAxis, parseVaryFlag } from '../sweep/axis.js';
+import { axisNames } from '../sweep/axis-title.js';
 import type { PlanArguments } from './commands/plan.js';
 import { setOutcome } from './exit-status.js';
 import { withSweepProgress } from './sweep.js';
@@ -68,7 +69,7 @@ export async function plan(given: PlanArguments): Promise<void> {
   await withSweepProgress((onProgress) => runSweep(sweep, { ...options, onProgress, onRow: (row) => curve.add(row) }));
   const report = conclude(curve, replaysLog);
   if (out !== undefined) {
-    await writePlanFiles(out, report);
+    await writePlanFiles(out, report, axisNames(sweep));
   }
   setOutcome(report.points.some(({ met }) => met));
   if (given.json) {

@@ -2,6 +2,7 @@ import { renderSvg } from '../charts/render.js';
 import { jsonDocument } from '../output/escapes.js';
 import { planFigure } from '../plan/chart.js';
 import type { PlanReport } from '../plan/report.js';
+import type { AxisNames } from '../sweep/axis-title.js';
 import { withdrawReport } from './report/report-file.js';
 import { explainSystemError } from './system-error.js';
 import { IndexedFiles, type IndexKind } from './writing/indexed-files.js';
@@ -24,8 +25,8 @@ export function refuseForeignPlan(folder: string): void {
 }
 
 /** Adds a plan to its sweep's folder. No file is replaced until all are written. */
-export async function writePlanFiles(folder: string, report: PlanReport): Promise<void> {
-  const { spec } = planFigure(report);
+export async function writePlanFiles(folder: string, report: PlanReport, names: AxisNames): Promise<void> {
+  const { spec } = planFigure(report, names);
   const contents = new Map([
     [PLAN_FILES.chart, await renderSvg(spec)],
     [PLAN_FILES.chartSpec, jsonDocument(spec)],

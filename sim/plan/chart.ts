@@ -10,12 +10,14 @@ import {
 } from '../charts/figure.js';
 import { COLOURS } from '../charts/theme.js';
 import { escapeControls } from '../input/quote.js';
+import { type AxisNames, axisName } from '../sweep/axis-title.js';
 import { acrossEncoding } from '../sweep/chart.js';
 import { chartLabel } from '../sweep/chart-layout.js';
+import { metricTitle } from '../sweep/metric-title.js';
 import { scaleOf } from '../sweep/scale.js';
 import type { Estimate } from '../sweep/statistics.js';
 import { counted } from '../text/quantities.js';
-import { type Goal, unitOf } from './goal.js';
+import { describeBound, type Goal, unitOf } from './goal.js';
 import type { PlanPoint, PlanReport } from './report.js';
 
 const SECONDS_PER_HOUR = 3600;
@@ -41,18 +43,20 @@ interface Mark {
   readonly isAnswer: boolean;
 }
 
-function panelsOf({ goals, points }: PlanReport): Panel[] {
+function panelsOf({ goals, points }: PlanReport, costTitle: string): Panel[] {
   const panels = goals.map((goal, position): Panel => {
     const isInHours = unitOf(goal.metric) === 'seconds' && goal.value >= SECONDS_PER_HOUR;
     return {
-      title: isInHours ? `${goal.metric}, in hours` : goal.metric,
+      title: metricTitle(goal.metric, false, isInHours ? 'h' : undefined),
       unit: isInHours ? SECONDS_PER_HOUR : 1,
       goal,
       estimateAt: (point) => point.goals[position]?.estimate ?? null,
     };
   });
   const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
-  return showsCost ? [...panels, { title: 'cost', unit: 1, goal: undefined, estimateAt: ({ cost }) => cost }] : panels;
+  return showsCost
+    ? [...panels, { title: costTitle, unit: 1, goal: undefined, estimateAt: ({ cost }) => cost }]
+    : panels;
 }
 
 function marksOf({ points, answer }: PlanReport, amounts: readonly number[] | undefined, panel: Panel): Mark[] {
@@ -89,7 +93,7 @@ function verticalTicks(marks: readonly Mark[], bound: number): object {
 }
 
 function goalLayers(goal: Goal, bound: number): object[] {
-  const data = { values: [{ label: escapeControls(goal.text) }] };
+  const data = { values: [{ label: escapeControls(`The goal: ${describeBound(goal)}`) }] };
   const text = { type: 'text', align: 'right', baseline: 'bottom', x: 'width', dy: -4, color: COLOURS.vermilion };
   return [
     { data, mark: { type: 'rule', color: COLOURS.vermilion, strokeDash: [6, 3] }, encoding: { y: { datum: bound } } },
@@ -132,35 +136,29 @@ function layersOf(panel: Panel, marks: readonly Mark[], x: object, isOrdered: bo
   ];
 }
 
-function reworded(panel: Panel, word: (text: string) => string): Panel {
-  return { ...panel, title: word(panel.title), goal: panel.goal && { ...panel.goal, text: word(panel.goal.text) } };
-}
-
-/**
- * A panel for each goal, with its bound and the 95% intervals, and one for the cost if there is a price.
- * `wording` gives other words for the titles of axes and for the goals.
- */
+/** A panel for each goal, with its bound and the 95% intervals, and one for the cost if there is a price. */
 export function planFigure(
   report: PlanReport,
+  names: AxisNames,
   frame: Frame = FOLDER_FRAME,
-  wording?: ReadonlyMap<string, string>,
+  costTitle: string = 'Cost',
 ): Figure {
-  const word = (text: string): string => wording?.get(text) ?? text;
   const { path, points, answer, seeds } = report;
   const across = { path, values: points.map(({ value }) => value) };
   const scale = scaleOf(across);
-  const x = acrossEncoding({ across: { ...across, path: word(path) }, scale, colour: undefined });
+  const x = acrossEncoding({ across, scale, colour: undefined, names });
   const seedCount = seeds.last - seeds.first + 1;
   const method =
     seedCount === 1 ? 'one seed, so no intervals' : `means of ${counted(seedCount, 'seed')}, with 95% intervals`;
-  const text = answer === null ? `No answer for ${path}` : `The answer: ${path} = ${chartLabel(answer)}`;
+  const name = axisName(path, names);
+  const text = answer === null ? `No answer for ${name}` : `The answer: ${name} = ${chartLabel(answer)}`;
   const notes = points.some(({ limit }) => limit === null) ? ['A value that gave no figure is marked at the top.'] : [];
   const room = layoutPanels(frame, 1);
-  const panels = panelsOf(report).map((panel) => ({ panel, marks: marksOf(report, scale?.amounts, panel) }));
+  const panels = panelsOf(report, costTitle).map((panel) => ({ panel, marks: marksOf(report, scale?.amounts, panel) }));
   const views = panels.map(({ panel, marks }) => ({
     run: '',
     heightPx: panel.goal === undefined ? 130 : Math.round(Math.min(260, Math.max(180, 0.4 * room.plotPx))),
-    view: { data: { values: marks }, layer: layersOf(reworded(panel, word), marks, x, scale !== undefined, room) },
+    view: { data: { values: marks }, layer: layersOf(panel, marks, x, scale !== undefined, room) },
     rows: [],
     notes: [`${report.name}: ${method}.`, ...notes],
   }));

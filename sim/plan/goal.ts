@@ -6,6 +6,14 @@ import { checkMetric } from '../sweep/view.js';
 
 const GOAL = /^([^<>=!]*)([<>=!].*)$/s;
 const LONGEST_SHOWN = 120;
+const OPERATOR_WORDS: Readonly<Record<Comparison['operator'], string>> = {
+  '<': 'below',
+  '<=': 'at most',
+  '>': 'above',
+  '>=': 'at least',
+  '==': 'exactly',
+  '!=': 'other than',
+};
 
 /** A bound on one metric's mean over the seeds. */
 export interface Goal extends Comparison {
@@ -25,6 +33,11 @@ export function unitOf(metric: string): FigureUnit {
 /** 1 if a larger figure is further from meeting the goal, -1 if a smaller one is, and 0 if it has no direction. */
 export function worseSign({ operator }: Goal): number {
   return Number(operator.startsWith('<')) - Number(operator.startsWith('>'));
+}
+
+/** Such as "at most 3h", with the amount as the user wrote it. */
+export function describeBound({ text, operator }: Goal): string {
+  return `${OPERATOR_WORDS[operator]} ${text.replace(/^[^<>=!]*[<>=!]+\s*/, '')}`;
 }
 
 function readBound(metric: string, bound: string): Pick<Goal, 'operator' | 'value'> {

@@ -1,5 +1,6 @@
 import { escapeControls } from '../input/quote.js';
 import { type Axis, labelOf } from './axis.js';
+import { type AxisNames, axisTitle } from './axis-title.js';
 import { positionsAt } from './grid.js';
 import type { SweepReport } from './report.js';
 import { type Scale, scaleOf } from './scale.js';
@@ -10,6 +11,7 @@ export interface ChartLayout {
   /** Undefined if the values along the bottom are not amounts. */
   readonly scale: Scale | undefined;
   readonly colour: Axis | undefined;
+  readonly names: AxisNames;
 }
 
 export interface ChartPlace {
@@ -21,13 +23,13 @@ export interface ChartPlace {
 export const MOST_SERIES = 7;
 
 /** The longest axis of amounts goes along the bottom, and the compared axis gets the colours. */
-export function layoutOf({ axes, view }: SweepReport): ChartLayout {
+export function layoutOf({ axes, view }: SweepReport, names: AxisNames): ChartLayout {
   const varied = axes.filter(({ values }) => values.length > 1).sort((a, b) => b.values.length - a.values.length);
   const compared = axes[view.baseline?.axis ?? -1];
   const across = varied.find((axis) => scaleOf(axis) !== undefined) ?? varied[0] ?? axes[0];
   const others = varied.filter((axis) => axis !== across);
   const colour = others.find((axis) => axis === compared) ?? others[0];
-  return { across, scale: across && scaleOf(across), colour };
+  return { across, scale: across && scaleOf(across), colour, names };
 }
 
 export function chartLabel(value: unknown): string {
@@ -36,7 +38,7 @@ export function chartLabel(value: unknown): string {
 
 export function placeOf(
   { axes, name }: SweepReport,
-  { across, scale, colour }: ChartLayout,
+  { across, scale, colour, names }: ChartLayout,
   point: number,
 ): ChartPlace {
   const positions = positionsAt(axes, point);
@@ -46,6 +48,6 @@ export function placeOf(
   return {
     x: across === undefined ? name : (scale?.amounts[positionOn(across)] ?? labelOn(across)),
     series: colour === undefined ? '' : labelOn(colour),
-    panel: rest.map((axis) => `${escapeControls(axis.path)}=${labelOn(axis)}`).join(', '),
+    panel: rest.map((axis) => `${axisTitle(axis, names, 'labels')} = ${labelOn(axis)}`).join(', '),
   };
 }

@@ -9,13 +9,14 @@ import {
   type PanelLayout,
 } from '../charts/figure.js';
 import { COLOURS, SERIES_COLOURS } from '../charts/theme.js';
-import { escapeControls } from '../input/quote.js';
 import { counted, formatCount } from '../text/quantities.js';
+import { capitalized } from '../text/words.js';
+import type { Axis } from './axis.js';
+import { type AxisNames, axisName, axisTitle } from './axis-title.js';
 import { type ChartLayout, type ChartPlace, chartLabel, layoutOf, MOST_SERIES, placeOf } from './chart-layout.js';
 import { seedCount } from './grid.js';
-import { metricTitle } from './metric-title.js';
+import { metricTitle, metricWords } from './metric-title.js';
 import type { SweepReport } from './report.js';
-import { describeBaseline } from './tables.js';
 
 const MOST_PANELS = 12;
 const MOST_CHARTED_POINTS = 5000;
@@ -24,6 +25,11 @@ const MOST_DOTS = 60;
 const MOST_LEVEL_LABELS = 5;
 /** Amounts that grow by a factor and span more than this go on a logarithmic scale. */
 const LOG_SPAN = 16;
+
+export interface NamedReport {
+  readonly report: SweepReport;
+  readonly names: AxisNames;
+}
 
 /** Users' text is only ever a value in these fields or a title, never a field's name or an expression. */
 interface Mark extends ChartPlace {
@@ -51,8 +57,8 @@ function isGeometric(amounts: readonly number[]): boolean {
   return least > 0 && most / least >= LOG_SPAN && middle < most / 3;
 }
 
-export function acrossEncoding({ across, scale }: ChartLayout): object {
-  const title = across === undefined ? null : escapeControls(across.path) + (scale?.unit ? ` (${scale.unit})` : '');
+export function acrossEncoding({ across, scale, names }: ChartLayout): object {
+  const title = across === undefined ? null : axisTitle(across, names, 'amounts');
   if (scale === undefined) {
     const axis = { labelAngle: (across?.values.length ?? 0) > MOST_LEVEL_LABELS ? -40 : 0 };
     return { field: 'x', type: 'nominal', sort: null, title, scale: { paddingInner: 0.6, paddingOuter: 0.3 }, axis };
@@ -63,7 +69,7 @@ export function acrossEncoding({ across, scale }: ChartLayout): object {
   return { field: 'x', type: 'quantitative', title, scale: { type, zero: false, nice: false, padding: 12 }, axis };
 }
 
-function colourEncoding({ colour, scale }: ChartLayout, series: readonly string[], room: PanelLayout): object {
+function colourEncoding({ colour, scale, names }: ChartLayout, series: readonly string[], room: PanelLayout): object {
   if (colour === undefined) {
     return { color: { value: COLOURS.blue } };
   }
@@ -72,7 +78,7 @@ function colourEncoding({ colour, scale }: ChartLayout, series: readonly string[
   const palette = SERIES_COLOURS;
   const range = series.map((label) => palette[labels.indexOf(label) % palette.length]);
   const legend = {
-    title: escapeControls(colour.path),
+    title: axisTitle(colour, names, 'labels'),
     titleLimit: room.plotPx,
     symbolOpacity: 1,
     ...legendFor(room, series),
@@ -123,8 +129,14 @@ function firstOf(marks: readonly Mark[], key: 'series' | 'panel', most: number):
   return [...new Set(marks.map((mark) => mark[key]))].slice(0, most);
 }
 
-function chart(report: SweepReport, metric: string, of: 'metrics' | 'differences', text: string, frame: Frame): Figure {
-  const layout = layoutOf(report);
+function chart(
+  { report, names }: NamedReport,
+  metric: string,
+  of: 'metrics' | 'differences',
+  text: string,
+  frame: Frame,
+): Figure {
+  const layout = layoutOf(report, names);
   const all = marksOf(report, layout, metric, of);
   const [series, panels] = [firstOf(all, 'series', MOST_SERIES), firstOf(all, 'panel', MOST_PANELS)];
   const marks = all
@@ -158,16 +170,19 @@ function chart(report: SweepReport, metric: string, of: 'metrics' | 'differences
 }
 
 /** The mean of a metric at each point, with its 95% interval as a band or a bar. */
-export function metricFigure(report: SweepReport, metric: string, frame: Frame = FOLDER_FRAME): Figure {
-  return chart(report, metric, 'metrics', metric, frame);
+export function metricFigure(sweep: NamedReport, metric: string, frame: Frame = FOLDER_FRAME): Figure {
+  return chart(sweep, metric, 'metrics', capitalized(metricWords(metric)), frame);
 }
 
 /** The same for the paired differences from the baseline. Undefined if the sweep compares nothing. */
-export function differenceFigure(report: SweepReport, metric: string, frame: Frame = FOLDER_FRAME): Figure | undefined {
+export function differenceFigure(sweep: NamedReport, metric: string, frame: Frame = FOLDER_FRAME): Figure | undefined {
+  const { report, names } = sweep;
   const { baseline } = report.view;
   if (baseline === null || report.points.every(({ differences }) => differences === null)) {
     return undefined;
   }
-  const title = `${metric}: difference from ${describeBaseline(report, baseline)}`;
-  return chart(report, metric, 'differences', title, frame);
+  const { path, values } = report.axes[baseline.axis] as Axis;
+  const compared = `${axisName(path, names)} = ${chartLabel(values[baseline.value])}`;
+  const title = `${capitalized(metricWords(metric))}: difference from ${compared}`;
+  return chart(sweep, metric, 'differences', title, frame);
 }

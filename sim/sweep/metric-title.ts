@@ -1,13 +1,21 @@
-/** A metric's name in words, for an axis: `p95WaitSeconds` is "P95 wait (s)". A path, such as a user's, stays as it is. */
-export function metricTitle(metric: string, isDifference: boolean): string {
-  const prefix = isDifference ? 'Difference in ' : '';
-  if (!/^[a-z][a-zA-Z0-9]*$/.test(metric)) {
-    return prefix + metric;
-  }
-  const words = metric
-    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
-    .replace(/ seconds$/, ' (s)')
-    .replace(/^gpu/, 'GPU');
-  const title = prefix + words;
-  return title.charAt(0).toUpperCase() + title.slice(1);
+import { capitalized, wordsOfKey } from '../text/words.js';
+
+const UNITS: readonly (readonly [ending: RegExp, unit: string])[] = [
+  [/Seconds$/, 's'],
+  [/Bytes$/, 'B'],
+];
+
+/** `p95WaitSeconds` is "95th-percentile wait". */
+export function metricWords(metric: string): string {
+  return wordsOfKey(metric.replace(/Seconds$/, ''))
+    .replace(/^p(\d+)/, '$1th-percentile')
+    .replace(/^max /, 'longest ')
+    .replace(/ hours$/, '-hours');
+}
+
+/** For an axis. `unit` is for figures that were converted from the metric's own. */
+export function metricTitle(metric: string, isDifference: boolean, unit?: string): string {
+  const shownUnit = unit ?? UNITS.find(([ending]) => ending.test(metric))?.[1];
+  const words = (isDifference ? 'difference in ' : '') + metricWords(metric);
+  return capitalized(shownUnit === undefined ? words : `${words} (${shownUnit})`);
 }

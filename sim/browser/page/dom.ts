@@ -1,5 +1,6 @@
 import { escapeControls } from '../../input/quote.js';
 import type { Refusal } from '../../playground/messages.js';
+import { capitalized } from '../../text/words.js';
 
 /** An element of page.html. */
 export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {
@@ -34,7 +35,7 @@ export function button(label: string, onPress: () => void): HTMLButtonElement {
 export function refusalLines({ problem, mend }: Refusal, lead: string = ''): HTMLElement[] {
   const sentence = `${lead}${problem}.`;
   return [
-    element('p', { class: 'problem' }, sentence.charAt(0).toUpperCase() + sentence.slice(1)),
+    element('p', { class: 'problem' }, capitalized(sentence)),
     ...(mend === undefined ? [] : [element('p', {}, mend)]),
   ];
 }

@@ -8,10 +8,11 @@ import { quote } from '../../input/quote.js';
 import { jsonDocument } from '../../output/escapes.js';
 import { runFigures, wholeWindow } from '../../report/run-figures.js';
 import { sweepFigures } from '../../report/sweep-figures.js';
-import { formatDuration } from '../../text/quantities.js';
+import { counted, formatDuration } from '../../text/quantities.js';
 import { readSubject, type Subject } from '../report/read-subject.js';
 import { explainSystemError } from '../system-error.js';
 import { IndexedFiles, type IndexKind } from '../writing/indexed-files.js';
+import type { FileContents } from '../writing/write-whole.js';
 import { pngRenderer } from './png.js';
 
 const VEGA_LITE_SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
@@ -64,6 +65,22 @@ function csvOf({ rows }: Figure): string {
   return stringify([columns, ...rows.map((row) => columns.map((column) => row[column]))], { escape_formulas: true });
 }
 
+function saveFigures(out: string, identity: string, files: FileContents, warn: (note: string) => void): void {
+  try {
+    const folder = new IndexedFiles(out, FIGURE_INDEX);
+    const earlier = folder.inspect([]);
+    folder.write(identity, files);
+    const removed = earlier.subject === identity ? [] : earlier.intact.filter((name) => !files.has(name));
+    if (removed.length > 0) {
+      warn(
+        `removed ${counted(removed.length, 'file')} of an earlier export. To keep two exports, give each its own folder.`,
+      );
+    }
+  } catch (error) {
+    throw explainSystemError(error, 'write the figures', out);
+  }
+}
+
 /** Writes each chart in the format asked for, with its data as CSV. Returns the names of the files. */
 export async function exportFigures(request: FigureRequest, warn: (note: string) => void): Promise<string[]> {
   const { format, out, size, isTitled } = request;
@@ -90,10 +107,6 @@ export async function exportFigures(request: FigureRequest, warn: (note: string)
     }
   }
   const identity = 'runs' in subject ? subject.runs.map(({ result }) => result.digest) : [subject.sweep.report.id];
-  try {
-    new IndexedFiles(out, FIGURE_INDEX).write(JSON.stringify([...identity, request.fromUs, request.toUs]), files);
-  } catch (error) {
-    throw explainSystemError(error, 'write the figures', out);
-  }
+  saveFigures(out, JSON.stringify([...identity, request.fromUs, request.toUs]), files, warn);
   return [...files.keys()];
 }

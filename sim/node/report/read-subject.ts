@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../input/input-error.js';
 import type { ReportedRun } from '../../report/run-page.js';
 import type { ReportedSweep } from '../../report/sweep-page.js';
+import { axisNames } from '../../sweep/axis-title.js';
 import { describeShard } from '../../sweep/shard.js';
 import { holdsSweep } from '../sweep/manifest-file.js';
 import { readSweep } from '../sweep/read-sweep.js';
@@ -14,12 +15,12 @@ const MOST_RUNS = 4;
 export type Subject = { readonly runs: readonly ReportedRun[] } | { readonly sweep: ReportedSweep };
 
 function readWholeSweep(folder: string): ReportedSweep {
-  const { report } = readSweep(folder);
+  const { manifest, report } = readSweep(folder);
   if (report.shard.count > 1) {
     const mend = 'Join the shards with "clustersim merge", and give that folder.';
     throw new InputError(`this is only shard ${describeShard(report.shard)} of a sweep`, mend, { file: folder });
   }
-  return { folder, report, plan: readPlan(folder) };
+  return { folder, report, names: axisNames(manifest.sweep), plan: readPlan(folder) };
 }
 
 export function readSubject(folders: readonly string[], warn: (note: string) => void): Subject {

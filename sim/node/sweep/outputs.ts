@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { renderSvg } from '../../charts/render.js';
 import type { CsvRow } from '../../output/csv-rows.js';
 import { jsonDocument } from '../../output/escapes.js';
-import { differenceFigure, metricFigure } from '../../sweep/chart.js';
+import { axisNames } from '../../sweep/axis-title.js';
+import { differenceFigure, metricFigure, type NamedReport } from '../../sweep/chart.js';
 import { runCount } from '../../sweep/grid.js';
 import type { Manifest } from '../../sweep/manifest.js';
 import { countRuns, SWEEP_FORMAT_VERSION, type SweepReport } from '../../sweep/report.js';
@@ -76,9 +77,10 @@ function writeTables(manifest: Manifest, rowOf: RowSource, create: (name: string
   return report;
 }
 
-async function writeCharts(report: SweepReport, create: (name: string) => OutputFile): Promise<void> {
+async function writeCharts(sweep: NamedReport, create: (name: string) => OutputFile): Promise<void> {
+  const { report } = sweep;
   for (const metric of report.points.length === 0 ? [] : report.view.metrics) {
-    for (const figure of [metricFigure(report, metric), differenceFigure(report, metric)]) {
+    for (const figure of [metricFigure(sweep, metric), differenceFigure(sweep, metric)]) {
       if (figure !== undefined) {
         create(`${figure.name}.vl.json`).write(jsonDocument(figure.spec));
         create(`${figure.name}.svg`).write(await renderSvg(figure.spec));
@@ -97,7 +99,7 @@ export async function writeOutputs(folder: string, manifest: Manifest, rowOf: Ro
   };
   try {
     const report = writeTables(manifest, rowOf, create);
-    await writeCharts(report, create);
+    await writeCharts({ report, names: axisNames(manifest.sweep) }, create);
     for (const file of files) {
       file.finish();
     }

@@ -162,8 +162,8 @@ test("the chart has the goal's line and a band, and keeps names as text", async 
     ],
     '<=4',
   );
-  const svg = await renderSvg(planFigure({ ...report, name: '<b>' }).spec);
-  for (const part of ['attempts&lt;=4', 'stroke-dasharray', 'mark-area', '&lt;b&gt;', 'size = 3']) {
+  const svg = await renderSvg(planFigure({ ...report, name: '<b>' }, new Map()).spec);
+  for (const part of ['The goal: at most 4', 'stroke-dasharray', 'mark-area', '&lt;b&gt;', 'size = 3']) {
     expect(svg).toContain(part);
   }
 });

@@ -131,7 +131,9 @@ test('figures have the width of their column, and names stay text in them', asyn
     toUs: 4e6,
     isTitled: false,
   };
-  const files = await exportFigures(zoomed, quiet);
+  const notes = [];
+  const files = await exportFigures(zoomed, (note) => notes.push(note));
+  expect(notes).toEqual([expect.stringMatching(/^removed \d+ files of an earlier export/)]);
   expect(readdirSync(out).sort()).toEqual(['figures.json', ...files].sort());
   expect(JSON.parse(contentsOf(out)['queue.two-column.vl.json']).concat[0].encoding.x.scale.domain).toEqual([2, 4]);
   expect(contentsOf(out)['queue.two-column.txt']).toMatch(/^Queue length\.\nMeans over bins/);

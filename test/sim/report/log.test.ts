@@ -5,7 +5,7 @@ import { readRuns } from '../../../sim/node/report/read-run.js';
 import { clustersim, scratchFolder } from '../../support/cli.js';
 import { saveRun } from './support.js';
 
-test('an attempt that a log shows lost with its worker is not drawn as waiting for inputs', async () => {
+test('an attempt that a log shows lost with its worker is not drawn as waiting to start', async () => {
   const cwd = scratchFolder();
   await saveRun(join(cwd, 'run'), {
     version: 1,
