@@ -1,23 +1,27 @@
 import { NONE } from '../../src/protocol/ids.js';
-import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import { REASONS, RecordKind, type TraceReason, type TraceRecord } from '../trace/record.js';
+import { messageCode } from '../trace/recorders.js';
 import type { Trace } from '../trace/trace.js';
 import { RecentIdTable } from './recent-id-table.js';
 import { Ending } from './timeline-data.js';
 
 export interface AttemptSpan {
-  readonly id: number;
-  readonly task: number;
-  readonly worker: number;
+  id: number;
+  task: number;
+  worker: number;
   /** 1 if the trace does not say. */
   cores: number;
-  readonly sentUs: number;
+  sentUs: number;
   /** `NONE` if its process never started. */
   startUs: number;
   endUs: number;
   ending: Ending;
 }
+
+const DISPATCH = messageCode('dispatch');
+const RESULT = messageCode('result');
+const KILL = messageCode('kill');
 
 const ENDINGS_BY_REASON: Partial<Record<TraceReason, Ending>> = {
   none: Ending.Succeeded,
@@ -38,12 +42,19 @@ function endingOf(record: TraceRecord): Ending {
   return ENDINGS_BY_CODE[record.reason] ?? Ending.Killed;
 }
 
+function blankSpan(): AttemptSpan {
+  return { id: NONE, task: NONE, worker: NONE, cores: 1, sentUs: 0, startUs: 0, endUs: 0, ending: Ending.Unfinished };
+}
+
 /** Joins the records of each attempt into one span. It holds only the attempts that are under way. */
 export class AttemptTracker {
   private readonly open: RecentIdTable<AttemptSpan> = new RecentIdTable();
+  /** Spans live just long enough to reach the old heap, so those that have ended are used again. */
+  private readonly spare: AttemptSpan[] = [];
   /** A real system's log has none. */
   private hasMessages: boolean = false;
 
+  /** `onEnded` copies a span that it wants to keep. */
   constructor(
     trace: Trace,
     private readonly onEnded: (span: AttemptSpan) => void,
@@ -76,14 +87,14 @@ export class AttemptTracker {
   /** The further parts of an attempt that spans workers have no moves of their own. */
   private messageSent(record: TraceRecord): void {
     this.hasMessages = true;
-    switch (MESSAGE_KINDS[record.code]) {
-      case 'dispatch':
+    switch (record.code) {
+      case DISPATCH:
         this.sizedSpanFor(record, record.peer);
         break;
-      case 'result':
+      case RESULT:
         this.closeIfUnstarted(record, endingOf(record));
         break;
-      case 'kill':
+      case KILL:
         this.closeIfUnstarted(record, Ending.Killed);
         break;
     }
@@ -96,12 +107,21 @@ export class AttemptTracker {
     return span;
   }
 
-  private spanFor({ id, task, timeUs }: TraceRecord, worker: number): AttemptSpan {
-    let span = this.open.get(id);
-    if (span === undefined) {
-      span = { id, task, worker, cores: 1, sentUs: timeUs, startUs: NONE, endUs: NONE, ending: Ending.Unfinished };
-      this.open.add(span);
-    }
+  private spanFor(record: TraceRecord, worker: number): AttemptSpan {
+    return this.open.get(record.id) ?? this.openSpan(record, worker);
+  }
+
+  private openSpan({ id, task, timeUs }: TraceRecord, worker: number): AttemptSpan {
+    const span = this.spare.pop() ?? blankSpan();
+    span.id = id;
+    span.task = task;
+    span.worker = worker;
+    span.cores = 1;
+    span.sentUs = timeUs;
+    span.startUs = NONE;
+    span.endUs = NONE;
+    span.ending = Ending.Unfinished;
+    this.open.add(span);
     return span;
   }
 
@@ -124,6 +144,7 @@ export class AttemptTracker {
       span.endUs = timeUs;
       span.ending = ending;
       this.onEnded(span);
+      this.spare.push(span);
     }
   }
 }

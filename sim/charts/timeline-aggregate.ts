@@ -24,12 +24,14 @@ export class TimelineAggregate {
   private readonly rowWorkers: number;
   private readonly rowCount: number;
   private readonly bins: TimeBins;
-  private readonly occurring: Set<number> = new Set();
+  /** 1 for each series that has had a change. */
+  private readonly occurring: Uint8Array;
   private window: TimeWindow = { startUs: NONE, endUs: Infinity };
 
   constructor(workerCount: number) {
     this.rowWorkers = Math.max(1, Math.ceil(workerCount / MAX_ROWS));
     this.rowCount = Math.max(1, Math.ceil(workerCount / this.rowWorkers));
+    this.occurring = new Uint8Array(this.rowCount * SERIES_PER_ROW);
     this.bins = new TimeBins(this.rowCount * SERIES_PER_ROW);
   }
 
@@ -47,7 +49,7 @@ export class TimelineAggregate {
     this.addInterval(first + Activity.Waiting, attempt.sentUs, startUs, attempt.cores);
     this.addInterval(first + activityOf(attempt), startUs, attempt.endUs, attempt.cores);
     if (attempt.ending === Ending.Forsaken && attempt.endUs === clampTo(this.window, attempt.endUs)) {
-      this.occurring.add(first + FORSAKEN);
+      this.occurring[first + FORSAKEN] = 1;
       this.bins.change(first + FORSAKEN, attempt.endUs, 1);
     }
   }
@@ -58,8 +60,8 @@ export class TimelineAggregate {
 
   sums(endUs: number, maxBins: number = MAX_BINS): TimelineSums {
     const bins = this.bins.cut(endUs, maxBins);
-    const all = [...this.occurring]
-      .sort((a, b) => a - b)
+    const all = [...this.occurring.keys()]
+      .filter((index) => this.occurring[index] === 1)
       .map((index) => {
         const activity: number = index % SERIES_PER_ROW;
         const series = seriesOf(bins, (bin) => (activity === FORSAKEN ? bin.changes : bin.means)[index] ?? 0);
@@ -80,7 +82,7 @@ export class TimelineAggregate {
     const startUs = clampTo(this.window, fromUs);
     const endUs = clampTo(this.window, toUs);
     if (endUs > startUs && series >= 0) {
-      this.occurring.add(series);
+      this.occurring[series] = 1;
       this.bins.change(series, startUs, amount);
       this.bins.change(series, endUs, -amount);
     }

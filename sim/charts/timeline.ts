@@ -86,11 +86,11 @@ export class Timeline {
     this.attemptCount += 1;
     this.aggregate.addAttempt(span);
     if (this.keepsAll) {
-      this.spans.push(span);
+      this.spans.push({ ...span });
     }
     if (this.options.featured?.has(span.task)) {
       const own = getOrCreate(this.featuredSpans, span.task, () => []);
-      if (own.push(span) > 2 * FEATURED_AT_EACH_END) {
+      if (own.push({ ...span }) > 2 * FEATURED_AT_EACH_END) {
         own.splice(FEATURED_AT_EACH_END, 1);
         this.featuredLeftOut += 1;
       }

@@ -1,7 +1,8 @@
 import { NONE } from '../../src/protocol/ids.js';
-import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
+import type { Message } from '../../src/protocol/messages.js';
 import { REASONS, RecordKind, type TraceRecord } from '../trace/record.js';
-import type { Trace } from '../trace/trace.js';
+import { messageCode } from '../trace/recorders.js';
+import type { RecordListener, Trace } from '../trace/trace.js';
 
 /** A time or a size that does not exist is `NONE`. */
 export interface TransferRow {
@@ -25,7 +26,12 @@ export class TransferLog {
     trace: Trace,
     private readonly onRow: (row: TransferRow) => void,
   ) {
-    trace.on(RecordKind.Message, (record) => this.messageSent(record));
+    const onMessage = (kind: Message['kind'], listener: RecordListener): void =>
+      trace.onCode(RecordKind.Message, messageCode(kind), listener);
+    onMessage('fetch', (record) => this.rowFor(record, record.detail, record.peer, record.timeUs));
+    onMessage('upload', (record) => this.rowFor(record, record.peer, record.host, record.timeUs));
+    onMessage('stored', (record) => this.closeIfUnstarted(record));
+    onMessage('fetch-failed', (record) => this.closeIfUnstarted(record));
     trace.on(RecordKind.TransferStarted, (record) => this.started(record));
     trace.on(RecordKind.TransferEnded, (record) => this.close(record, record.value));
   }
@@ -38,20 +44,9 @@ export class TransferLog {
     this.open.clear();
   }
 
-  private messageSent(record: TraceRecord): void {
-    switch (MESSAGE_KINDS[record.code]) {
-      case 'fetch':
-        this.rowFor(record, record.detail, record.peer, record.timeUs);
-        break;
-      case 'upload':
-        this.rowFor(record, record.peer, record.host, record.timeUs);
-        break;
-      case 'stored':
-      case 'fetch-failed':
-        if (this.open.get(record.id)?.startUs === NONE) {
-          this.close(record, 0);
-        }
-        break;
+  private closeIfUnstarted(record: TraceRecord): void {
+    if (this.open.get(record.id)?.startUs === NONE) {
+      this.close(record, 0);
     }
   }
 
