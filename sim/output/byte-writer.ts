@@ -2,7 +2,7 @@
 export type ByteSink = (bytes: Uint8Array) => void;
 
 /** Small enough to stay in the processor's cache. */
-const FLUSH_BYTES = 1 << 18;
+const DEFAULT_FLUSH_BYTES = 1 << 18;
 /** The sink gets whole lines, unless one is longer than this. */
 const LONG_LINE_BYTES = 1 << 16;
 /** After any text there is room for this much more, so that a line's numbers and short pieces need no check. */
@@ -15,15 +15,18 @@ const GROUP_DIGITS = 4;
 const GROUP = 10_000;
 const TWO_GROUPS = 100_000_000;
 const DIGIT_ZERO = 0x30;
-const FOUR_ZEROS = 0x30303030;
 
 const encoder = new TextEncoder();
 
-/** The digits of each number below `GROUP`, with zeros in front. The first digit is the highest byte. */
-const DIGIT_GROUPS = new Int32Array(GROUP);
-DIGIT_GROUPS[0] = FOUR_ZEROS;
-for (let value = 1; value < GROUP; value++) {
-  DIGIT_GROUPS[value] = ((DIGIT_GROUPS[Math.floor(value / 10)] as number) << 8) | (DIGIT_ZERO + (value % 10));
+/** The two digits of each number below 100, the first in the higher byte. A table of groups would outgrow the cache. */
+const DIGIT_PAIRS = new Uint16Array(100).map(
+  (_, value) => ((DIGIT_ZERO + Math.floor(value / 10)) << 8) | (DIGIT_ZERO + (value % 10)),
+);
+
+/** With zeros in front. The first digit is the highest byte. */
+function fourDigits(group: number): number {
+  const hundreds = (group / 100) | 0;
+  return ((DIGIT_PAIRS[hundreds] as number) << 16) | (DIGIT_PAIRS[group - hundreds * 100] as number);
 }
 
 function countDigits(group: number): number {
@@ -35,7 +38,7 @@ function countDigits(group: number): number {
 
 /** Moves a group's last `count` digits to the front. What follows them is overwritten later. */
 function lastDigits(group: number, count: number): number {
-  return (DIGIT_GROUPS[group] as number) << (8 * (GROUP_DIGITS - count));
+  return fourDigits(group) << (8 * (GROUP_DIGITS - count));
 }
 
 /** Says for each ASCII character whether `pattern` matches it, for `ByteWriter.plainText`. */
@@ -45,12 +48,18 @@ export function asciiSet(pattern: RegExp): Uint8Array {
 
 /** Builds lines of UTF-8 in one buffer. Joining strings instead would cost more than the simulation does. */
 export class ByteWriter {
-  private readonly bytes: Uint8Array = new Uint8Array(FLUSH_BYTES + LONG_LINE_BYTES + SPARE_BYTES);
+  private readonly bytes: Uint8Array;
   /** With `length`, for a caller that copies several bytes at a time. */
-  readonly view: DataView = new DataView(this.bytes.buffer);
+  readonly view: DataView;
   length: number = 0;
 
-  constructor(private readonly sink: ByteSink) {}
+  constructor(
+    private readonly sink: ByteSink,
+    private readonly flushBytes: number = DEFAULT_FLUSH_BYTES,
+  ) {
+    this.bytes = new Uint8Array(flushBytes + LONG_LINE_BYTES + SPARE_BYTES);
+    this.view = new DataView(this.bytes.buffer);
+  }
 
   /** Writes one ASCII character. */
   character(character: string): void {
@@ -104,13 +113,13 @@ export class ByteWriter {
     const { view, length } = this;
     const high = (value / GROUP) | 0;
     view.setInt32(length, lastDigits(high, count - GROUP_DIGITS));
-    view.setInt32(length + count - GROUP_DIGITS, DIGIT_GROUPS[value - high * GROUP] as number);
+    view.setInt32(length + count - GROUP_DIGITS, fourDigits(value - high * GROUP));
     this.length = length + count;
   }
 
   /** Call it at the end of each line. */
   flushIfFull(): void {
-    if (this.length >= FLUSH_BYTES) {
+    if (this.length >= this.flushBytes) {
       this.flush();
     }
   }
@@ -124,11 +133,11 @@ export class ByteWriter {
 
   /** A line of more than a few dozen numbers must ask for room. Returns false if not even an empty buffer has it. */
   makeRoom(byteCount: number): boolean {
-    if (this.length + byteCount <= FLUSH_BYTES + LONG_LINE_BYTES) {
+    if (this.length + byteCount <= this.flushBytes + LONG_LINE_BYTES) {
       return true;
     }
     this.flush();
-    return byteCount <= FLUSH_BYTES + LONG_LINE_BYTES;
+    return byteCount <= this.flushBytes + LONG_LINE_BYTES;
   }
 
   /** Writes a number from 0 to 2^31, which has up to three groups. */
@@ -141,11 +150,11 @@ export class ByteWriter {
     view.setInt32(this.length, lastDigits(first, count));
     let end = this.length + count;
     if (allButTwo > 0) {
-      view.setInt32(end, DIGIT_GROUPS[allButLast - allButTwo * GROUP] as number);
+      view.setInt32(end, fourDigits(allButLast - allButTwo * GROUP));
       end += GROUP_DIGITS;
     }
     if (allButLast > 0) {
-      view.setInt32(end, DIGIT_GROUPS[value - allButLast * GROUP] as number);
+      view.setInt32(end, fourDigits(value - allButLast * GROUP));
       end += GROUP_DIGITS;
     }
     this.length = end;

@@ -50,7 +50,7 @@ export function cachingNameWriter(out: ByteWriter, names: TraceNames): NameWrite
     }
   }
 
-  return (type: number, id: number): void => {
+  return function writeName(type: number, id: number): void {
     const slot = slotOf(type, id);
     if (cells[slot] !== id) {
       spellAndKeep(type, id, slot);

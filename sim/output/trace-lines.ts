@@ -16,8 +16,8 @@ export interface TraceLineWriter {
  * Writes `trace.jsonl`: a header, then a line for each record. This is a closure and not a class, because V8 then takes
  * the buffers for constants, and leaves out most of its checks on them.
  */
-export function startTraceLines(names: TraceNames, sink: ByteSink): TraceLineWriter {
-  const out = new ByteWriter(sink);
+export function startTraceLines(names: TraceNames, sink: ByteSink, flushBytes?: number): TraceLineWriter {
+  const out = new ByteWriter(sink, flushBytes);
   const view = out.view;
   const templates = new LineTemplates();
   const writeName = cachingNameWriter(out, names);

@@ -1,4 +1,8 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
+import { DirectWriter } from './direct-writer.js';
+
+/** So much of a file goes through the page cache, where its checksum or the next command finds it. */
+const CACHED_BYTES = 32 << 20;
 
 /**
  * A new file, written synchronously, so that nothing piles up in memory. Writes happen inside the simulation, where
@@ -7,8 +11,10 @@ import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 export class OutputFile {
   private descriptor: number | undefined;
   private error: unknown;
+  private byteCount: number = 0;
+  private direct: DirectWriter | undefined;
 
-  constructor(path: string) {
+  constructor(private readonly path: string) {
     this.descriptor = openSync(path, 'wx');
   }
 
@@ -17,7 +23,7 @@ export class OutputFile {
       return;
     }
     try {
-      writeFileSync(this.descriptor, content);
+      this.append(this.descriptor, typeof content === 'string' ? Buffer.from(content) : content);
     } catch (error) {
       this.error = error;
     }
@@ -33,6 +39,7 @@ export class OutputFile {
   finish(): void {
     this.check();
     if (this.descriptor !== undefined) {
+      this.direct?.flush();
       fsyncSync(this.descriptor);
     }
     this.close();
@@ -42,7 +49,24 @@ export class OutputFile {
     const descriptor = this.descriptor;
     this.descriptor = undefined;
     if (descriptor !== undefined) {
+      this.direct?.close();
       closeSync(descriptor);
     }
+  }
+
+  private append(descriptor: number, bytes: Uint8Array): void {
+    const roomBytes = CACHED_BYTES - this.byteCount;
+    let rest = bytes;
+    if (roomBytes >= 0 && bytes.length > roomBytes) {
+      writeFileSync(descriptor, bytes.subarray(0, roomBytes));
+      rest = bytes.subarray(roomBytes);
+      this.direct = DirectWriter.open(this.path, descriptor, CACHED_BYTES);
+    }
+    if (this.direct === undefined) {
+      writeFileSync(descriptor, rest);
+    } else {
+      this.direct.write(rest);
+    }
+    this.byteCount += bytes.length;
   }
 }

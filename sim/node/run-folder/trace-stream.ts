@@ -1,6 +1,7 @@
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
 import { InputError } from '../../input/input-error.js';
 import { printable } from '../../input/quote.js';
+import type { ByteSink } from '../../output/byte-writer.js';
 import { startTraceLines } from '../../output/trace-lines.js';
 import type { ObservedRun } from '../../result/observed-run.js';
 import type { RunResult } from '../../result/result.js';
@@ -8,6 +9,8 @@ import { errorCode, explainSystemError } from '../system-error.js';
 
 const STANDARD_OUTPUT_DESCRIPTOR = 1;
 const FULL_PIPE_WAIT_MS = 1;
+/** After each wait for the reader, the run starts with cold processor caches. So it waits seldom, and for long. */
+const BURST_BYTES = 1 << 22;
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
 /** Opening a named pipe waits for its reader. */
@@ -80,7 +83,8 @@ export async function streamTrace(
   // A user's code is timed, and waiting for the reader within its turn would count as its hang.
   const isTimed = run.foreignCalls !== undefined;
   const heldBack: Uint8Array[] = [];
-  const lines = startTraceLines(run.names, (bytes) => (isTimed ? heldBack.push(bytes.slice()) : output.write(bytes)));
+  const sink: ByteSink = (bytes) => (isTimed ? heldBack.push(bytes.slice()) : output.write(bytes));
+  const lines = startTraceLines(run.names, sink, BURST_BYTES);
   run.trace.onEvery((record) => output.hasFailed || lines.write(record));
 
   function afterTurn(): void {
