@@ -44,11 +44,6 @@ export class CancelRule {
         this.ended(record);
       }
     });
-    trace.on(RecordKind.ProcessEnded, (record) => {
-      if (this.orders.size > 0) {
-        this.check(record.task, record.host, record.timeUs);
-      }
-    });
     trace.on(RecordKind.End, ({ timeUs }) => {
       this.checkStillRunning(timeUs);
       this.settleDoubt();
@@ -63,6 +58,12 @@ export class CancelRule {
     }
     const excusedUntilUs = Math.max(this.lastGraceEndUs, workers.latestMendedAtUs + 1);
     return Math.min(excusedUntilUs, this.lastGraceEndUs + facts.patienceUs) + facts.managerLagUs;
+  }
+
+  processEnded(record: TraceRecord): void {
+    if (this.orders.size > 0) {
+      this.check(record.task, record.host, record.timeUs);
+    }
   }
 
   /** Catches a scheduler that ignores the request. A computation's cancel takes as long as its commands do. */

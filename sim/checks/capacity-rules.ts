@@ -1,6 +1,6 @@
 import { NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
 import { WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
-import { hasFeatures } from '../../src/protocol/task.js';
+import { hasFeatures, type TaskSpec } from '../../src/protocol/task.js';
 import { IntColumn, NumberColumn } from '../../src/support/columns.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { formatBytes } from '../text/quantities.js';
@@ -10,6 +10,9 @@ import { LoadTable } from './load-table.js';
 import type { Violations } from './violations.js';
 
 const STORED = FILE_EVENTS.indexOf('stored');
+const DISPATCH = messageCode('dispatch');
+const RESULT = messageCode('result');
+const KILL = messageCode('kill');
 
 /** No worker is given, runs or stores more than it has, nor a task whose features it lacks. */
 export class CapacityRules {
@@ -31,33 +34,53 @@ export class CapacityRules {
     this.sent = new LoadTable(capacities);
     this.running = new LoadTable(capacities);
     this.sentCoresByAttempt = new IntColumn(0, facts.workload.taskCount);
-    trace.onCode(RecordKind.Message, messageCode('dispatch'), (record) => this.dispatched(record));
-    trace.onCode(RecordKind.Message, messageCode('result'), ({ host, task, id }) => this.release(host, task, id));
-    trace.onCode(RecordKind.Message, messageCode('kill'), ({ peer, task, id }) => this.release(peer, task, id));
     trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
-    trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
-    trace.on(RecordKind.ProcessEnded, ({ host, task, code: cores }) => {
-      this.running.adjust(host, ledger.spec(task), cores, 1);
-    });
     trace.on(RecordKind.File, (record) => this.fileChanged(record));
   }
 
-  private dispatched({ peer: worker, task, id: attempt, value, timeUs }: TraceRecord): void {
-    const { names, facts } = this.ledger;
-    const spec = this.ledger.spec(task);
-    this.sentCoresByAttempt.set(attempt, value);
-    this.lastSentAttempt = attempt;
-    if (this.sent.adjust(worker, spec, value, -1)) {
-      const given = `${names.host(worker)} work for ${this.sent.describeExcess(worker)}`;
-      this.violations.report(
-        'overcommitted',
-        task,
-        timeUs,
-        `With ${names.task(task)}, the manager has given ${given}.`,
-      );
+  messageSent(record: TraceRecord): void {
+    const { code, task, id: attempt } = record;
+    if (code === DISPATCH) {
+      this.dispatched(record);
+    } else if (code === RESULT || code === KILL) {
+      this.release(code === RESULT ? record.host : record.peer, task, attempt);
     }
-    if (spec.features.length > 0 && !hasFeatures(spec.features, facts.workers[worker]?.features ?? [])) {
-      const message = `${names.task(task)} requires ${spec.features.join(', ')}, but was sent to ${names.host(worker)}.`;
+  }
+
+  processStarted(record: TraceRecord, spec: TaskSpec): void {
+    if (this.running.adjust(record.host, spec, record.value, -1)) {
+      const { host } = record;
+      const use = `${this.ledger.names.host(host)} use ${this.running.describeExcess(host)}`;
+      this.reportExcess(record, `the processes on ${use}`);
+    }
+  }
+
+  processEnded({ host, task, code: cores }: TraceRecord): void {
+    this.running.adjust(host, this.ledger.spec(task), cores, 1);
+  }
+
+  private dispatched(record: TraceRecord): void {
+    const { peer: worker, task, id: attempt, value: cores } = record;
+    const spec = this.ledger.spec(task);
+    this.sentCoresByAttempt.set(attempt, cores);
+    this.lastSentAttempt = attempt;
+    if (this.sent.adjust(worker, spec, cores, -1)) {
+      const given = `${this.ledger.names.host(worker)} work for ${this.sent.describeExcess(worker)}`;
+      this.reportExcess(record, `the manager has given ${given}`);
+    }
+    if (spec.features.length > 0) {
+      this.checkFeatures(record, spec);
+    }
+  }
+
+  private reportExcess({ task, timeUs }: TraceRecord, excess: string): void {
+    this.violations.report('overcommitted', task, timeUs, `With ${this.ledger.names.task(task)}, ${excess}.`);
+  }
+
+  private checkFeatures({ peer: worker, task, timeUs }: TraceRecord, { features }: TaskSpec): void {
+    const { names, facts } = this.ledger;
+    if (!hasFeatures(features, facts.workers[worker]?.features ?? [])) {
+      const message = `${names.task(task)} requires ${features.join(', ')}, but was sent to ${names.host(worker)}.`;
       this.violations.report('unsuited-worker', task, timeUs, message);
     }
   }
@@ -75,14 +98,6 @@ export class CapacityRules {
     if (belief === 'closed' || belief === 'silent') {
       this.sent.clear(host);
       this.lastWrittenOff.set(host, this.lastSentAttempt);
-    }
-  }
-
-  private processStarted({ host, task, value: cores, timeUs }: TraceRecord): void {
-    if (this.running.adjust(host, this.ledger.spec(task), cores, -1)) {
-      const names = this.ledger.names;
-      const use = `${names.host(host)} use ${this.running.describeExcess(host)}`;
-      this.violations.report('overcommitted', task, timeUs, `With ${names.task(task)}, the processes on ${use}.`);
     }
   }
 

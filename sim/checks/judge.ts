@@ -2,24 +2,23 @@ import { NONE } from '../../src/protocol/ids.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { FINDING_KINDS, type Finding } from '../result/result.js';
 import { RecordKind } from '../trace/record.js';
-import { CancelRule } from './cancel-rule.js';
-import { CapacityRules } from './capacity-rules.js';
 import { findDecay } from './decay.js';
 import type { Ending } from './finding.js';
 import { findLeaks } from './leak.js';
 import { LivelockCheck } from './livelock.js';
 import { LogDecayCheck } from './log-decay.js';
 import { LogStandstillCheck } from './log-standstill.js';
-import { OnceRule } from './once-rule.js';
-import { OrderRules, reportEndedTwice } from './order-rules.js';
+import { reportEndedTwice } from './order-rules.js';
+import { SafetyRules } from './safety-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
+import { TaskAudit } from './task-audit.js';
 import { Violations } from './violations.js';
 
 /** Runs every check over a run's trace. It never looks inside the scheduler. */
 export class Judge {
   private readonly violations: Violations;
-  private readonly cancelRule: CancelRule | undefined;
+  private readonly rules: SafetyRules | undefined;
   private readonly livelock: LivelockCheck;
   private readonly standstill: StandstillCheck;
   /** A log has no truth and no counted work, so these stand in for the checks that need them. */
@@ -32,13 +31,11 @@ export class Judge {
       ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
       this.forLog = { standstill: new LogStandstillCheck(ledger), decay: new LogDecayCheck(ledger) };
     } else {
-      new CapacityRules(ledger, violations);
-      new OrderRules(ledger, violations);
-      new OnceRule(ledger, violations);
-      this.cancelRule = new CancelRule(ledger, violations);
+      this.rules = new SafetyRules(ledger, violations);
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger);
+    ledger.trace.readFirstWith(new TaskAudit(ledger, this.livelock, this.rules));
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
       violations.report(
@@ -52,7 +49,7 @@ export class Judge {
 
   /** The run must last until this time for its cancels to be judged. */
   get lastCancelDeadlineUs(): number {
-    return this.cancelRule?.lastDeadlineUs ?? NONE;
+    return this.rules?.cancel.lastDeadlineUs ?? NONE;
   }
 
   /** Whether the run is going nowhere, though it still has events. */

@@ -4,7 +4,7 @@ import { getOrCreate } from '../../src/support/maps.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result/result.js';
 import { counted, formatDuration, listSome, toSeconds } from '../text/quantities.js';
-import { REASONS, RecordKind, type TraceRecord } from '../trace/record.js';
+import { REASONS, type TraceRecord } from '../trace/record.js';
 import { describeFile, describeUnfinished, takeCensus } from './evidence.js';
 import { type Ending, nameTasks } from './finding.js';
 import { describePeriod, gapsUs, LAPS_OF_REST, LAPS_TO_GIVE_UP, LAPS_TO_JUDGE, LAPS_TO_STOP, noteLap } from './laps.js';
@@ -36,13 +36,14 @@ export class LivelockCheck {
 
   constructor(private readonly ledger: Ledger) {
     this.rebuilds = new RebuildLoopCheck(ledger);
-    ledger.trace.onCode(RecordKind.Move, TaskState.READY, (record) => {
-      if (record.detail > TaskState.READY) {
-        this.lapped(record);
-      } else if (record.task >= ledger.tasks.count && !ledger.facts.isFromLog) {
-        this.rebuilds.rebuildBegan(record);
-      }
-    });
+  }
+
+  madeReady(record: TraceRecord): void {
+    if (record.detail > TaskState.READY) {
+      this.lapped(record);
+    } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {
+      this.rebuilds.rebuildBegan(record);
+    }
   }
 
   isHopeless(nowUs: number, expectsEvents: boolean): boolean {

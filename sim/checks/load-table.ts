@@ -31,9 +31,10 @@ export class LoadTable {
   adjust(worker: WorkerId, spec: TaskSpec, cores: number, sign: 1 | -1): boolean {
     const coresLeft = (this.cores[worker] as number) + sign * cores;
     this.cores[worker] = coresLeft;
-    if (needsOnlyCores(spec)) {
-      return coresLeft < 0;
-    }
+    return needsOnlyCores(spec) ? coresLeft < 0 : this.adjustBesideCores(worker, spec, sign);
+  }
+
+  private adjustBesideCores(worker: WorkerId, spec: TaskSpec, sign: 1 | -1): boolean {
     this.memoryBytes[worker] = (this.memoryBytes[worker] as number) + sign * spec.memoryBytes;
     this.diskBytes[worker] = (this.diskBytes[worker] as number) + sign * spec.diskBytes;
     this.gpus[worker] = (this.gpus[worker] as number) + sign * spec.gpus;

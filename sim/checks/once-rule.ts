@@ -21,15 +21,17 @@ export class OnceRule {
         this.lifeByWorker.set(host, ++this.lives);
       }
     });
-    // Only a fault repeats a message, so a healthy run need not remember its attempts.
-    ledger.trace.on(RecordKind.ProcessStarted, (record) => {
-      if (ledger.workers.wasAnyDisturbed && ledger.workers.status(record.host).wasDisturbed) {
-        this.started(record);
-      }
-    });
   }
 
-  private started({ task, id: attempt, host, timeUs }: TraceRecord): void {
+  processStarted(record: TraceRecord): void {
+    const { workers } = this.ledger;
+    // Only a fault repeats a message, so a healthy run need not remember its attempts.
+    if (workers.wasAnyDisturbed && workers.status(record.host).wasDisturbed) {
+      this.remember(record);
+    }
+  }
+
+  private remember({ task, id: attempt, host, timeUs }: TraceRecord): void {
     const life = this.lifeByWorker.get(host);
     if (this.lifeByAttempt.get(attempt) === life) {
       const { names } = this.ledger;

@@ -1,6 +1,8 @@
+import type { TaskId } from '../../src/protocol/ids.js';
+import type { TaskSpec } from '../../src/protocol/task.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { RecordKind, type TraceRecord } from '../trace/record.js';
+import type { TraceRecord } from '../trace/record.js';
 import { Conditions } from './conditions.js';
 import { describeFile } from './evidence.js';
 import type { Violations } from './violations.js';
@@ -14,17 +16,27 @@ export class OrderRules {
     private readonly violations: Violations,
   ) {
     this.conditions = new Conditions(ledger, false);
-    ledger.trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
-    ledger.trace.onCode(RecordKind.Move, TaskState.DONE, (record) => this.countedDone(record));
     ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
   }
 
-  private processStarted({ task, host, timeUs, detail: rank }: TraceRecord): void {
-    const { names, files } = this.ledger;
-    const spec = this.ledger.spec(task);
-    if (rank > 0 || (spec.after.length === 0 && spec.inputs.length === 0)) {
-      return;
+  processStarted(record: TraceRecord, spec: TaskSpec): void {
+    if ((spec.after.length > 0 || spec.inputs.length > 0) && record.detail <= 0) {
+      this.checkPrerequisites(record, spec);
     }
+  }
+
+  countedDone(record: TraceRecord): void {
+    const { tasks, computations } = this.ledger;
+    const jobs = computations.jobsOf(record.task);
+    if (jobs !== undefined) {
+      this.checkJobs(record, jobs);
+    } else if (tasks.hasSucceeded.get(record.task) === 0) {
+      this.reportUnearned(record, 'none of its processes has');
+    }
+  }
+
+  private checkPrerequisites({ task, host, timeUs }: TraceRecord, spec: TaskSpec): void {
+    const { names, files } = this.ledger;
     const unmet = this.conditions.find(task, (condition) => condition !== 'holds');
     if (unmet !== undefined) {
       const parents = `${names.task(unmet.first)}${unmet.count > 1 ? ' and the tasks after it' : ''}`;
@@ -38,14 +50,15 @@ export class OrderRules {
     }
   }
 
-  private countedDone({ task, timeUs }: TraceRecord): void {
-    const { tasks, names, computations } = this.ledger;
-    const jobs = computations.jobsOf(task);
-    if (jobs?.some((job) => tasks.hasSucceeded.get(job) === 0) ?? tasks.hasSucceeded.get(task) === 0) {
-      const lack = jobs === undefined ? 'none of its processes has' : 'not all of its jobs have';
-      const message = `${names.task(task)} was counted DONE, but ${lack} succeeded.`;
-      this.violations.report('done-without-success', task, timeUs, message);
+  private checkJobs(record: TraceRecord, jobs: readonly TaskId[]): void {
+    if (jobs.some((job) => this.ledger.tasks.hasSucceeded.get(job) === 0)) {
+      this.reportUnearned(record, 'not all of its jobs have');
     }
+  }
+
+  private reportUnearned({ task, timeUs }: TraceRecord, lack: string): void {
+    const message = `${this.ledger.names.task(task)} was counted DONE, but ${lack} succeeded.`;
+    this.violations.report('done-without-success', task, timeUs, message);
   }
 }
 

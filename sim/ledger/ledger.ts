@@ -12,32 +12,32 @@ import { Period } from './period.js';
 import { ResourceUse } from './resource-use.js';
 import { SampleLedger } from './sample-ledger.js';
 import { TaskLedger } from './task-ledger.js';
-import { WarmUp } from './warm-up.js';
 import { WorkerLedger } from './worker-ledger.js';
 
 /** The present state of a run, folded from its trace records: what is believed beside what is true. */
 export class Ledger {
-  readonly occupancy: Occupancy = new Occupancy();
+  readonly occupancy: Occupancy;
   readonly tasks: TaskLedger;
   readonly workers: WorkerLedger;
   readonly files: FileLedger;
   readonly samples: SampleLedger;
   readonly computations: Computations;
-  readonly warmUp: WarmUp;
   readonly period: Period;
   readonly bill: Bill;
   readonly memory: ResourceUse;
   readonly gpus: ResourceUse;
   readonly links: LinkUse | undefined;
   readonly names: TraceNames;
+  private readonly workload: RunFacts['workload'];
 
   constructor(
     readonly trace: Trace,
     readonly facts: RunFacts,
   ) {
     const { workload, workers, cluster, warmUpUs = 0 } = facts;
-    this.warmUp = new WarmUp(trace, warmUpUs, this.occupancy);
-    this.tasks = new TaskLedger(trace, workload.taskCount, this.occupancy, warmUpUs);
+    this.workload = workload;
+    this.occupancy = new Occupancy(warmUpUs);
+    this.tasks = new TaskLedger(trace, workload.taskCount, this.occupancy, warmUpUs, workers.length);
     this.workers = new WorkerLedger(trace, facts, this.occupancy);
     this.files = new FileLedger(trace, workload.files);
     this.computations = new Computations(workload.plans);
@@ -59,11 +59,11 @@ export class Ledger {
   }
 
   spec(task: number): TaskSpec {
-    return this.facts.workload.spec(this.tasks.program(task));
+    return this.workload.spec(this.tasks.program(task));
   }
 
   private taskName(task: number): string {
-    const name = this.facts.workload.taskName(this.tasks.program(task));
+    const name = this.workload.taskName(this.tasks.program(task));
     const copy = this.tasks.copies.get(task);
     return copy === undefined ? name : `${name}~recovery${copy.ordinal}`;
   }

@@ -15,37 +15,57 @@ export class Occupancy {
   readyTasks: number = 0;
   /** `readyTasks` integrated over time. */
   readyTaskUs: number = 0;
-  /** A task that starts in the instant in which it becomes ready does not count. */
+  /** Since the warm-up. A task that starts in the instant in which it becomes ready does not count. */
   peakReadyTasks: number = 0;
+  /** What had built up by its end. Absent if there is no warm-up, or while it lasts. */
+  afterWarmUp: (OccupancyTotals & { readonly readyTaskUs: number }) | undefined = undefined;
   private lastUs: number = 0;
-  private readonly sums: { -readonly [Key in keyof OccupancyTotals]: number } = {
-    upCoreUs: 0,
-    busyCoreUs: 0,
-    waitingUs: 0,
-    idleWhileWaitingCoreUs: 0,
-  };
+  private upCoreUs: number = 0;
+  private busyCoreUs: number = 0;
+  private waitingUs: number = 0;
+  private idleWhileWaitingCoreUs: number = 0;
+  /** Infinity unless a warm-up is under way. */
+  private warmUpEndsUs: number;
+
+  constructor(warmUpUs: number) {
+    this.warmUpEndsUs = warmUpUs === 0 ? Infinity : warmUpUs;
+  }
 
   /** Call before changing a count. */
   advanceTo(nowUs: number): void {
+    if (nowUs >= this.warmUpEndsUs) {
+      this.endWarmUp();
+    }
     const elapsedUs = nowUs - this.lastUs;
     if (elapsedUs <= 0) {
       return;
     }
-    const sums = this.sums;
+    const { upCores, busyCores, readyTasks } = this;
     this.lastUs = nowUs;
-    sums.upCoreUs += this.upCores * elapsedUs;
-    sums.busyCoreUs += this.busyCores * elapsedUs;
-    if (this.readyTasks > 0) {
-      this.readyTaskUs += this.readyTasks * elapsedUs;
-      this.peakReadyTasks = Math.max(this.peakReadyTasks, this.readyTasks);
-      sums.waitingUs += elapsedUs;
-      sums.idleWhileWaitingCoreUs += (this.upCores - this.busyCores) * elapsedUs;
+    this.upCoreUs += upCores * elapsedUs;
+    this.busyCoreUs += busyCores * elapsedUs;
+    if (readyTasks > 0) {
+      this.readyTaskUs += readyTasks * elapsedUs;
+      this.waitingUs += elapsedUs;
+      this.idleWhileWaitingCoreUs += (upCores - busyCores) * elapsedUs;
+    }
+    if (readyTasks > this.peakReadyTasks) {
+      this.peakReadyTasks = readyTasks;
     }
   }
 
   totalsAt(nowUs: number): OccupancyTotals {
     this.advanceTo(nowUs);
-    return { ...this.sums };
+    const { upCoreUs, busyCoreUs, waitingUs, idleWhileWaitingCoreUs } = this;
+    return { upCoreUs, busyCoreUs, waitingUs, idleWhileWaitingCoreUs };
+  }
+
+  private endWarmUp(): void {
+    const endUs = this.warmUpEndsUs;
+    this.warmUpEndsUs = Infinity;
+    const totals = this.totalsAt(endUs);
+    this.afterWarmUp = { ...totals, readyTaskUs: this.readyTaskUs };
+    this.peakReadyTasks = 0;
   }
 }
 

@@ -1,11 +1,11 @@
 import { NONE, type TaskId } from '../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
-import { IntColumn, NumberColumn } from '../../src/support/columns.js';
+import { ByteColumn, IntColumn, NumberColumn } from '../../src/support/columns.js';
 import type { TaskSummary } from '../result/observed-run.js';
 import { REASONS, RecordKind, reasonCode, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
-import type { Occupancy, OccupancyTotals } from './occupancy.js';
+import { Occupancy, type OccupancyTotals } from './occupancy.js';
 
 const SUCCESS = reasonCode('success');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];
@@ -16,9 +16,12 @@ interface RecoveryCopy {
   readonly ordinal: number;
 }
 
-/** Each task's believed state and its true runs. Counts leave out recovery tasks unless they say otherwise. */
+/**
+ * Each task's believed state and its true runs. Counts leave out recovery tasks unless they say otherwise.
+ * `TaskAudit` hands it the submissions, moves and processes.
+ */
 export class TaskLedger {
-  readonly states: IntColumn;
+  readonly states: ByteColumn;
   readonly submitUs: NumberColumn;
   readonly eligibleUs: NumberColumn;
   readonly firstStartUs: NumberColumn;
@@ -28,11 +31,11 @@ export class TaskLedger {
   /** How many of its processes truly run now. */
   readonly processCounts: IntColumn;
   /** 1 once one of its processes has truly succeeded. */
-  readonly hasSucceeded: IntColumn;
+  readonly hasSucceeded: ByteColumn;
   readonly workers: IntColumn;
   readonly cores: IntColumn;
   readonly lostWork: LostWork;
-  readonly processCountsByWorker: IntColumn = new IntColumn();
+  readonly processCountsByWorker: IntColumn;
   readonly copies: Map<TaskId, RecoveryCopy> = new Map();
   submittedCount: number = 0;
   endedCount: number = 0;
@@ -60,7 +63,7 @@ export class TaskLedger {
   /** Starts after a task's first. */
   private readonly laterStartUs: Map<TaskId, number> = new Map();
   private readonly attempts: IntColumn;
-  private readonly reasons: IntColumn = new IntColumn();
+  private readonly reasons: ByteColumn;
   private readonly recoveryCounts: Map<TaskId, number> = new Map();
 
   constructor(
@@ -68,25 +71,34 @@ export class TaskLedger {
     readonly count: number,
     private readonly occupancy: Occupancy,
     readonly warmUpUs: number,
+    expectedWorkers?: number,
   ) {
     this.lostWork = new LostWork(warmUpUs);
-    this.states = new IntColumn(TaskState.INITIAL, count);
+    this.states = new ByteColumn(TaskState.INITIAL, count);
     this.submitUs = new NumberColumn(NONE, count);
     this.eligibleUs = new NumberColumn(NONE, count);
     this.firstStartUs = new NumberColumn(NONE, count);
     this.endUs = new NumberColumn(NONE, count);
     this.ranUs = new NumberColumn(0, count);
     this.processCounts = new IntColumn(0, count);
-    this.hasSucceeded = new IntColumn(0, count);
+    this.hasSucceeded = new ByteColumn(0, count);
     this.workers = new IntColumn(NONE, count);
     this.cores = new IntColumn(0, count);
     this.attempts = new IntColumn(0, count);
-    trace.on(RecordKind.Submitted, (record) => this.submitted(record));
-    trace.on(RecordKind.Move, (record) => this.moved(record));
+    this.reasons = new ByteColumn(0, count);
+    this.processCountsByWorker = new IntColumn(0, expectedWorkers);
     trace.on(RecordKind.Held, (record) => this.held(record));
     trace.on(RecordKind.Recovery, (record) => this.copied(record));
-    trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
-    trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
+  }
+
+  /** One that stands alone, with no checks to hand it records. */
+  static listeningTo(trace: Trace, count: number, warmUpUs: number): TaskLedger {
+    const tasks = new TaskLedger(trace, count, new Occupancy(warmUpUs), warmUpUs);
+    trace.on(RecordKind.Submitted, (record) => tasks.submitted(record));
+    trace.on(RecordKind.Move, (record) => tasks.moved(record));
+    trace.on(RecordKind.ProcessStarted, (record) => tasks.processStarted(record));
+    trace.on(RecordKind.ProcessEnded, (record) => tasks.processEnded(record));
+    return tasks;
   }
 
   state(task: TaskId): TaskState {
@@ -128,7 +140,7 @@ export class TaskLedger {
     };
   }
 
-  private submitted({ task, timeUs, value }: TraceRecord): void {
+  submitted({ task, timeUs, value }: TraceRecord): void {
     if (this.submittedCount++ === 0) {
       this.firstSubmitUs = timeUs;
       this.occupancyAtFirstSubmit = this.occupancy.totalsAt(timeUs);
@@ -140,67 +152,32 @@ export class TaskLedger {
     this.cores.set(task, value);
   }
 
-  private moved(record: TraceRecord): void {
-    const { task, timeUs, code: to } = record;
-    const from = this.state(task);
+  moved(record: TraceRecord): void {
+    const { task, code: to } = record;
+    const from = this.states.get(task);
     if (isFinal(from)) {
       this.onMoveAfterEnd?.(record);
       return;
     }
     this.states.set(task, to);
-    this.lastActivityUs = timeUs;
+    this.lastActivityUs = record.timeUs;
     if (record.reason !== 0 || this.reasons.get(task) !== 0) {
       this.noteReason(task, from, to, record.reason);
     }
-    if (from === TaskState.READY || to === TaskState.READY) {
-      this.occupancy.advanceTo(timeUs);
-      this.occupancy.readyTasks += Number(to === TaskState.READY) - Number(from === TaskState.READY);
+    if (from === TaskState.READY) {
+      this.occupancy.advanceTo(record.timeUs);
+      this.occupancy.readyTasks -= 1;
     }
-    if (to === TaskState.READY && this.eligibleUs.get(task) === NONE) {
-      // A task that nothing held was eligible from its submission, however long the manager took to see it.
-      const wasSubmitted = from === TaskState.INITIAL && task < this.count;
-      this.eligibleUs.set(task, wasSubmitted ? this.submitUs.get(task) : timeUs);
+    if (to === TaskState.READY) {
+      this.madeReady(record, from);
     } else if (to === TaskState.RUNNING) {
-      this.repeatedCount += this.attempts.get(task) > 0 && task < this.count ? 1 : 0;
-      this.attempts.add(task, 1);
-      this.attemptCount += task < this.count ? 1 : 0;
-      this.speculativeCount += from === TaskState.RUNNING ? 1 : 0;
-      this.workers.set(task, record.host);
+      this.sent(record, from);
     } else if (isFinal(to) && task < this.count) {
-      this.ended(task, timeUs);
+      this.ended(record);
     }
   }
 
-  private noteReason(task: TaskId, from: TaskState, to: TaskState, reason: number): void {
-    this.reasons.set(task, reason);
-    const isReport = from === TaskState.RUNNING && to === TaskState.WAITING_RETRIEVAL;
-    if (isReport && FORSAKEN.includes(REASONS[reason] as TraceReason)) {
-      this.forsakenCount += 1;
-    }
-  }
-
-  private ended(task: TaskId, timeUs: number): void {
-    this.openCount -= this.submitUs.get(task) === NONE ? 0 : 1;
-    this.endUs.set(task, timeUs);
-    this.lastEndUs = timeUs;
-    this.operations += 1;
-    if (++this.endedCount === this.count) {
-      this.occupancyAtLastEnd = this.occupancy.totalsAt(timeUs);
-    }
-  }
-
-  private held({ task, reason, value: untilUs }: TraceRecord): void {
-    this.reasons.set(task, reason);
-    this.lastHoldEndUs = Math.max(this.lastHoldEndUs, untilUs);
-  }
-
-  private copied({ task, detail: original }: TraceRecord): void {
-    const ordinal = (this.recoveryCounts.get(original) ?? 0) + 1;
-    this.recoveryCounts.set(original, ordinal);
-    this.copies.set(task, { original, ordinal });
-  }
-
-  private processStarted({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void {
+  processStarted({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void {
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores += cores;
     this.runningProcesses += 1;
@@ -219,19 +196,71 @@ export class TaskLedger {
     }
   }
 
-  private processEnded(record: TraceRecord): void {
+  processEnded(record: TraceRecord): void {
     const { task, timeUs, host, code: cores, reason, value: ranUs } = record;
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores -= cores;
     this.runningProcesses -= 1;
-    this.processCounts.add(task, -1);
     this.processCountsByWorker.add(host, -1);
     this.lastActivityUs = timeUs;
-    this.lostWork.processEnded(record, this.processCounts.get(task));
-    this.longestRunUs = Math.max(this.longestRunUs, ranUs);
+    this.lostWork.processEnded(record, this.processCounts.add(task, -1));
+    if (ranUs > this.longestRunUs) {
+      this.longestRunUs = ranUs;
+    }
     if (this.hasSucceeded.get(task) === 0) {
       this.ranUs.set(task, ranUs);
       this.hasSucceeded.set(task, reason === SUCCESS ? 1 : 0);
     }
+  }
+
+  private madeReady({ task, timeUs }: TraceRecord, from: TaskState): void {
+    this.occupancy.advanceTo(timeUs);
+    this.occupancy.readyTasks += 1;
+    if (this.eligibleUs.get(task) === NONE) {
+      // A task that nothing held was eligible from its submission, however long the manager took to see it.
+      const wasSubmitted = from === TaskState.INITIAL && task < this.count;
+      this.eligibleUs.set(task, wasSubmitted ? this.submitUs.get(task) : timeUs);
+    }
+  }
+
+  private sent({ task, host }: TraceRecord, from: TaskState): void {
+    const attempts = this.attempts.add(task, 1);
+    this.workers.set(task, host);
+    if (task < this.count) {
+      this.attemptCount += 1;
+      this.repeatedCount += attempts > 1 ? 1 : 0;
+    }
+    if (from === TaskState.RUNNING) {
+      this.speculativeCount += 1;
+    }
+  }
+
+  private noteReason(task: TaskId, from: TaskState, to: TaskState, reason: number): void {
+    this.reasons.set(task, reason);
+    const isReport = from === TaskState.RUNNING && to === TaskState.WAITING_RETRIEVAL;
+    if (isReport && FORSAKEN.includes(REASONS[reason] as TraceReason)) {
+      this.forsakenCount += 1;
+    }
+  }
+
+  private ended({ task, timeUs }: TraceRecord): void {
+    this.openCount -= this.submitUs.get(task) === NONE ? 0 : 1;
+    this.endUs.set(task, timeUs);
+    this.lastEndUs = timeUs;
+    this.operations += 1;
+    if (++this.endedCount === this.count) {
+      this.occupancyAtLastEnd = this.occupancy.totalsAt(timeUs);
+    }
+  }
+
+  private held({ task, reason, value: untilUs }: TraceRecord): void {
+    this.reasons.set(task, reason);
+    this.lastHoldEndUs = Math.max(this.lastHoldEndUs, untilUs);
+  }
+
+  private copied({ task, detail: original }: TraceRecord): void {
+    const ordinal = (this.recoveryCounts.get(original) ?? 0) + 1;
+    this.recoveryCounts.set(original, ordinal);
+    this.copies.set(task, { original, ordinal });
   }
 }

@@ -6,8 +6,8 @@ import type { UseMetrics } from '../result/result.js';
 import { toHours, toSeconds } from '../text/quantities.js';
 
 /** Where the measured period begins. If the run ended within its warm-up, that is `end`. */
-function occupancyAtStart({ tasks, warmUp }: Ledger, end: OccupancyTotals, periodUs: number): OccupancyTotals {
-  const start = tasks.warmUpUs > tasks.firstSubmitUs ? warmUp.occupancyAtEnd : tasks.occupancyAtFirstSubmit;
+function occupancyAtStart({ tasks, occupancy }: Ledger, end: OccupancyTotals, periodUs: number): OccupancyTotals {
+  const start = tasks.warmUpUs > tasks.firstSubmitUs ? occupancy.afterWarmUp : tasks.occupancyAtFirstSubmit;
   return periodUs === 0 ? end : (start ?? end);
 }
 
@@ -33,11 +33,12 @@ function doneInWarmUp({ tasks }: Ledger): number {
 
 /** The figures that are taken over time, and so leave out the time before the end of the warm-up. */
 export function useMetrics(ledger: Ledger, done: number, endUs: number): UseMetrics {
-  const { tasks, occupancy, period, warmUp, samples } = ledger;
+  const { tasks, occupancy, period, samples } = ledger;
   const periodUs = period.lengthUs(endUs);
   const seconds = toSeconds(periodUs);
   const shareOfPeriod = (busyUs: number): number => (periodUs === 0 ? 0 : Math.min(1, busyUs / periodUs));
   const last = occupancy.totalsAt(endUs);
+  const warmUp = occupancy.afterWarmUp ?? { readyTaskUs: 0, busyCoreUs: 0 };
   const end = tasks.occupancyAtLastEnd ?? last;
   const { busyCoreUs, upCoreUs } = occupancyBetween(occupancyAtStart(ledger, end, periodUs), end);
   const isAllWarmUp = tasks.warmUpUs > 0 && periodUs === 0;
@@ -51,7 +52,7 @@ export function useMetrics(ledger: Ledger, done: number, endUs: number): UseMetr
     managerUtilization: shareOfPeriod(samples.totalBusyUs - managerWarmUpUs),
     meanQueueLength: seconds === 0 ? 0 : toSeconds(occupancy.readyTaskUs - warmUp.readyTaskUs) / seconds,
     peakQueueLength: isAllWarmUp ? 0 : occupancy.peakReadyTasks,
-    coreHours: isAllWarmUp ? 0 : toHours(last.busyCoreUs - (warmUp.occupancyAtEnd?.busyCoreUs ?? 0)),
+    coreHours: isAllWarmUp ? 0 : toHours(last.busyCoreUs - warmUp.busyCoreUs),
     lostCoreHours: isAllWarmUp ? 0 : toHours(tasks.lostWork.coreUs),
     ...ledger.bill.totalsAt(endUs),
     tasksPerSecond: seconds === 0 ? 0 : (done - doneInWarmUp(ledger)) / seconds,

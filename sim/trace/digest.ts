@@ -11,7 +11,8 @@ function avalanche(lane: number): number {
 
 /** A 64-bit fingerprint of a run's records. It tells runs apart; it is no defence against forgery. */
 export class Digest {
-  private readonly lanes: Int32Array = Int32Array.of(0x243f6a88, 0x13198a2e);
+  private firstLane: number = 0x243f6a88;
+  private secondLane: number = 0x13198a2e;
 
   /** Each lane takes its own weighted sum of the fields, which the processor can work out side by side. */
   add(record: TraceRecord): void {
@@ -34,16 +35,15 @@ export class Digest {
   }
 
   hex(): string {
-    const [first = 0, second = 0] = this.lanes;
+    const { firstLane: first, secondLane: second } = this;
     const words = [avalanche(first + avalanche(second)), avalanche(second)];
     return words.map((word) => word.toString(16).padStart(8, '0')).join('');
   }
 
   private absorb(firstWord: number, secondWord: number): void {
-    const lanes = this.lanes;
-    const first = Math.imul((lanes[0] as number) ^ firstWord, 0xcc9e2d51);
-    const second = Math.imul((lanes[1] as number) ^ secondWord, 0x735a2d97);
-    lanes[0] = first ^ (first >>> 15);
-    lanes[1] = (second ^ (second >>> 13)) + first;
+    const first = Math.imul(this.firstLane ^ firstWord, 0xcc9e2d51);
+    const second = Math.imul(this.secondLane ^ secondWord, 0x735a2d97);
+    this.firstLane = first ^ (first >>> 15);
+    this.secondLane = ((second ^ (second >>> 13)) + first) | 0;
   }
 }

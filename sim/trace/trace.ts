@@ -5,14 +5,21 @@ import { RECORD_LAYOUTS } from './layout.js';
 import { RecordKind, type TraceRecord } from './record.js';
 
 const BYTES_PER_RECORD = 100;
+const RECORDS_PER_CLAIM = 1024;
 
 /** The record is reused for the next one, so a listener copies what it wants to keep. */
 export type RecordListener = (record: TraceRecord) => void;
+
+/** Gets every record before any listener does. */
+export interface FirstReader {
+  read(record: TraceRecord): void;
+}
 
 export type DraftRecord = { -readonly [Field in keyof TraceRecord]: TraceRecord[Field] };
 
 const KIND_COUNT = Object.keys(RECORD_LAYOUTS).length;
 const CODES_PER_KIND = 32;
+const ALL_CODES = ~0;
 /** Most routes stay empty, and a short run would spend longer on a list for each than on its records. */
 const NO_LISTENERS: RecordListener[] = [];
 
@@ -29,6 +36,10 @@ export class Trace {
   private readonly digest: Digest = new Digest();
   private readonly labelCodes: Map<string, number> = new Map();
   private readonly listeners: RecordListener[][] = new Array(KIND_COUNT * CODES_PER_KIND).fill(NO_LISTENERS);
+  /** For each kind, a bit for each of its codes that has a listener. */
+  private readonly wantedCodes: Int32Array = new Int32Array(KIND_COUNT);
+  private firstReader: FirstReader | undefined = undefined;
+  private unclaimedRecords: number = 0;
   private readonly record: DraftRecord = {
     timeUs: 0,
     kind: 0,
@@ -45,16 +56,22 @@ export class Trace {
 
   constructor(private readonly clock: { readonly nowUs: number }) {}
 
+  readFirstWith(reader: FirstReader): void {
+    this.firstReader = reader;
+  }
+
   /** Listeners run in the order in which they were added. They must not add records. */
   on(kind: RecordKind, listener: RecordListener): void {
     for (let code = 0; code < (isRoutedByCode(kind) ? CODES_PER_KIND : 1); code++) {
       this.listen(kind * CODES_PER_KIND + code, listener);
     }
+    this.wantedCodes[kind] = ALL_CODES;
   }
 
   /** Listens to the moves to one state, or the messages of one type. */
   onCode(kind: RoutedByCode, code: number, listener: RecordListener): void {
     this.listen(kind * CODES_PER_KIND + code, listener);
+    this.wantedCodes[kind] = (this.wantedCodes[kind] as number) | (1 << code);
   }
 
   onEvery(listener: RecordListener): void {
@@ -81,13 +98,14 @@ export class Trace {
   }
 
   commit(record: TraceRecord): void {
-    // Whatever grows in a run or in a listener grows with the records.
-    claimMemory(BYTES_PER_RECORD);
     this.digest.add(record);
-    const code = isRoutedByCode(record.kind) ? record.code : 0;
-    const listeners = this.listeners[record.kind * CODES_PER_KIND + code] as RecordListener[];
-    for (let index = 0; index < listeners.length; index++) {
-      (listeners[index] as RecordListener)(record);
+    this.firstReader?.read(record);
+    if (((this.wantedCodes[record.kind] as number) & (1 << record.code)) !== 0) {
+      this.tellListeners(record);
+    }
+    // Whatever grows in a run or in a listener grows with the records.
+    if (++this.unclaimedRecords === RECORDS_PER_CLAIM) {
+      this.claimMemory();
     }
   }
 
@@ -114,6 +132,19 @@ export class Trace {
 
   digestHex(): string {
     return this.digest.hex();
+  }
+
+  private tellListeners(record: TraceRecord): void {
+    const code = isRoutedByCode(record.kind) ? record.code : 0;
+    const listeners = this.listeners[record.kind * CODES_PER_KIND + code] as RecordListener[];
+    for (let index = 0; index < listeners.length; index++) {
+      (listeners[index] as RecordListener)(record);
+    }
+  }
+
+  private claimMemory(): void {
+    claimMemory(this.unclaimedRecords * BYTES_PER_RECORD);
+    this.unclaimedRecords = 0;
   }
 
   private listen(route: number, listener: RecordListener): void {

@@ -4,7 +4,7 @@ import type { Reason } from '../../src/protocol/reasons.js';
 import type { TaskSpec } from '../../src/protocol/task.js';
 import type { TaskState } from '../../src/protocol/task-state.js';
 import { isFinal } from '../../src/protocol/task-state.js';
-import { IntColumn } from '../../src/support/columns.js';
+import { ByteColumn } from '../../src/support/columns.js';
 import { RecordKind, reasonCode } from '../trace/record.js';
 import { recordSubmitted } from '../trace/recorders.js';
 import type { ClientPlan, Workload } from '../workload/workload.js';
@@ -58,12 +58,12 @@ export class Client {
   private readonly order: Int32Array;
   private submittedInOrder: number = 0;
   private drivers: readonly PlanDriver[] = [];
-  private readonly progress: IntColumn;
+  private readonly progress: ByteColumn;
   private readonly cancelledEarly: Set<TaskId> = new Set();
 
   constructor(private readonly world: World) {
     this.workload = world.scenario.workload;
-    this.progress = new IntColumn(Progress.Unsubmitted, this.workload.taskCount);
+    this.progress = new ByteColumn(Progress.Unsubmitted, this.workload.taskCount);
     this.order = submissionOrder(this.workload);
   }
 

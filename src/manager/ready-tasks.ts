@@ -2,7 +2,7 @@ import { type FileId, NONE, type TaskId, type TimerId } from '../protocol/ids.js
 import type { Reason } from '../protocol/reasons.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { Offer, Queue } from '../seams/queue.js';
-import { IntColumn } from '../support/columns.js';
+import { ByteColumn } from '../support/columns.js';
 import { append, takeAll } from '../support/maps.js';
 import type { ManagerOutbox } from './manager-outbox.js';
 import type { TaskTable } from './task-table.js';
@@ -10,7 +10,7 @@ import type { TaskTable } from './task-table.js';
 /** The READY tasks: those in the queue, and those held out of it until something happens. */
 export class ReadyTasks {
   queuedCount: number = 0;
-  private readonly isQueued: IntColumn = new IntColumn();
+  private readonly isQueued: ByteColumn;
   private readonly backoffTimers: Map<TaskId, TimerId> = new Map();
   private readonly awaitingFile: Map<FileId, TaskId[]> = new Map();
   private readonly awaitingWorker: TaskId[] = [];
@@ -22,7 +22,9 @@ export class ReadyTasks {
     readonly queue: Queue,
     private readonly tasks: TaskTable,
     private readonly outbox: ManagerOutbox,
-  ) {}
+  ) {
+    this.isQueued = new ByteColumn(0, tasks.firstOwnTask);
+  }
 
   /** Does nothing for a task that was cancelled while it was held. */
   enqueue(task: TaskId): void {

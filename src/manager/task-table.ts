@@ -3,7 +3,7 @@ import type { Reason } from '../protocol/reasons.js';
 import type { TaskSpec } from '../protocol/task.js';
 import { isLegalMove, TaskState } from '../protocol/task-state.js';
 import { assert } from '../support/assert.js';
-import { IntColumn } from '../support/columns.js';
+import { ByteColumn, IntColumn } from '../support/columns.js';
 import type { ManagerOutbox } from './manager-outbox.js';
 
 /** The attempt that caused a move. */
@@ -14,7 +14,7 @@ interface MoveCause {
 
 /** Every task that was submitted, and its state. All moves go through here. */
 export class TaskTable {
-  private readonly states: IntColumn;
+  private readonly states: ByteColumn;
   private readonly orders: IntColumn;
   private readonly specIndexes: IntColumn;
   private readonly specs: TaskSpec[] = [];
@@ -25,10 +25,10 @@ export class TaskTable {
   /** Ids from `firstOwnTask` on are the manager's to give; clients stay below it. */
   constructor(
     private readonly outbox: ManagerOutbox,
-    private readonly firstOwnTask: TaskId,
+    readonly firstOwnTask: TaskId,
   ) {
     this.nextCopy = firstOwnTask;
-    this.states = new IntColumn(TaskState.INITIAL, firstOwnTask);
+    this.states = new ByteColumn(TaskState.INITIAL, firstOwnTask);
     this.orders = new IntColumn(0, firstOwnTask);
     this.specIndexes = new IntColumn(NONE, firstOwnTask);
   }

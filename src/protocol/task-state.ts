@@ -42,5 +42,5 @@ export function isLegalMove(from: TaskState, to: TaskState): boolean {
 }
 
 export function isFinal(state: TaskState): boolean {
-  return state >= DONE;
+  return state >= TaskState.DONE;
 }
