@@ -30,11 +30,12 @@ export class Engine {
   private readonly handlers: (Handler<never> | undefined)[] = [];
   private readonly payloads: unknown[] = [];
   private readonly freeSlots: number[] = [];
-  /** Events that all carry the time of the present instant. */
-  private readonly afterInstant: EventLine = new EventLine();
+  /** Only a few hosts use it, each once at a time. */
+  private readonly afterInstant: (() => void)[] = [];
   private scheduledCount: number = 0;
   private cancelledCount: number = 0;
   private eventsThisInstant: number = 0;
+  private eventsLeft: number = 0;
 
   constructor(private readonly limits: EngineLimits = UNLIMITED) {}
 
@@ -64,7 +65,7 @@ export class Engine {
 
   /** Runs once no ordinary event remains at this instant, those scheduled meanwhile included. */
   atEndOfInstant(action: () => void): void {
-    this.afterInstant.push(this.nowUs, 0, action, undefined);
+    this.afterInstant.push(action);
   }
 
   /** Does nothing for `NO_EVENT`. */
@@ -89,7 +90,7 @@ export class Engine {
   /** The time of the next event, or Infinity. */
   get nextTimeUs(): number {
     this.skipCancelled();
-    return Math.min(this.afterInstant.firstTimeUs, this.heap.firstTimeUs, this.line.firstTimeUs);
+    return this.afterInstant.length > 0 ? this.nowUs : Math.min(this.heap.firstTimeUs, this.line.firstTimeUs);
   }
 
   /** Runs one event, or says why it cannot. */
@@ -103,7 +104,7 @@ export class Engine {
     const isLineFirst = lineUs < heapUs || (lineUs === heapUs && line.firstSequence < heap.firstSequence);
     const nextUs = isLineFirst ? lineUs : heapUs;
     const isInstantOver = nextUs > this.nowUs;
-    const endsInstant = isInstantOver && this.afterInstant.size > 0;
+    const endsInstant = isInstantOver && this.afterInstant.length > 0;
     if (isInstantOver && !endsInstant) {
       if (nextUs === Infinity || nextUs > limits.timeUs) {
         return this.stopShort();
@@ -118,8 +119,10 @@ export class Engine {
       return 'instant-limit';
     }
     this.eventCount += 1;
-    if (endsInstant || isLineFirst) {
-      (endsInstant ? this.afterInstant : line).runFirst();
+    if (endsInstant) {
+      (this.afterInstant.shift() as () => void)();
+    } else if (isLineFirst) {
+      line.runFirst();
     } else {
       this.runFirstInHeap();
     }
@@ -132,6 +135,22 @@ export class Engine {
       stop = this.step();
     }
     return stop;
+  }
+
+  /** Runs so many events, or up to one that calls `interrupt`. */
+  runAtMost(events: number): EngineStop | undefined {
+    this.eventsLeft = events;
+    while (this.eventsLeft-- > 0) {
+      const stop = this.step();
+      if (stop !== undefined) {
+        return stop;
+      }
+    }
+    return undefined;
+  }
+
+  interrupt(): void {
+    this.eventsLeft = 0;
   }
 
   private stopShort(): EngineStop {

@@ -1,108 +1,112 @@
-/** Four children to a node make a shallower heap than two, and they share a cache line. */
+/** An event is three numbers in a row. */
+enum Field {
+  TimeUs,
+  Sequence,
+  Slot,
+  Count,
+}
+
+/** Four children to a node make a shallower heap than two, and they lie side by side. */
 const ARITY = 4;
 const FIRST_CAPACITY = 64;
+
+function precedes(events: Float64Array, one: number, other: number): boolean {
+  const oneUs = events[one] as number;
+  const otherUs = events[other] as number;
+  if (oneUs !== otherUs) {
+    return oneUs < otherUs;
+  }
+  return (events[one + Field.Sequence] as number) < (events[other + Field.Sequence] as number);
+}
+
+function copyEvent(events: Float64Array, from: number, to: number): void {
+  events[to] = events[from] as number;
+  events[to + Field.Sequence] = events[from + Field.Sequence] as number;
+  events[to + Field.Slot] = events[from + Field.Slot] as number;
+}
 
 /** Orders event slots by time, and then by when they were pushed. */
 export class EventHeap {
   size: number = 0;
-  private timesUs: Float64Array = new Float64Array(FIRST_CAPACITY);
-  private sequences: Float64Array = new Float64Array(FIRST_CAPACITY);
-  private slots: Int32Array = new Int32Array(FIRST_CAPACITY);
+  /** Past the last event, every time and sequence is Infinity, and there is room for a node's children. */
+  private events: Float64Array = new Float64Array(FIRST_CAPACITY * Field.Count).fill(Infinity);
 
   /** Infinity when the heap is empty. */
   get firstTimeUs(): number {
-    return this.size === 0 ? Infinity : (this.timesUs[0] as number);
+    return this.events[Field.TimeUs] as number;
   }
 
   get firstSequence(): number {
-    return this.sequences[0] as number;
+    return this.events[Field.Sequence] as number;
   }
 
   get firstSlot(): number {
-    return this.slots[0] as number;
+    return (this.events[Field.Slot] as number) | 0;
   }
 
   /** `sequence` is higher than any in the heap, so the new event loses every tie. */
   push(timeUs: number, sequence: number, slot: number): void {
-    if (this.size === this.slots.length) {
+    if ((this.size + ARITY) * Field.Count >= this.events.length) {
       this.grow();
     }
-    const { timesUs, sequences, slots } = this;
+    const events = this.events;
     let index = this.size++;
     while (index > 0) {
       const parent = (index - 1) >> 2;
-      if ((timesUs[parent] as number) <= timeUs) {
+      if ((events[parent * Field.Count] as number) <= timeUs) {
         break;
       }
-      timesUs[index] = timesUs[parent] as number;
-      sequences[index] = sequences[parent] as number;
-      slots[index] = slots[parent] as number;
+      copyEvent(events, parent * Field.Count, index * Field.Count);
       index = parent;
     }
-    timesUs[index] = timeUs;
-    sequences[index] = sequence;
-    slots[index] = slot;
+    const place = index * Field.Count;
+    events[place + Field.TimeUs] = timeUs;
+    events[place + Field.Sequence] = sequence;
+    events[place + Field.Slot] = slot;
   }
 
   removeFirst(): void {
-    this.size -= 1;
-    this.sink(0, this.size);
+    const events = this.events;
+    const last = --this.size * Field.Count;
+    let hole = 0;
+    for (let first = Field.Count; first < last; first = hole * ARITY + Field.Count) {
+      const second = first + Field.Count;
+      const third = second + Field.Count;
+      const fourth = third + Field.Count;
+      const left = precedes(events, second, first) ? second : first;
+      const right = precedes(events, fourth, third) ? fourth : third;
+      const least = precedes(events, right, left) ? right : left;
+      if (!precedes(events, least, last)) {
+        break;
+      }
+      copyEvent(events, least, hole);
+      hole = least;
+    }
+    copyEvent(events, last, hole);
+    events[last + Field.TimeUs] = Infinity;
+    events[last + Field.Sequence] = Infinity;
   }
 
   /** Drops the events whose slots fail the test. */
   retain(keep: (slot: number) => boolean): void {
-    let kept = 0;
-    for (let index = 0; index < this.size; index++) {
-      if (keep(this.slots[index] as number)) {
-        this.timesUs[kept] = this.timesUs[index] as number;
-        this.sequences[kept] = this.sequences[index] as number;
-        this.slots[kept++] = this.slots[index] as number;
+    const events = this.events;
+    const kept: { timeUs: number; sequence: number; slot: number }[] = [];
+    for (let place = 0; place < this.size * Field.Count; place += Field.Count) {
+      const slot = (events[place + Field.Slot] as number) | 0;
+      if (keep(slot)) {
+        kept.push({ timeUs: events[place] as number, sequence: events[place + Field.Sequence] as number, slot });
       }
     }
-    this.size = kept;
-    for (let index = kept >> 2; index >= 0; index--) {
-      this.sink(index, index);
+    events.fill(Infinity, 0, this.size * Field.Count);
+    this.size = 0;
+    for (const { timeUs, sequence, slot } of kept.sort((a, b) => a.sequence - b.sequence)) {
+      this.push(timeUs, sequence, slot);
     }
-  }
-
-  /** Puts the event at `from` into the hole at `hole`, or as far below it as it belongs. */
-  private sink(hole: number, from: number): void {
-    const { timesUs, sequences, slots, size } = this;
-    const timeUs = timesUs[from] as number;
-    const sequence = sequences[from] as number;
-    const slot = slots[from] as number;
-    let index = hole;
-    for (let first = index * ARITY + 1; first < size; first = index * ARITY + 1) {
-      let least = first;
-      let leastUs = timesUs[first] as number;
-      const end = Math.min(first + ARITY, size);
-      for (let child = first + 1; child < end; child++) {
-        const childUs = timesUs[child] as number;
-        if (childUs < leastUs || (childUs === leastUs && (sequences[child] as number) < (sequences[least] as number))) {
-          least = child;
-          leastUs = childUs;
-        }
-      }
-      if (timeUs < leastUs || (timeUs === leastUs && sequence < (sequences[least] as number))) {
-        break;
-      }
-      timesUs[index] = leastUs;
-      sequences[index] = sequences[least] as number;
-      slots[index] = slots[least] as number;
-      index = least;
-    }
-    timesUs[index] = timeUs;
-    sequences[index] = sequence;
-    slots[index] = slot;
   }
 
   private grow(): void {
-    const { timesUs, sequences, slots } = this;
-    this.timesUs = new Float64Array(slots.length * 2);
-    this.sequences = new Float64Array(slots.length * 2);
-    this.slots = new Int32Array(slots.length * 2);
-    this.timesUs.set(timesUs);
-    this.sequences.set(sequences);
-    this.slots.set(slots);
+    const grown = new Float64Array(this.events.length * 2).fill(Infinity);
+    grown.set(this.events);
+    this.events = grown;
   }
 }

@@ -24,8 +24,12 @@ export class LostWork {
     const hasFailed = record.reason !== SUCCESS;
     if (othersRunning === 0 && (this.ending.size === 0 || !this.ending.has(record.task))) {
       this.coreUs += hasFailed ? this.coreUsOf(record) : 0;
-      return;
+    } else {
+      this.partEnded(record, hasFailed, othersRunning);
     }
+  }
+
+  private partEnded(record: TraceRecord, hasFailed: boolean, othersRunning: number): void {
     const coreUs = this.coreUsOf(record);
     const attempt = this.endingAttempt(record);
     attempt.hasFailed ||= hasFailed;

@@ -16,16 +16,17 @@ export class Digest {
 
   /** Each lane takes its own weighted sum of the fields, which the processor can work out side by side. */
   add(record: TraceRecord): void {
+    const { imul } = Math;
     const { task, id, host, peer, file, code, detail } = record;
     const timeLow = record.timeUs | 0;
     const timeHigh = (record.timeUs * TWO_TO_THE_MINUS_32) | 0;
     const valueLow = record.value | 0;
     const small = record.kind | (record.reason << 5) | (((record.value * TWO_TO_THE_MINUS_32) | 0) << 11);
-    const when = (Math.imul(timeLow, 0x9e3779b1) + Math.imul(timeHigh, 0x7feb352d)) | 0;
-    const what = (Math.imul(small, 0x846ca68b) + Math.imul(code, 0x27d4eb2f) + Math.imul(detail, 0x165667b1)) | 0;
-    const who = (Math.imul(task, 0x2c1b3c6d) + Math.imul(id, 0x297a2d39) + Math.imul(valueLow, 0x1b873593)) | 0;
-    const where = (Math.imul(host, 0x68e31da5) + Math.imul(peer, 0x3243f6a9) + Math.imul(file, 0x5bd1e995)) | 0;
-    this.absorb((when + what + who + where) | 0, Math.imul(when ^ who, 0x21f0aaad) ^ (what + (where >>> 7)));
+    const when = (imul(timeLow, 0x9e3779b1) + imul(timeHigh, 0x7feb352d)) | 0;
+    const what = (imul(small, 0x846ca68b) + imul(code, 0x27d4eb2f) + imul(detail, 0x165667b1)) | 0;
+    const who = (imul(task, 0x2c1b3c6d) + imul(id, 0x297a2d39) + imul(valueLow, 0x1b873593)) | 0;
+    const where = (imul(host, 0x68e31da5) + imul(peer, 0x3243f6a9) + imul(file, 0x5bd1e995)) | 0;
+    this.absorb((when + what + who + where) | 0, imul(when ^ who, 0x21f0aaad) ^ (what + (where >>> 7)));
   }
 
   addText(text: string): void {

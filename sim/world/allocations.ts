@@ -24,9 +24,13 @@ export class Allocations {
 
   stoppedRunning(task: TaskId): void {
     if (this.hostsOfTask.size > 0) {
-      for (const host of takeAll(this.hostsOfTask, task)) {
-        host.deallocate();
-      }
+      this.release(task);
+    }
+  }
+
+  private release(task: TaskId): void {
+    for (const host of takeAll(this.hostsOfTask, task)) {
+      host.deallocate();
     }
   }
 }

@@ -1,5 +1,6 @@
 import { type AttemptId, MANAGER, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
 import type { ManagerOutput, ManagerSink } from '../../src/protocol/manager-io.js';
+import type { Dispatch } from '../../src/protocol/messages.js';
 import type { Reason } from '../../src/protocol/reasons.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
 import { ManagerOutputList } from '../../src/support/output-list.js';
@@ -19,7 +20,7 @@ export class ManagerEffects implements ManagerSink {
   isApplying: boolean = false;
   /** Less than a microsecond is carried over. */
   private owedUs: number = 0;
-  private backlog: ManagerOutputList = new ManagerOutputList();
+  private backlog: ManagerOutputList = new ManagerOutputList(0);
   private released: number = 0;
   private readonly timers: TimerTable;
   private readonly allocations: Allocations;
@@ -30,6 +31,10 @@ export class ManagerEffects implements ManagerSink {
   ) {
     this.allocations = new Allocations(world);
     this.timers = new TimerTable(world.engine, (input) => world.manager.receive(input));
+  }
+
+  get nowUs(): number {
+    return this.world.engine.nowUs;
   }
 
   get owedWholeUs(): number {
@@ -49,7 +54,7 @@ export class ManagerEffects implements ManagerSink {
       this.emit(outputs[this.released++] as ManagerOutput);
     }
     if (this.released > 0 && this.released === outputs.length) {
-      this.backlog = new ManagerOutputList();
+      this.backlog = new ManagerOutputList(0);
       this.released = 0;
     }
   }
@@ -101,7 +106,12 @@ export class ManagerEffects implements ManagerSink {
       return;
     }
     this.isApplying = true;
-    this.apply(output);
+    if (output.kind === 'dispatch') {
+      this.allocations.dispatched(output);
+      this.world.transport.toWorker(output);
+    } else {
+      this.apply(output);
+    }
     this.isApplying = false;
   }
 
@@ -112,13 +122,9 @@ export class ManagerEffects implements ManagerSink {
     }
   }
 
-  private apply(output: ManagerOutput): void {
+  private apply(output: Exclude<ManagerOutput, Dispatch>): void {
     const world = this.world;
     switch (output.kind) {
-      case 'dispatch':
-        this.allocations.dispatched(output);
-        world.transport.toWorker(output);
-        break;
       case 'kill':
       case 'fetch':
       case 'evict':

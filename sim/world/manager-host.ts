@@ -5,6 +5,7 @@ import type { ManagerInput, ManagerMachine } from '../../src/protocol/manager-io
 import type { Heartbeat } from '../../src/protocol/messages.js';
 import { buildSeam } from '../../src/seams/context.js';
 import { Fifo } from '../../src/support/fifo.js';
+import { emitAll } from '../../src/support/output-list.js';
 import { randomStream } from '../engine/random.js';
 import { IdlePoll } from './idle-poll.js';
 import { ManagerEffects } from './manager-effects.js';
@@ -108,14 +109,11 @@ export class ManagerHost {
 
   private step(input: ManagerInput): void {
     const { machine, effects } = this;
-    const nowUs = this.world.engine.nowUs;
     try {
       if (machine?.stepInto !== undefined) {
-        machine.stepInto(effects, input, nowUs);
+        machine.stepInto(effects, input);
       } else {
-        for (const output of machine?.step(input, nowUs) ?? []) {
-          effects.emit(output);
-        }
+        emitAll(effects, machine?.step(input, effects.nowUs) ?? []);
       }
     } catch (error) {
       if (effects.isApplying) {

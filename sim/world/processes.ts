@@ -10,11 +10,17 @@ import type { World } from './world.js';
 
 export class Process extends Assignment<Process> {
   startedUs: number = 0;
-  /** Moves back while it is frozen or slowed. */
-  endsAtUs: number = 0;
+  /** From its start to its exit. It grows while the process is frozen or slowed. */
+  lengthUs: number = 0;
   /** The fault that will make it fail. */
   doom: Strike | undefined = undefined;
   exitEvent: EventHandle = NO_EVENT;
+}
+
+function storeOutputs(host: WorkerHost, process: Process): void {
+  for (const output of outputsOf(process)) {
+    host.storeFile(output.id);
+  }
 }
 
 /** Runs tasks' processes for their true durations, which the scheduler never sees. */
@@ -31,13 +37,13 @@ export class Processes {
     const workUs = scenario.workload.durationUs(dispatch.program);
     const fullUs = overheads.ofProcessUs(dispatch.spec) + Math.round(workUs / host.speed);
     const failure = host.knownAilments?.pickFailure();
-    const endsAtUs = engine.nowUs + (failure === undefined ? fullUs : Math.min(fullUs, failure.afterUs));
+    const lengthUs = failure === undefined ? fullUs : Math.min(fullUs, failure.afterUs);
     const process = this.spares.pop() ?? new Process(dispatch.spec);
     process.assign(dispatch);
     process.startedUs = engine.nowUs;
-    process.endsAtUs = endsAtUs;
+    process.lengthUs = lengthUs;
     process.doom = failure?.strike;
-    process.exitEvent = engine.at(endsAtUs, this.exit, process);
+    process.exitEvent = engine.after(lengthUs, this.exit, process);
     host.addAttempt(process);
     recordProcessStarted(trace, dispatch);
   }
@@ -45,9 +51,11 @@ export class Processes {
   stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
     const process = host.findAttempt(attempt);
     if (process !== undefined) {
-      this.world.engine.cancel(process.exitEvent);
+      const { engine, trace } = this.world;
+      engine.cancel(process.exitEvent);
       this.frozenWorkUs.delete(process);
-      this.remove(host, process, reason);
+      host.removeAttempt(process);
+      recordProcessEnded(trace, process, reason, engine.nowUs - process.startedUs);
     }
   }
 
@@ -56,15 +64,16 @@ export class Processes {
     for (const process of host.listAttempts().filter(({ exitEvent }) => exitEvent !== NO_EVENT)) {
       engine.cancel(process.exitEvent);
       process.exitEvent = NO_EVENT;
-      this.frozenWorkUs.set(process, (process.endsAtUs - engine.nowUs) * host.speed);
+      this.frozenWorkUs.set(process, (process.startedUs + process.lengthUs - engine.nowUs) * host.speed);
     }
   }
 
   thaw(host: WorkerHost): void {
     const engine = this.world.engine;
     for (const process of host.listAttempts()) {
-      process.endsAtUs = engine.nowUs + Math.round((this.frozenWorkUs.get(process) as number) / host.speed);
-      process.exitEvent = engine.at(process.endsAtUs, this.exit, process);
+      const leftUs = Math.round((this.frozenWorkUs.get(process) as number) / host.speed);
+      process.lengthUs = engine.nowUs - process.startedUs + leftUs;
+      process.exitEvent = engine.after(leftUs, this.exit, process);
       this.frozenWorkUs.delete(process);
     }
   }
@@ -91,11 +100,10 @@ export class Processes {
   private readonly exit = (process: Process): void => {
     const host = this.world.worker(process.worker);
     const outcome = this.outcomeOf(host, process);
-    this.remove(host, process, outcome);
+    host.removeAttempt(process);
+    recordProcessEnded(this.world.trace, process, outcome, process.lengthUs);
     if (outcome === 'success' && process.spec.outputs.length > 0) {
-      for (const output of outputsOf(process)) {
-        host.storeFile(output.id);
-      }
+      storeOutputs(host, process);
     }
     this.spares.push(process);
     host.receive({ kind: 'process-exited', attempt: process.id, outcome });
@@ -116,15 +124,5 @@ export class Processes {
     const failedSoFar = this.failedRuns.get(program) ?? 0;
     this.failedRuns.set(program, failedSoFar + 1);
     return failedSoFar < failingRuns ? 'task-failed' : 'success';
-  }
-
-  private remove(
-    host: WorkerHost,
-    process: Process,
-    reason: ProcessExited['outcome'] | 'killed' | 'worker-lost',
-  ): void {
-    const { engine, trace } = this.world;
-    host.removeAttempt(process);
-    recordProcessEnded(trace, process, reason, engine.nowUs - process.startedUs);
   }
 }

@@ -76,8 +76,9 @@ export class Simulation implements ObservedRun {
       this.faults.start();
       this.world.client.start();
     }
-    for (let events = 0; events < maxEvents && this.stoppedBy === undefined; events++) {
-      const stop = this.step();
+    const lastEvent = this.eventCount + maxEvents;
+    while (this.eventCount < lastEvent && this.stoppedBy === undefined) {
+      const stop = this.runStretch(lastEvent - this.eventCount);
       if (stop !== undefined) {
         this.stop(stop);
       }
@@ -119,7 +120,8 @@ export class Simulation implements ObservedRun {
     return this.world.promisedEvents > 0 || this.faults.expectsRepair(this.ledger.tasks.lastActivityUs);
   }
 
-  private step(): StopReason | undefined {
+  /** Runs up to the next review. The world interrupts when the scheduler throws, or the last task may have ended. */
+  private runStretch(maxEvents: number): StopReason | undefined {
     const { engine, hasSchedulerThrown } = this.world;
     if (hasSchedulerThrown) {
       return 'scheduler-threw';
@@ -127,11 +129,11 @@ export class Simulation implements ObservedRun {
     if (this.endedTasks === this.taskCount) {
       return this.settle();
     }
-    const isReviewDue = engine.eventCount % EVENTS_PER_REVIEW === 0;
-    if (isReviewDue && this.judge.isHopeless(engine.nowUs, engine.eventCount, this.expectsEvents)) {
+    const sinceReview = engine.eventCount % EVENTS_PER_REVIEW;
+    if (sinceReview === 0 && this.judge.isHopeless(engine.nowUs, engine.eventCount, this.expectsEvents)) {
       return 'no-progress';
     }
-    return engine.step();
+    return engine.runAtMost(Math.min(maxEvents, EVENTS_PER_REVIEW - sinceReview));
   }
 
   /** After the last task, goes on just long enough to see whether cancelled work really stops. */

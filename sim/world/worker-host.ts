@@ -3,6 +3,7 @@ import type { Sink } from '../../src/protocol/machine.js';
 import type { WorkerInput, WorkerMachine, WorkerOutput } from '../../src/protocol/worker-io.js';
 import { buildSeam } from '../../src/seams/context.js';
 import { AttemptHolder } from '../../src/support/attempt-holder.js';
+import { emitAll } from '../../src/support/output-list.js';
 import { WorkerAgent } from '../../src/worker/agent.js';
 import type { WorkerSetup } from '../../src/worker/state.js';
 import { claimMemory } from '../input/memory.js';
@@ -55,6 +56,10 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     super();
     this.speed = config.speed;
     this.isProvided = config.elasticity === undefined;
+  }
+
+  get nowUs(): number {
+    return this.world.engine.nowUs;
   }
 
   get isUp(): boolean {
@@ -166,14 +171,11 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
       return;
     }
     const agent = this.agent;
-    const nowUs = this.world.engine.nowUs;
     try {
       if (agent?.stepInto !== undefined) {
-        agent.stepInto(this, input, nowUs);
+        agent.stepInto(this, input);
       } else {
-        for (const output of agent?.step(input, nowUs) ?? []) {
-          this.emit(output);
-        }
+        emitAll(this, agent?.step(input, this.nowUs) ?? []);
       }
     } catch (error) {
       if (this.isApplying) {
@@ -186,7 +188,13 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
   emit(output: WorkerOutput): void {
     if (this.isUp) {
       this.isApplying = true;
-      this.apply(output);
+      if (output.kind === 'start-process') {
+        this.world.processes.start(this, output.dispatch);
+      } else if (output.kind === 'result') {
+        this.world.transport.toManager(output);
+      } else {
+        this.apply(output);
+      }
       this.isApplying = false;
     }
   }
@@ -255,13 +263,9 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     return buildSeam(seams.worker, setup, () => new WorkerAgent(setup, seams));
   }
 
-  private apply(output: WorkerOutput): void {
+  private apply(output: Exclude<WorkerOutput, { kind: 'start-process' | 'result' }>): void {
     const world = this.world;
     switch (output.kind) {
-      case 'start-process':
-        world.processes.start(this, output.dispatch);
-        break;
-      case 'result':
       case 'stored':
       case 'fetch-failed':
       case 'download':

@@ -98,10 +98,14 @@ export class World {
 
   /** The client, or the manager, has put a task in a final state. */
   taskEnded(task: TaskId, state: TaskState, reason: Reason): void {
-    if (task < this.scenario.workload.taskCount) {
+    const { taskCount } = this.scenario.workload;
+    if (task < taskCount) {
       this.engine.noteProgress();
       this.client.taskEnded(task, state, reason);
       this.manager.meter.taskEnded();
+      if (this.manager.meter.endedTasks >= taskCount) {
+        this.engine.interrupt();
+      }
     }
   }
 
@@ -112,6 +116,7 @@ export class World {
     }
     this.trace.add(RecordKind.Threw, { host, code: this.trace.errorCode(describeSchedulerError(error)) });
     this.hasSchedulerThrown = true;
+    this.engine.interrupt();
   }
 
   private workersInOrderOfJoining(): readonly WorkerHost[] {

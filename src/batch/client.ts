@@ -35,8 +35,8 @@ export class BatchClient implements BatchMachine {
   }
 
   step(input: BatchInput, nowUs: number): readonly BatchOutput[] {
-    const list = new OutputList<BatchOutput>();
-    this.outbox.begin(list, nowUs);
+    const list = new OutputList<BatchOutput>(nowUs);
+    this.outbox.sink = list;
     this.handle(input);
     this.channels.sendWaiting();
     for (const ticker of this.tickers) {

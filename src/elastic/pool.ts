@@ -30,8 +30,8 @@ export class ElasticPool implements PoolMachine {
   }
 
   step(input: PoolInput, nowUs: number): readonly PoolOutput[] {
-    const list = new OutputList<PoolOutput>();
-    this.outbox.begin(list, nowUs);
+    const list = new OutputList<PoolOutput>(nowUs);
+    this.outbox.sink = list;
     this.handle(input);
     return list.outputs;
   }

@@ -64,7 +64,7 @@ export class AttemptTable {
   ): Attempt {
     const id = this.nextId++;
     const leadId = previous === undefined ? id : previous.leadId;
-    const next = previous === undefined ? this.firstOf(task) : previous.next;
+    const chain = this.chainFor(task);
     const attempt: Mutable<Attempt> = this.spares.pop() ?? blankAttempt(spec, worker);
     attempt.id = id;
     attempt.leadId = leadId;
@@ -74,10 +74,12 @@ export class AttemptTable {
     attempt.cores = cores;
     attempt.sentAtUs = nowUs;
     attempt.hasSucceeded = false;
-    attempt.next = next;
+    attempt.chain = chain;
     if (previous === undefined) {
-      this.setFirst(task, attempt);
+      attempt.next = this.chains[chain];
+      this.chains[chain] = attempt;
     } else {
+      attempt.next = previous.next;
       previous.next = attempt;
     }
     worker.addAttempt(attempt);
@@ -86,14 +88,10 @@ export class AttemptTable {
   }
 
   close(attempt: Attempt): void {
-    let previous = this.firstOf(attempt.task) as Attempt;
-    if (previous === attempt) {
-      this.setFirst(attempt.task, attempt.next);
+    if (attempt.next === undefined && this.chains[attempt.chain] === attempt) {
+      this.endChain(attempt);
     } else {
-      while (previous.next !== attempt) {
-        previous = previous.next as Attempt;
-      }
-      previous.next = attempt.next;
+      this.unlink(attempt);
     }
     attempt.worker.removeAttempt(attempt);
     this.account(attempt, 1);
@@ -127,15 +125,30 @@ export class AttemptTable {
     }
   }
 
-  private setFirst(task: TaskId, attempt: Attempt | undefined): void {
+  private chainFor(task: TaskId): number {
     let chain = this.chainOfTask.get(task);
     if (chain === NO_CHAIN) {
-      chain = this.unusedChains.pop() ?? this.chains.length;
+      chain = this.unusedChains.pop() ?? this.chains.push(undefined) - 1;
+      this.chainOfTask.set(task, chain);
     }
-    this.chains[chain] = attempt;
-    this.chainOfTask.set(task, attempt === undefined ? NO_CHAIN : chain);
-    if (attempt === undefined) {
-      this.unusedChains.push(chain);
+    return chain;
+  }
+
+  private endChain({ task, chain }: Attempt): void {
+    this.chains[chain] = undefined;
+    this.chainOfTask.set(task, NO_CHAIN);
+    this.unusedChains.push(chain);
+  }
+
+  private unlink(attempt: Attempt): void {
+    let previous = this.chains[attempt.chain] as Attempt;
+    if (previous === attempt) {
+      this.chains[attempt.chain] = attempt.next;
+      return;
     }
+    while (previous.next !== attempt) {
+      previous = previous.next as Attempt;
+    }
+    previous.next = attempt.next;
   }
 }

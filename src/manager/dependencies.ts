@@ -52,9 +52,12 @@ export class Dependencies {
   }
 
   taskEnded(task: TaskId, state: TaskState): void {
-    if (this.gatesByParent.size === 0) {
-      return;
+    if (this.gatesByParent.size > 0) {
+      this.parentEnded(task, state);
     }
+  }
+
+  private parentEnded(task: TaskId, state: TaskState): void {
     this.closedGateCounts.delete(task);
     for (const gate of takeAll(this.gatesByParent, task)) {
       gate.unfinished -= 1;

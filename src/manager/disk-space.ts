@@ -16,9 +16,10 @@ const NOTHING: readonly Replica[] = [];
 
 /** The copies, oldest first, that must go for the task and its files to fit; or undefined if that is not enough. */
 export function evictionsToFit(spec: TaskSpec, worker: WorkerRecord): readonly Replica[] | undefined {
-  if (worker.capacity.diskBytes === Infinity) {
-    return NOTHING;
-  }
+  return worker.capacity.diskBytes === Infinity ? NOTHING : evictionsFromLimitedDisk(spec, worker);
+}
+
+function evictionsFromLimitedDisk(spec: TaskSpec, worker: WorkerRecord): readonly Replica[] | undefined {
   const missingInputs = spec.inputs.filter((input) => !worker.hasReplica(input.id));
   const neededBytes = spec.diskBytes + totalBytes(spec.outputs) + totalBytes(missingInputs);
   let shortBytes = neededBytes - freeDiskBytes(worker);

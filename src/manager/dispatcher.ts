@@ -39,7 +39,7 @@ export class Dispatcher implements Offer {
   /** How many workers the last search for a spanning task found before it ran out. */
   private partsFound: number = 0;
   private passedOver: number = 0;
-  private shortOfDisk: TaskId[] = [];
+  private readonly shortOfDisk: TaskId[] = [];
 
   constructor(
     private readonly state: ManagerState,
@@ -73,8 +73,7 @@ export class Dispatcher implements Offer {
         this.dropReservations();
       }
       if (this.shortOfDisk.length > 0) {
-        const refused = this.shortOfDisk;
-        this.shortOfDisk = [];
+        const refused = this.shortOfDisk.splice(0);
         mayStartMore ||= this.failIfHopeless(refused);
       }
     }
@@ -92,22 +91,17 @@ export class Dispatcher implements Offer {
       return 'reserved';
     }
     const chosen = this.place(task, spec, this.workersToAvoid(task, spec));
-    if (chosen !== undefined) {
-      ready.dequeued(task);
-      const lead = this.launcher.launch(task, spec, chosen, 'none');
-      this.parts.speculation?.launched(lead);
-      if (this.hasReserved) {
-        this.reservations.started(lead);
-        this.search.plan = this.reservations.byWorker;
-      }
-      return 'started';
+    if (chosen === undefined) {
+      return this.turnDown(task, spec);
     }
-    if (!workers.couldRun(spec)) {
-      ready.dequeued(task);
-      ready.holdForWorker(task);
-      return 'held';
+    ready.dequeued(task);
+    const lead = this.launcher.launch(task, spec, chosen, 'none');
+    this.parts.speculation?.launched(lead);
+    if (this.hasReserved) {
+      this.reservations.started(lead);
+      this.search.plan = this.reservations.byWorker;
     }
-    return this.whyNotPlaced(task, spec);
+    return 'started';
   }
 
   couldStart(task: TaskId): boolean {
@@ -161,8 +155,14 @@ export class Dispatcher implements Offer {
     return chosen !== undefined;
   };
 
-  private whyNotPlaced(task: TaskId, spec: TaskSpec): StartOutcome {
+  private turnDown(task: TaskId, spec: TaskSpec): StartOutcome {
+    const { ready, workers } = this.state;
     const search = this.search;
+    if (!workers.couldRun(spec)) {
+      ready.dequeued(task);
+      ready.holdForWorker(task);
+      return 'held';
+    }
     if (this.lacksRoom(spec)) {
       return 'no-room';
     }
@@ -221,12 +221,13 @@ export class Dispatcher implements Offer {
   /** A task keeps off the workers where it went wrong, but only while that leaves it somewhere to go. */
   private workersToAvoid(task: TaskId, spec: TaskSpec): ReadonlySet<WorkerRecord> | undefined {
     const avoided = spec.workers === 1 ? this.parts.setbacks.avoidedBy(task) : undefined;
-    if (avoided === undefined) {
-      return undefined;
-    }
+    return avoided !== undefined && this.hasAlternative(spec, avoided) ? avoided : undefined;
+  }
+
+  private hasAlternative(spec: TaskSpec, avoided: ReadonlySet<WorkerRecord>): boolean {
     const isAlternative = (worker: WorkerRecord): boolean =>
       worker.isStaying && !avoided.has(worker) && canTakePart(spec, worker);
-    return this.state.workers.all.some(isAlternative) ? avoided : undefined;
+    return this.state.workers.all.some(isAlternative);
   }
 
   /** Takes a task with a lost input out of the queue: to wait for the recomputation, or to fail. */

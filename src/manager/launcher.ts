@@ -23,12 +23,16 @@ export class Launcher {
 
   /** `reason` is what the task's move to RUNNING gives. Returns the attempt's rank 0. */
   launch(task: TaskId, spec: TaskSpec, where: Placed, reason: Reason): Attempt {
-    if (!Array.isArray(where)) {
-      return this.launchPart(task, spec, where, spec.cores, reason, undefined);
+    if (Array.isArray(where)) {
+      return this.launchAcross(task, spec, where, reason);
     }
+    return this.launchPart(task, spec, where, spec.cores, reason, undefined);
+  }
+
+  private launchAcross(task: TaskId, spec: TaskSpec, workers: readonly WorkerRecord[], reason: Reason): Attempt {
     let part: Attempt | undefined;
     let coresLeft = spec.cores;
-    const parts = where.map((worker) => {
+    const parts = workers.map((worker) => {
       const cores = spec.workers === ANY_WORKERS ? Math.min(coresLeft, this.search.coresOn(worker)) : spec.cores;
       coresLeft -= cores;
       part = this.launchPart(task, spec, worker, cores, reason, part);

@@ -49,21 +49,27 @@ export class Lifecycle {
   }
 
   private endOne(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
-    const { tasks, ready, replicas, outbox } = this.state;
-    const spec = tasks.spec(task);
+    const { tasks, ready, outbox } = this.state;
+    const spec = cause?.spec ?? tasks.spec(task);
     if (tasks.state(task) === TaskState.READY) {
       ready.withdraw(task);
     }
     this.history.insert(task, outbox.nowUs);
     tasks.move(task, finalState, reason, cause);
-    for (const input of spec.inputs) {
-      replicas.recordOf(input).readersLeft -= 1;
+    if (spec.inputs.length > 0) {
+      this.releaseInputs(spec);
     }
     this.onEnded(task, finalState);
     this.dependencies.taskEnded(task, finalState);
     const successor = isThrottled(spec) ? this.throttles.release(task, spec.array) : undefined;
     if (successor !== undefined) {
       this.makeReady(successor);
+    }
+  }
+
+  private releaseInputs(spec: TaskSpec): void {
+    for (const input of spec.inputs) {
+      this.state.replicas.recordOf(input).readersLeft -= 1;
     }
   }
 

@@ -4,7 +4,14 @@ import { QUEUES } from '../policies/queues.js';
 import { RecentHistory } from '../policies/recent-history.js';
 import type { TaskId } from '../protocol/ids.js';
 import type { HeldSize } from '../protocol/machine.js';
-import type { ManagerInput, ManagerMachine, ManagerOutput, ManagerSink } from '../protocol/manager-io.js';
+import type {
+  ManagerInput,
+  ManagerMachine,
+  ManagerOutput,
+  ManagerSink,
+  SchedulingPass,
+} from '../protocol/manager-io.js';
+import type { Result } from '../protocol/messages.js';
 import type { TaskState } from '../protocol/task-state.js';
 import { buildSeam, type SeamContext, type SeamFactory } from '../seams/context.js';
 import type { History } from '../seams/history.js';
@@ -103,13 +110,13 @@ export class Manager implements ManagerMachine {
   }
 
   step(input: ManagerInput, nowUs: number): readonly ManagerOutput[] {
-    const list = new ManagerOutputList();
-    this.stepInto(list, input, nowUs);
+    const list = new ManagerOutputList(nowUs);
+    this.stepInto(list, input);
     return list.outputs;
   }
 
-  stepInto(sink: ManagerSink, input: ManagerInput, nowUs: number): void {
-    this.state.outbox.begin(sink, nowUs);
+  stepInto(sink: ManagerSink, input: ManagerInput): void {
+    this.state.outbox.sink = sink;
     this.handle(input);
   }
 
@@ -127,13 +134,17 @@ export class Manager implements ManagerMachine {
 
   /** Attempt and transfer ids are never reused, so a message from an earlier incarnation matches nothing. */
   private handle(input: ManagerInput): void {
+    if (input.kind === 'pass') {
+      this.dispatcher.pass();
+    } else if (input.kind === 'result') {
+      this.outcomes.result(input);
+    } else {
+      this.handleRarer(input);
+    }
+  }
+
+  private handleRarer(input: Exclude<ManagerInput, SchedulingPass | Result>): void {
     switch (input.kind) {
-      case 'pass':
-        this.dispatcher.pass();
-        break;
-      case 'result':
-        this.outcomes.result(input);
-        break;
       case 'submit':
         this.lifecycle.submit(input);
         break;

@@ -27,7 +27,7 @@ export class Outcomes {
   ) {
     this.retrievals = new Retrievals(state, transfers, (attempt, succeeded) => {
       if (succeeded) {
-        this.complete(attempt);
+        this.completeWithOutputs(attempt);
       } else {
         this.retryOrFail(attempt, 'retrieval-failed', setbacks.record(attempt, 'retrieval-failed'));
       }
@@ -124,18 +124,21 @@ export class Outcomes {
     }
     const returning = attempt.spec.outputs.filter((output) => output.returned);
     if (returning.length === 0) {
-      this.complete(attempt);
+      this.completeWithOutputs(attempt);
     } else {
       this.retrievals.start(attempt, returning);
     }
   }
 
   private complete(attempt: Attempt): void {
-    const { tasks, replicas } = this.state;
-    tasks.move(attempt.task, TaskState.RETRIEVED, 'none', attempt);
+    this.state.tasks.move(attempt.task, TaskState.RETRIEVED, 'none', attempt);
     this.lifecycle.end(attempt.task, TaskState.DONE, 'none', attempt);
+  }
+
+  private completeWithOutputs(attempt: Attempt): void {
+    this.complete(attempt);
     for (const output of attempt.spec.outputs) {
-      replicate(this.state, this.transfers, replicas.recordOf(output));
+      replicate(this.state, this.transfers, this.state.replicas.recordOf(output));
     }
   }
 

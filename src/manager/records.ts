@@ -24,6 +24,8 @@ export interface Attempt extends Listed<Attempt> {
   readonly sentAtUs: number;
   /** A part that has succeeded keeps its resources and outputs until the other parts have too. */
   hasSucceeded: boolean;
+  /** Where `AttemptTable` keeps the task's live attempts. */
+  readonly chain: number;
   /** The task's next live attempt. */
   next: Attempt | undefined;
 }
@@ -38,6 +40,7 @@ export function blankAttempt(spec: TaskSpec, worker: WorkerRecord): Attempt {
     cores: 0,
     sentAtUs: 0,
     hasSucceeded: false,
+    chain: NONE,
     next: undefined,
     older: undefined,
     newer: undefined,
@@ -94,22 +97,29 @@ export function newFileSource(host: number): FileSource {
   return { host, busySlots: 0, restingUntilUs: 0, wanted: new Set() };
 }
 
+const NO_REPLICAS: ReadonlyMap<FileId, Replica> = new Map();
 const NO_RESOURCES: Resources = { cores: 0, memoryBytes: 0, diskBytes: 0, gpus: 0 };
+
+export enum Bar {
+  Disconnected = 1,
+  Draining = 2,
+  Excluded = 4,
+}
 
 /** What the manager believes about one worker. The record outlives the worker's restarts. */
 export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
   freeCores: number = 0;
-  isConnected: boolean = false;
-  isDraining: boolean = false;
-  isExcluded: boolean = false;
+  /** A bit for each reason why it takes no tasks. */
+  private bars: number = Bar.Disconnected;
   incarnation: number = NONE;
   capacity: Resources = NO_RESOURCES;
   /** Most tasks need only cores, and never look here. */
   readonly freeBesideCores: Mutable<BesideCores> = { memoryBytes: 0, diskBytes: 0, gpus: 0 };
   /** Disk taken by its replicas, and set aside for the outputs of its attempts. */
   fileBytes: number = 0;
-  readonly replicas: Map<FileId, Replica> = new Map();
-  readonly source: FileSource;
+  // These are built on first use: most workers of a large run never hold a file.
+  private lazyReplicas: Map<FileId, Replica> | undefined = undefined;
+  private lazySource: FileSource | undefined = undefined;
 
   constructor(
     readonly id: WorkerId,
@@ -118,7 +128,15 @@ export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
     readonly features: readonly string[],
   ) {
     super();
-    this.source = newFileSource(id);
+  }
+
+  get replicas(): ReadonlyMap<FileId, Replica> {
+    return this.lazyReplicas ?? NO_REPLICAS;
+  }
+
+  get source(): FileSource {
+    this.lazySource ??= newFileSource(this.id);
+    return this.lazySource;
   }
 
   get free(): Resources {
@@ -130,18 +148,34 @@ export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
     Object.assign(this.freeBesideCores, besideCores);
   }
 
+  get isConnected(): boolean {
+    return (this.bars & Bar.Disconnected) === 0;
+  }
+
+  get isDraining(): boolean {
+    return (this.bars & Bar.Draining) !== 0;
+  }
+
   /** Whether it can be counted on for work, now or after an exclusion. */
   get isStaying(): boolean {
     return this.isConnected && !this.isDraining;
   }
 
   get takesTasks(): boolean {
-    return this.isStaying && !this.isExcluded;
+    return this.bars === 0;
   }
 
   /** Whether it may have attempts whose cores will not be on offer when they end. */
   get isBarred(): boolean {
     return this.isConnected && !this.takesTasks;
+  }
+
+  bar(reason: Bar): void {
+    this.bars |= reason;
+  }
+
+  unbar(reason: Bar): void {
+    this.bars &= ~reason;
   }
 
   hasRoomFor(need: BesideCores, cores: number): boolean {
@@ -151,5 +185,14 @@ export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
 
   hasReplica(file: FileId): boolean {
     return this.replicas.has(file);
+  }
+
+  addReplica(replica: Replica): void {
+    this.lazyReplicas ??= new Map();
+    this.lazyReplicas.set(replica.file.spec.id, replica);
+  }
+
+  removeReplica(file: FileId): void {
+    this.lazyReplicas?.delete(file);
   }
 }

@@ -66,7 +66,7 @@ export class ReplicaTable {
     const { file, worker } = replica;
     file.replicas.delete(worker.id);
     file.readyCount -= replica.isReady ? 1 : 0;
-    worker.replicas.delete(file.spec.id);
+    worker.removeReplica(file.spec.id);
     worker.source.wanted.delete(file);
     worker.fileBytes -= file.spec.bytes;
     this.announce(replica, 'gone');
@@ -76,7 +76,7 @@ export class ReplicaTable {
     const sinceUs = this.outbox.nowUs;
     const replica: Replica = { file, worker, isReady: false, sinceUs, failures: 0, readers: 0, transfer: undefined };
     file.replicas.set(worker.id, replica);
-    worker.replicas.set(file.spec.id, replica);
+    worker.addReplica(replica);
     worker.fileBytes += file.spec.bytes;
     return replica;
   }

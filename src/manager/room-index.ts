@@ -1,7 +1,14 @@
 import { NONE } from '../protocol/ids.js';
-import type { Resources } from '../protocol/task.js';
-import { MaxTree, VACANT } from '../support/max-tree.js';
+import { needsOnlyCores, type Resources } from '../protocol/task.js';
+import { MaxTree, ROOT, VACANT } from '../support/max-tree.js';
 import type { WorkerRecord } from './records.js';
+
+/** As many as a large cluster frees at one instant. */
+const MAX_NEWLY_OPEN = 64;
+
+function isOpen(worker: WorkerRecord): boolean {
+  return worker.takesTasks && worker.freeCores > 0;
+}
 
 /** Finds workers with room for a task in logarithmic time. A resource is indexed once some task asks for it. */
 export class RoomIndex {
@@ -11,11 +18,13 @@ export class RoomIndex {
   private memory: MaxTree | undefined = undefined;
   private disk: MaxTree | undefined = undefined;
   private gpus: MaxTree | undefined = undefined;
+  /** 1 for each position that the trees hold as open. */
+  private isInTrees: Uint8Array = new Uint8Array(1);
   /**
-   * The trees may be out of date for this one position. On a full cluster a worker is freed and filled again at once,
-   * and then they need not change at all.
+   * Open positions that the trees do not hold yet, the first last. On a full cluster a worker is freed and filled again
+   * at once, and then the trees need not change at all.
    */
-  private unsettled: number = NONE;
+  private readonly newlyOpen: number[] = [];
 
   constructor(readonly features: readonly string[]) {}
 
@@ -23,7 +32,7 @@ export class RoomIndex {
   add(worker: WorkerRecord): number {
     const position = this.members.push(worker) - 1;
     if (position < this.leafCount) {
-      this.update(position);
+      this.settle(position);
     } else {
       this.leafCount *= 2;
       this.rebuild();
@@ -31,41 +40,79 @@ export class RoomIndex {
     return position;
   }
 
-  update(position: number): void {
-    if (this.unsettled !== position && this.unsettled !== NONE) {
-      this.settle(this.unsettled);
+  update(worker: WorkerRecord, position: number): void {
+    if (this.isInTrees[position] === 1) {
+      this.settle(position);
+    } else if (isOpen(worker)) {
+      this.noteOpen(position);
+    } else {
+      this.noteClosed(position);
     }
-    this.unsettled = position;
   }
 
   /** The first position at or after `from` whose worker has room for `need` with `cores` cores, or `NONE`. */
   nextWithRoom(need: Resources, cores: number, from: number): number {
-    const unsettled = this.unsettled;
-    this.indexResourcesOf(need);
-    const found = this.search(need, cores, from);
-    if (unsettled < from || (found !== NONE && found < unsettled)) {
-      return found;
+    if (!needsOnlyCores(need)) {
+      this.indexResourcesOf(need);
     }
-    if ((this.members[unsettled] as WorkerRecord).hasRoomFor(need, cores)) {
-      return unsettled;
+    const first = this.newlyOpen.at(-1) ?? NONE;
+    if (first >= from && (this.members[first] as WorkerRecord).hasRoomFor(need, cores)) {
+      const found = this.cores.largestUnder(ROOT) < cores ? NONE : this.search(need, cores, from);
+      return found !== NONE && found < first ? found : first;
     }
-    return found === unsettled ? this.search(need, cores, unsettled + 1) : found;
+    this.settleNewlyOpen();
+    return this.search(need, cores, from);
+  }
+
+  private noteOpen(position: number): void {
+    const newlyOpen = this.newlyOpen;
+    let index = newlyOpen.length;
+    while (index > 0 && (newlyOpen[index - 1] as number) < position) {
+      index -= 1;
+    }
+    if (index > 0 && newlyOpen[index - 1] === position) {
+      return;
+    }
+    for (let moved = newlyOpen.push(position) - 1; moved > index; moved--) {
+      newlyOpen[moved] = newlyOpen[moved - 1] as number;
+    }
+    newlyOpen[index] = position;
+    if (newlyOpen.length > MAX_NEWLY_OPEN) {
+      this.settleNewlyOpen();
+    }
+  }
+
+  private noteClosed(position: number): void {
+    const newlyOpen = this.newlyOpen;
+    if (newlyOpen.length > 0 && newlyOpen[newlyOpen.length - 1] === position) {
+      newlyOpen.pop();
+    } else {
+      this.settleNewlyOpen();
+    }
+  }
+
+  private settleNewlyOpen(): void {
+    for (let position = this.newlyOpen.pop(); position !== undefined; position = this.newlyOpen.pop()) {
+      this.settle(position);
+    }
   }
 
   private settle(position: number): void {
-    const { freeCores, freeBesideCores: free, takesTasks } = this.members[position] as WorkerRecord;
-    const isOpen = takesTasks && freeCores > 0;
-    this.cores.set(position, isOpen ? freeCores : VACANT);
-    this.memory?.set(position, isOpen ? free.memoryBytes : VACANT);
-    this.disk?.set(position, isOpen ? free.diskBytes : VACANT);
-    this.gpus?.set(position, isOpen ? free.gpus : VACANT);
+    const worker = this.members[position] as WorkerRecord;
+    const { freeCores, freeBesideCores: free } = worker;
+    const isOnOffer = isOpen(worker);
+    this.isInTrees[position] = isOnOffer ? 1 : 0;
+    this.cores.set(position, isOnOffer ? freeCores : VACANT);
+    this.memory?.set(position, isOnOffer ? free.memoryBytes : VACANT);
+    this.disk?.set(position, isOnOffer ? free.diskBytes : VACANT);
+    this.gpus?.set(position, isOnOffer ? free.gpus : VACANT);
   }
 
   private search(need: Resources, cores: number, from: number): number {
     if (from >= this.members.length) {
       return NONE;
     }
-    let node = from === 0 ? 1 : this.leafCount + from;
+    let node = from === 0 ? ROOT : this.leafCount + from;
     for (;;) {
       if (!this.mayHaveRoom(node, need, cores)) {
         // Climb out of finished subtrees, then go to the next one on the right.
@@ -105,6 +152,8 @@ export class RoomIndex {
   private rebuild(need?: Resources): void {
     const treeIfUsed = (present: MaxTree | undefined, demand: number = 0): MaxTree | undefined =>
       present !== undefined || demand > 0 ? new MaxTree(this.leafCount) : undefined;
+    this.newlyOpen.length = 0;
+    this.isInTrees = new Uint8Array(this.leafCount);
     this.cores = new MaxTree(this.leafCount);
     this.memory = treeIfUsed(this.memory, need?.memoryBytes);
     this.disk = treeIfUsed(this.disk, need?.diskBytes);

@@ -12,6 +12,10 @@ interface MoveCause {
   readonly worker: { readonly id: number };
 }
 
+function illegalMove(task: TaskId, from: TaskState, to: TaskState): Error {
+  return new Error(`task ${task} may not move from ${TaskState[from]} to ${TaskState[to]}`);
+}
+
 /** Every task that was submitted, and its state. All moves go through here. */
 export class TaskTable {
   private readonly states: ByteColumn;
@@ -76,9 +80,9 @@ export class TaskTable {
   }
 
   move(task: TaskId, to: TaskState, reason: Reason, cause?: MoveCause, triesLeft: number = NONE): void {
-    const from = this.state(task);
+    const from = this.states.get(task);
     if (!isLegalMove(from, to)) {
-      throw new Error(`task ${task} may not move from ${TaskState[from]} to ${TaskState[to]}`);
+      throw illegalMove(task, from, to);
     }
     this.states.set(task, to);
     const attempt = cause === undefined ? NONE : cause.id;

@@ -5,7 +5,7 @@ import type { Heartbeat } from '../protocol/messages.js';
 import { hasFeatures, needsOnlyCores, type Resources, type TaskSpec } from '../protocol/task.js';
 import { append, getOrCreate } from '../support/maps.js';
 import type { ManagerOutbox } from './manager-outbox.js';
-import { WorkerRecord } from './records.js';
+import { Bar, WorkerRecord } from './records.js';
 import { RoomIndex } from './room-index.js';
 
 interface Membership {
@@ -15,6 +15,12 @@ interface Membership {
 
 interface CountedKind extends WorkerKind {
   count: number;
+}
+
+function adjustBesideCores({ freeBesideCores: free }: WorkerRecord, need: Resources, sign: 1 | -1): void {
+  free.memoryBytes += sign * need.memoryBytes;
+  free.diskBytes += sign * need.diskBytes;
+  free.gpus += sign * need.gpus;
 }
 
 /** The workers that the manager knows, and the room that each has left. */
@@ -58,8 +64,8 @@ export class WorkerPool {
       worker.incarnation = hello.incarnation;
       worker.capacity = hello.capacity;
       worker.free = hello.capacity;
-      worker.isConnected = true;
-      worker.isDraining = false;
+      worker.unbar(Bar.Disconnected);
+      worker.unbar(Bar.Draining);
     });
     this.countKind(worker, 1);
     return worker;
@@ -67,29 +73,25 @@ export class WorkerPool {
 
   leave(worker: WorkerRecord, belief: 'closed' | 'silent'): void {
     this.countKind(worker, worker.isStaying ? -1 : 0);
-    this.change(worker, belief, () => {
-      worker.isConnected = false;
-    });
+    this.change(worker, belief, () => worker.bar(Bar.Disconnected));
   }
 
   drain(worker: WorkerRecord): void {
     this.countKind(worker, -1);
-    this.change(worker, 'draining', () => {
-      worker.isDraining = true;
-    });
+    this.change(worker, 'draining', () => worker.bar(Bar.Draining));
   }
 
   /** A new exclusion replaces one that is in force. */
   exclude(worker: WorkerRecord, durationUs: number): void {
     const earlierTimer = this.exclusionTimers.get(worker.id);
     if (earlierTimer === undefined) {
-      this.setExcluded(worker, true);
+      this.change(worker, 'excluded', () => worker.bar(Bar.Excluded));
     } else {
       this.outbox.cancel(earlierTimer);
     }
     const timer = this.outbox.after(durationUs, () => {
       this.exclusionTimers.delete(worker.id);
-      this.setExcluded(worker, false);
+      this.change(worker, 'readmitted', () => worker.unbar(Bar.Excluded));
     });
     this.exclusionTimers.set(worker.id, timer);
   }
@@ -98,21 +100,12 @@ export class WorkerPool {
   adjustRoom(worker: WorkerRecord, need: Resources, cores: number, sign: 1 | -1): void {
     worker.freeCores += sign * cores;
     if (!needsOnlyCores(need)) {
-      const free = worker.freeBesideCores;
-      free.memoryBytes += sign * need.memoryBytes;
-      free.diskBytes += sign * need.diskBytes;
-      free.gpus += sign * need.gpus;
+      adjustBesideCores(worker, need, sign);
     }
     if (worker.takesTasks) {
       this.freeCores += sign * cores;
       this.reindex(worker);
     }
-  }
-
-  private setExcluded(worker: WorkerRecord, isExcluded: boolean): void {
-    this.change(worker, isExcluded ? 'excluded' : 'readmitted', () => {
-      worker.isExcluded = isExcluded;
-    });
   }
 
   private change(worker: WorkerRecord, belief: WorkerBelief['belief'], mutate: () => void): void {
@@ -126,11 +119,15 @@ export class WorkerPool {
   }
 
   private reindex(worker: WorkerRecord): void {
-    this.everyone.update(worker.position);
+    this.everyone.update(worker, worker.position);
     if (this.memberships.size > 0) {
-      for (const { index, position } of this.memberships.get(worker) ?? []) {
-        index.update(position);
-      }
+      this.reindexByFeature(worker);
+    }
+  }
+
+  private reindexByFeature(worker: WorkerRecord): void {
+    for (const { index, position } of this.memberships.get(worker) ?? []) {
+      index.update(worker, position);
     }
   }
 

@@ -2,10 +2,26 @@ import { NONE, type TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
-import { type Bounds, findRun, insertRun, newRun, type Position, type Run, removeRun, runHolding } from './run-tree.js';
+import {
+  type Bounds,
+  findRun,
+  firstRun,
+  insertRun,
+  newRun,
+  type Position,
+  type Run,
+  removeRun,
+  runHolding,
+} from './run-tree.js';
 
 /** By `priority`, a higher one goes first and ties go by submission. */
 export type Ordering = 'submission' | 'priority';
+
+function dropFirstTask(run: Run): void {
+  run.task += 1;
+  run.order += 1;
+  run.count -= 1;
+}
 
 /** Ready tasks in order, with a cursor that can jump over those too large to fit. */
 export class Lane implements Position {
@@ -57,25 +73,32 @@ export class Lane implements Position {
   }
 
   rewind(): void {
-    this.bounds.space = undefined;
-    this.bounds.tooLarge = undefined;
-    this.bounds.tooLong = undefined;
-    this.bounds.spaceIfLong = undefined;
-    this.priority = this.ordering === 'priority' ? Infinity : 0;
-    this.order = 0;
-    this.seek();
+    const { bounds } = this;
+    bounds.space = undefined;
+    bounds.tooLarge = undefined;
+    bounds.tooLong = undefined;
+    bounds.spaceIfLong = undefined;
+    const run = firstRun(this.root);
+    this.current = run;
+    if (run === undefined) {
+      this.task = NONE;
+    } else {
+      this.task = run.task;
+      this.priority = run.priority;
+      this.order = run.order;
+    }
   }
 
   /** Removes the task under the cursor and moves on. */
   take(): void {
     const run = this.current;
     assert(run !== undefined, 'the cursor is past the end of the lane');
-    const staysInRun = run.order === this.order && run.count > 1;
-    this.removeFrom(run, this.order);
-    if (staysInRun) {
+    if (run.order === this.order && run.count > 1) {
+      dropFirstTask(run);
       this.task = run.task;
       this.order = run.order;
     } else {
+      this.removeFrom(run, this.order);
       this.skip();
     }
   }
@@ -134,9 +157,7 @@ export class Lane implements Position {
       this.root = removeRun(this.root, run);
       this.newest = this.newest === run ? undefined : this.newest;
     } else if (before === 0) {
-      run.task += 1;
-      run.order += 1;
-      run.count = after;
+      dropFirstTask(run);
     } else {
       run.count = before;
       if (after > 0) {

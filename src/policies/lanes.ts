@@ -21,26 +21,47 @@ function shapeKey(spec: TaskSpec): number | string {
 }
 
 /**
+ * Small tasks leave a deep queue first, from its front, so those that remain get ever smaller towards its back. Each
+ * refusal alone would then rule out only a few, which is why the offer is also asked how much space there is.
+ */
+function passOver(lane: Lane, outcome: StartOutcome, offer: Offer | undefined, gapUs: number): void {
+  const tried = lane.task;
+  if (outcome === 'no-room') {
+    lane.skipAllAsLarge();
+    if (offer !== undefined && lane.task !== NONE) {
+      lane.skipAllBeyond(offer.mostSpaceFor(tried));
+    }
+  } else if (outcome === 'reserved') {
+    lane.skipAllLongerThan(gapUs);
+    if (offer !== undefined && lane.task !== NONE && lane.spec.limitUs > gapUs) {
+      lane.skipAllLongBeyond(offer.mostUnreservedSpaceFor(tried));
+    }
+  } else {
+    lane.skip();
+  }
+}
+
+/**
  * Ready tasks, sorted into lanes by all their demands but memory and disk. A walk merges the lanes in order,
  * so one task that does not fit rules out its like at once, however deep the queue.
  */
 export class Lanes {
   private readonly byShape: Map<number | string, ShapeLane> = new Map();
   private readonly all: ShapeLane[] = [];
-  /** The lanes still in the walk, the one with the earliest task last. */
-  private readonly walking: Lane[] = [];
+  /** The lane with the walk's next task. */
+  private leading: Lane | undefined = undefined;
+  /** The other lanes still in the walk, the one with the earliest task last. */
+  private readonly following: Lane[] = [];
+  /** Like tasks come in a row. */
+  private lastAdded: { readonly spec: TaskSpec; readonly lane: Lane } | undefined = undefined;
 
   constructor(private readonly ordering: Ordering = 'submission') {}
 
   add(task: TaskId, spec: TaskSpec, order: number): void {
-    const key = shapeKey(spec);
-    let entry = this.byShape.get(key);
-    if (entry === undefined) {
-      entry = { key, cores: spec.cores, lane: new Lane(this.ordering) };
-      this.byShape.set(key, entry);
-      this.all.push(entry);
+    if (spec !== this.lastAdded?.spec) {
+      this.lastAdded = { spec, lane: this.laneFor(spec) };
     }
-    entry.lane.add(task, spec, order);
+    this.lastAdded.lane.add(task, spec, order);
   }
 
   remove(spec: TaskSpec, order: number): void {
@@ -49,8 +70,9 @@ export class Lanes {
 
   /** Starts a walk over the tasks that need at most this many cores. */
   rewind(maxCores: number): void {
-    while (this.walking.length > 0) {
-      this.walking.pop();
+    this.leading = undefined;
+    while (this.following.length > 0) {
+      this.following.pop();
     }
     for (let index = this.all.length - 1; index >= 0; index--) {
       const entry = this.all[index] as ShapeLane;
@@ -65,58 +87,71 @@ export class Lanes {
 
   /** The next task of the walk, or `NONE`. */
   get task(): TaskId {
-    return this.walking.length === 0 ? NONE : (this.walking[this.walking.length - 1] as Lane).task;
+    return this.leading === undefined ? NONE : this.leading.task;
   }
 
   /** Of the walk's next task, which must exist. */
   get spec(): TaskSpec {
-    return (this.walking[this.walking.length - 1] as Lane).spec;
+    return (this.leading as Lane).spec;
   }
 
   /** Of the walk's next task, which must exist. */
   get order(): number {
-    return (this.walking[this.walking.length - 1] as Lane).order;
+    return (this.leading as Lane).order;
   }
 
-  /**
-   * Moves the walk on, given what an offer made of its present task, and the time until the first reservation.
-   * Small tasks leave a deep queue first, from its front, so those that remain get ever smaller towards its back. Each
-   * refusal alone would then rule out only a few, which is why the offer is also asked how much space there is.
-   */
+  /** Moves the walk on, given what an offer made of its present task, and the time until the first reservation. */
   advance(outcome: StartOutcome, offer?: Offer, gapUs: number = Infinity): void {
-    const lane = this.walking.pop() as Lane;
-    const tried = lane.task;
+    const lane = this.leading as Lane;
     if (outcome === 'started' || outcome === 'held') {
       lane.take();
-    } else if (outcome === 'no-room') {
-      lane.skipAllAsLarge();
-      if (offer !== undefined && lane.task !== NONE) {
-        lane.skipAllBeyond(offer.mostSpaceFor(tried));
-      }
-    } else if (outcome === 'reserved') {
-      lane.skipAllLongerThan(gapUs);
-      if (offer !== undefined && lane.task !== NONE && lane.spec.limitUs > gapUs) {
-        lane.skipAllLongBeyond(offer.mostUnreservedSpaceFor(tried));
-      }
     } else {
-      lane.skip();
+      passOver(lane, outcome, offer, gapUs);
     }
-    if (lane.task !== NONE) {
+    if (lane.task === NONE || this.following.length > 0) {
+      this.leading = this.following.pop();
       this.rejoinWalk(lane);
     }
   }
 
+  private laneFor(spec: TaskSpec): Lane {
+    const key = shapeKey(spec);
+    let entry = this.byShape.get(key);
+    if (entry === undefined) {
+      entry = { key, cores: spec.cores, lane: new Lane(this.ordering) };
+      this.byShape.set(key, entry);
+      this.all.push(entry);
+    }
+    return entry.lane;
+  }
+
   private rejoinWalk(lane: Lane): void {
-    const walking = this.walking;
-    let index = walking.push(lane) - 1;
-    while (index > 0 && precedes(walking[index - 1] as Lane, lane)) {
-      walking[index] = walking[index - 1] as Lane;
+    if (lane.task === NONE) {
+      return;
+    }
+    const leading = this.leading;
+    if (leading === undefined) {
+      this.leading = lane;
+    } else if (precedes(leading, lane)) {
+      this.follow(lane);
+    } else {
+      this.following.push(leading);
+      this.leading = lane;
+    }
+  }
+
+  private follow(lane: Lane): void {
+    const following = this.following;
+    let index = following.push(lane) - 1;
+    while (index > 0 && precedes(following[index - 1] as Lane, lane)) {
+      following[index] = following[index - 1] as Lane;
       index -= 1;
     }
-    walking[index] = lane;
+    following[index] = lane;
   }
 
   private dropLane(entry: ShapeLane, index: number): void {
+    this.lastAdded = undefined;
     this.byShape.delete(entry.key);
     this.all.splice(index, 1);
   }

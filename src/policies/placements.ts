@@ -31,9 +31,6 @@ function bestHolder(candidates: Candidates): WorkerView | undefined {
 }
 
 function mostCachedBytes(candidates: Candidates): WorkerView | undefined {
-  if (candidates.spec.inputs.length === 0) {
-    return candidates.first();
-  }
   const few = candidates.list(FEW_CANDIDATES + 1);
   if (few.length > FEW_CANDIDATES) {
     return bestHolder(candidates) ?? few[0];
@@ -43,7 +40,9 @@ function mostCachedBytes(candidates: Candidates): WorkerView | undefined {
 }
 
 export const PLACEMENTS: Readonly<Record<SchedulerSettings['placement'], Placement>> = {
-  'cached-bytes': { choose: mostCachedBytes },
+  'cached-bytes': {
+    choose: (candidates) => (candidates.spec.inputs.length === 0 ? candidates.first() : mostCachedBytes(candidates)),
+  },
   'first-fit': { choose: (candidates) => candidates.first() },
   random: { choose: (candidates) => candidates.random() },
   'most-free': { choose: (candidates) => candidates.mostFree() },

@@ -114,6 +114,14 @@ export function runHolding(root: Run | undefined, position: Position): Run | und
   return run;
 }
 
+export function firstRun(root: Run | undefined): Run | undefined {
+  let run = root;
+  while (run?.left !== undefined) {
+    run = run.left;
+  }
+  return run;
+}
+
 /** What a search passes over. */
 export interface Bounds {
   /** Tasks that need more memory or more disk than this. */

@@ -9,7 +9,9 @@ export interface HeldSize {
   readonly cap?: number;
 }
 
+/** Tells a step its time, and takes its outputs. */
 export interface Sink<Output> {
+  readonly nowUs: number;
   emit(output: Output): void;
 }
 
@@ -17,7 +19,7 @@ export interface Sink<Output> {
 export interface Machine<Input, Output, OwnSink = Sink<Output>> {
   step(input: Input, nowUs: number): readonly Output[];
   /** The same step, handing over each output as it is made. A host prefers it, since it builds no list. */
-  stepInto?(sink: OwnSink, input: Input, nowUs: number): void;
+  stepInto?(sink: OwnSink, input: Input): void;
   sizes?(): readonly HeldSize[];
   /** For one that stands in for something outside, such as a process, and must let go of it. */
   close?(): void;

@@ -22,7 +22,7 @@ export class AttemptHolder<Item extends Listed<Item>> {
 
   findAttempt(id: AttemptId): Item | undefined {
     if (this.index === undefined && this.attemptCount > MAX_UNINDEXED) {
-      this.index = new Map(this.listAttempts().map((item) => [item.id, item]));
+      this.buildIndex();
     }
     if (this.index !== undefined) {
       return this.index.get(id);
@@ -70,5 +70,9 @@ export class AttemptHolder<Item extends Listed<Item>> {
       items.push(item);
     }
     return items;
+  }
+
+  private buildIndex(): void {
+    this.index = new Map(this.listAttempts().map((item) => [item.id, item]));
   }
 }

@@ -1,7 +1,9 @@
 /** The value of a position that holds nothing. It is below every demand. */
 export const VACANT = -1;
 
-/** A binary tree in an array: node 1 is the root, and each node holds the largest value among its leaves. */
+export const ROOT = 1;
+
+/** A binary tree in an array. Each node holds the largest value among its leaves. */
 export class MaxTree {
   private readonly nodes: Float64Array;
 
@@ -18,7 +20,7 @@ export class MaxTree {
     const nodes = this.nodes;
     let node = this.leafCount + position;
     let largest = value;
-    while (node >= 1 && nodes[node] !== largest) {
+    while (node >= ROOT && nodes[node] !== largest) {
       nodes[node] = largest;
       const sibling = nodes[node ^ 1] as number;
       if (sibling > largest) {

@@ -3,7 +3,7 @@ import type { Sink, TimerOutput } from '../protocol/machine.js';
 
 /** Passes on a machine's outputs during one step, and remembers what each of its timers is for. */
 export class Outbox<Output, OwnSink extends Sink<Output | TimerOutput> = Sink<Output | TimerOutput>> {
-  nowUs: number = 0;
+  /** Of the present step. */
   sink!: OwnSink;
   private timerActions: Map<TimerId, () => void> | undefined = undefined;
   private nextTimer: TimerId = 0;
@@ -12,9 +12,8 @@ export class Outbox<Output, OwnSink extends Sink<Output | TimerOutput> = Sink<Ou
     return this.timerActions?.size ?? 0;
   }
 
-  begin(sink: OwnSink, nowUs: number): void {
-    this.sink = sink;
-    this.nowUs = nowUs;
+  get nowUs(): number {
+    return this.sink.nowUs;
   }
 
   emit(output: Output): void {

@@ -1,8 +1,8 @@
 import { type FileId, NONE, type TimerId } from '../protocol/ids.js';
 import type { Sink } from '../protocol/machine.js';
-import type { ToWorker } from '../protocol/messages.js';
+import type { Dispatch, ToWorker } from '../protocol/messages.js';
 import type { FileSpec } from '../protocol/task.js';
-import type { WorkerInput, WorkerMachine, WorkerOutput } from '../protocol/worker-io.js';
+import type { ProcessExited, WorkerInput, WorkerMachine, WorkerOutput } from '../protocol/worker-io.js';
 import { buildSeam, type SeamFactory } from '../seams/context.js';
 import type { PeerConnections, TransferServer, WorkerCache, WorkerContext } from '../seams/worker.js';
 import { Outbox } from '../support/outbox.js';
@@ -22,48 +22,79 @@ export interface WorkerSeams {
 }
 
 /** The program on each worker: it fetches inputs, runs attempts, serves files and reports to the manager. */
-export class WorkerAgent implements WorkerMachine {
-  // The fields that every task touches come first, so that they share a cache line.
-  private readonly outbox: Outbox<WorkerOutput> = new Outbox();
+export class WorkerAgent extends Executions implements WorkerMachine {
   private maxIdleUs: number | undefined = undefined;
-  private readonly incarnation: number;
-  private readonly executions: Executions;
-  private readonly state: WorkerState;
-  private readonly context: WorkerContext;
-  private readonly seams: WorkerSeams;
-  /** Built on first use: most workers of a large run never move a file. */
+  private idleTimer: TimerId = NONE;
+  // These are built on first use: most workers of a large run never move a file or set a timer.
+  private lazyState: WorkerState | undefined = undefined;
   private lazyDownloads: Downloads | undefined = undefined;
   private lazyUploads: Uploads | undefined = undefined;
-  private idleTimer: TimerId = NONE;
 
-  constructor(setup: WorkerSetup, seams: WorkerSeams = {}) {
-    const { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs } = setup;
-    const outbox = this.outbox;
-    this.incarnation = incarnation;
-    this.seams = seams;
-    this.context = { settings, worker, incarnation, sendToPeer: (message): void => outbox.emit(message) };
-    const cache = buildSeam(seams.cache, this.context, () => new FileCache());
-    this.state = { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs, outbox, cache };
-    this.executions = new Executions(this.state, (output) => this.outputMade(output));
+  constructor(
+    setup: WorkerSetup,
+    private readonly seams: WorkerSeams = {},
+  ) {
+    super(setup);
+    // A part is built at once, so that it can refuse to start.
+    if (seams.cache !== undefined) {
+      this.lazyState = this.buildState();
+    }
   }
 
   step(input: WorkerInput, nowUs: number): readonly WorkerOutput[] {
-    const list = new OutputList<WorkerOutput>();
-    this.stepInto(list, input, nowUs);
+    const list = new OutputList<WorkerOutput>(nowUs);
+    this.stepInto(list, input);
     return list.outputs;
   }
 
-  stepInto(sink: Sink<WorkerOutput>, input: WorkerInput, nowUs: number): void {
-    this.outbox.begin(sink, nowUs);
+  stepInto(sink: Sink<WorkerOutput>, input: WorkerInput): void {
+    if (sink !== this.sink) {
+      this.useSink(sink);
+    }
     this.handle(input);
     if (this.maxIdleUs !== undefined) {
       this.watchIdleness(this.maxIdleUs);
     }
   }
 
+  protected get state(): WorkerState {
+    this.lazyState ??= this.buildState();
+    return this.lazyState;
+  }
+
+  private useSink(sink: Sink<WorkerOutput>): void {
+    this.sink = sink;
+    if (this.lazyState !== undefined) {
+      this.lazyState.outbox.sink = sink;
+    }
+  }
+
+  private buildState(): WorkerState {
+    const { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs } = this.setup;
+    const outbox = new Outbox<WorkerOutput>();
+    outbox.sink = this.sink;
+    const context: WorkerContext = {
+      settings,
+      worker,
+      incarnation,
+      sendToPeer: (message): void => outbox.emit(message),
+    };
+    const cache = buildSeam(this.seams.cache, context, () => new FileCache());
+    return { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs, outbox, context, cache };
+  }
+
   private handle(input: WorkerInput): void {
+    if (input.kind === 'process-exited') {
+      this.processExited(input);
+    } else if (input.kind !== 'dispatch') {
+      this.handleRarer(input);
+    } else if (input.incarnation === this.incarnation) {
+      this.dispatch(input);
+    }
+  }
+
+  private handleRarer(input: Exclude<WorkerInput, Dispatch | ProcessExited>): void {
     switch (input.kind) {
-      case 'dispatch':
       case 'kill':
       case 'fetch':
       case 'evict':
@@ -73,17 +104,14 @@ export class WorkerAgent implements WorkerMachine {
           this.obey(input);
         }
         break;
-      case 'process-exited':
-        this.executions.processExited(input);
-        break;
       case 'timer':
-        this.outbox.fire(input.timer);
+        this.state.outbox.fire(input.timer);
         break;
       case 'heartbeat-due':
         this.sendHeartbeat();
         break;
       case 'drain':
-        this.executions.isDraining = true;
+        this.isDraining = true;
         this.exitWhenIdle(0);
         this.sendHeartbeat();
         break;
@@ -115,13 +143,10 @@ export class WorkerAgent implements WorkerMachine {
     }
   }
 
-  private obey(order: ToWorker): void {
+  private obey(order: Exclude<ToWorker, Dispatch>): void {
     switch (order.kind) {
-      case 'dispatch':
-        this.executions.dispatch(order);
-        break;
       case 'kill':
-        this.executions.kill(order.attempt);
+        this.kill(order.attempt);
         break;
       case 'fetch':
         this.downloads.fetch(order);
@@ -140,8 +165,8 @@ export class WorkerAgent implements WorkerMachine {
   private get downloads(): Downloads {
     this.lazyDownloads ??= new Downloads(
       this.state,
-      buildSeam(this.seams.peers, this.context, () => new PeerTable(this.context)),
-      (file) => this.executions.fileSettled(file),
+      buildSeam(this.seams.peers, this.state.context, () => new PeerTable(this.state.context)),
+      (file) => this.fileSettled(file),
     );
     return this.lazyDownloads;
   }
@@ -150,12 +175,12 @@ export class WorkerAgent implements WorkerMachine {
     const maxStreams = this.state.settings.transfers.perSource;
     this.lazyUploads ??= new Uploads(
       this.state,
-      buildSeam(this.seams.transferServer, this.context, () => new QueueingServer(maxStreams)),
+      buildSeam(this.seams.transferServer, this.state.context, () => new QueueingServer(maxStreams)),
     );
     return this.lazyUploads;
   }
 
-  private outputMade(output: FileSpec): void {
+  protected outputMade(output: FileSpec): void {
     this.lazyDownloads?.abandon(output.id);
     if (output.returned) {
       this.uploads.expectReturn(output.id);
@@ -170,23 +195,24 @@ export class WorkerAgent implements WorkerMachine {
     cache.remove(file);
     this.lazyDownloads?.abandon(file);
     this.lazyUploads?.forgetReturn(file);
-    this.executions.fileSettled(file);
+    this.fileSettled(file);
   }
 
   private sendHeartbeat(): void {
-    const { outbox, cache, worker, incarnation, capacity, features } = this.state;
-    outbox.emit({
+    const { worker, incarnation, capacity, features } = this.setup;
+    const cache = this.lazyState?.cache;
+    this.sink.emit({
       kind: 'heartbeat',
       worker,
       incarnation,
-      sentAtUs: outbox.nowUs,
+      sentAtUs: this.sink.nowUs,
       capacity,
       features,
-      draining: this.executions.isDraining,
-      attempts: this.executions.attempts,
-      recentResults: this.executions.recentResults,
-      files: cache.list('ready'),
-      awaitedFiles: cache.list('awaited'),
+      draining: this.isDraining,
+      attempts: this.attempts,
+      recentResults: this.recentResults,
+      files: cache?.list('ready') ?? [],
+      awaitedFiles: cache?.list('awaited') ?? [],
       transfers: this.lazyDownloads?.transfers ?? [],
     });
   }
@@ -197,8 +223,8 @@ export class WorkerAgent implements WorkerMachine {
   }
 
   private watchIdleness(maxIdleUs: number): void {
-    const outbox = this.outbox;
-    if (this.executions.attemptCount > 0 || this.lazyUploads?.owesManager) {
+    const outbox = this.state.outbox;
+    if (this.attemptCount > 0 || this.lazyUploads?.owesManager) {
       this.stopIdleTimer();
     } else if (this.idleTimer === NONE) {
       this.idleTimer = outbox.after(maxIdleUs, () => outbox.emit({ kind: 'exit' }));
@@ -206,7 +232,7 @@ export class WorkerAgent implements WorkerMachine {
   }
 
   private stopIdleTimer(): void {
-    this.outbox.cancel(this.idleTimer);
+    this.state.outbox.cancel(this.idleTimer);
     this.idleTimer = NONE;
   }
 }

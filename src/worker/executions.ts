@@ -1,4 +1,5 @@
 import { type AttemptId, type FileId, NONE, type TimerId } from '../protocol/ids.js';
+import type { Sink } from '../protocol/machine.js';
 import {
   type Assigned,
   type Dispatch,
@@ -8,14 +9,17 @@ import {
   type Result,
 } from '../protocol/messages.js';
 import type { Outcome } from '../protocol/reasons.js';
-import type { FileSpec, Resources } from '../protocol/task.js';
+import { type FileSpec, needsOnlyCores, type TaskSpec } from '../protocol/task.js';
 import type { ProcessExited, WorkerOutput } from '../protocol/worker-io.js';
 import { Assignment } from '../support/assignment.js';
 import { AttemptHolder } from '../support/attempt-holder.js';
 import { append, takeAll } from '../support/maps.js';
-import type { Outbox } from '../support/outbox.js';
-import { RecentResults } from './recent-results.js';
-import type { WorkerState } from './state.js';
+import { OutputList } from '../support/output-list.js';
+import { ResultRing } from './result-ring.js';
+import type { WorkerSetup, WorkerState } from './state.js';
+
+/** Stands in until the first step. */
+const NO_STEP: Sink<WorkerOutput> = new OutputList(0);
 
 class Execution extends Assignment<Execution> {
   /** Kept until its process starts. */
@@ -24,49 +28,50 @@ class Execution extends Assignment<Execution> {
   limitTimer: TimerId = NONE;
 }
 
-/** The attempts on this worker, from their arrival to their result. */
-export class Executions extends AttemptHolder<Execution> {
-  isDraining: boolean = false;
+/**
+ * The half of a worker agent that takes attempts from their arrival to their result. It is a base class because each
+ * further object for each worker costs a cache miss for every task.
+ */
+export abstract class Executions extends AttemptHolder<Execution> {
+  /** Of the present step. */
+  protected sink: Sink<WorkerOutput> = NO_STEP;
+  protected isDraining: boolean = false;
+  protected readonly incarnation: number;
   private newestSeen: AttemptId = NONE;
-  private usedCores: number = 0;
+  private freeCores: number;
   private spare: Execution | undefined = undefined;
-  private readonly results: RecentResults;
-  // Every task needs these three, and going through `state` for them would cost a cache miss.
-  private readonly incarnation: number;
-  private readonly outbox: Outbox<WorkerOutput>;
-  private readonly capacity: Resources;
+  private results: ResultRing;
   private usedMemoryBytes: number;
   private usedGpus: number;
   private awaiting: Map<FileId, AttemptId[]> | undefined;
-  private readonly state: WorkerState;
-  private readonly onOutputMade: (output: FileSpec) => void;
 
-  constructor(state: WorkerState, onOutputMade: (output: FileSpec) => void) {
+  constructor(protected readonly setup: WorkerSetup) {
     super();
-    this.results = new RecentResults(state.capacity.cores);
-    this.incarnation = state.incarnation;
-    this.outbox = state.outbox;
-    this.capacity = state.capacity;
+    this.incarnation = setup.incarnation;
+    this.freeCores = setup.capacity.cores;
+    this.results = new ResultRing(setup.capacity.cores);
     this.usedMemoryBytes = 0;
     this.usedGpus = 0;
     this.awaiting = undefined;
-    this.state = state;
-    this.onOutputMade = onOutputMade;
   }
 
-  get attempts(): Heartbeat['attempts'] {
+  protected abstract get state(): WorkerState;
+
+  protected abstract outputMade(output: FileSpec): void;
+
+  protected get attempts(): Heartbeat['attempts'] {
     return this.listAttempts().map(({ task, attempt }) => ({ task, attempt }));
   }
 
   /** At least one for each core, oldest first. Heartbeats repeat them, so that a lost result need not cost a rerun. */
-  get recentResults(): Result[] {
-    const { worker, incarnation } = this.state;
+  protected get recentResults(): Result[] {
+    const { worker, incarnation } = this.setup;
     return this.results.list().map(({ task, attempt, outcome, file }) => {
       return { kind: 'result', worker, incarnation, task, attempt, outcome, file };
     });
   }
 
-  dispatch(dispatch: Dispatch): void {
+  protected dispatch(dispatch: Dispatch): void {
     // Attempt ids only grow. Refusing an old one keeps a repeated or overtaken message from running twice.
     if (dispatch.attempt <= this.newestSeen) {
       this.refuseOld(dispatch);
@@ -92,7 +97,7 @@ export class Executions extends AttemptHolder<Execution> {
     }
   }
 
-  kill(attempt: AttemptId): void {
+  protected kill(attempt: AttemptId): void {
     this.newestSeen = Math.max(this.newestSeen, attempt);
     const execution = this.findAttempt(attempt);
     if (execution !== undefined) {
@@ -100,25 +105,21 @@ export class Executions extends AttemptHolder<Execution> {
     }
   }
 
-  processExited({ attempt, outcome }: ProcessExited): void {
+  protected processExited({ attempt, outcome }: ProcessExited): void {
     const execution = this.findAttempt(attempt);
     if (execution === undefined) {
       return;
     }
-    this.close(execution);
+    this.release(execution);
     this.report(execution, outcome, NONE);
     if (outcome === 'success' && execution.spec.outputs.length > 0) {
-      for (const output of outputsOf(execution)) {
-        this.state.cache.store(output.id);
-        this.onOutputMade(output);
-        this.fileSettled(output.id);
-      }
+      this.storeOutputs(execution);
     }
     this.spare = execution;
   }
 
   /** A file has arrived, or will not. */
-  fileSettled(file: FileId): void {
+  protected fileSettled(file: FileId): void {
     const hasArrived = this.state.cache.status(file) === 'ready';
     for (const attempt of this.awaiting === undefined ? [] : takeAll(this.awaiting, file)) {
       const execution = this.findAttempt(attempt);
@@ -131,6 +132,14 @@ export class Executions extends AttemptHolder<Execution> {
         // An input that was here at first may have been evicted since.
         this.stageInputs(execution, []);
       }
+    }
+  }
+
+  private storeOutputs(execution: Execution): void {
+    for (const output of outputsOf(execution)) {
+      this.state.cache.store(output.id);
+      this.outputMade(output);
+      this.fileSettled(output.id);
     }
   }
 
@@ -156,18 +165,21 @@ export class Executions extends AttemptHolder<Execution> {
   }
 
   private start(execution: Execution, dispatch: Dispatch): void {
-    const outbox = this.outbox;
     execution.unstarted = undefined;
     // The process goes first, so that one that ends exactly at its limit wins the tie.
-    outbox.emit({ kind: 'start-process', dispatch });
+    this.sink.emit({ kind: 'start-process', dispatch });
     if (dispatch.spec.limitUs !== Infinity) {
-      const { startupUs, outputWriteUs = 0 } = this.state;
-      const overheadUs = startupUs + outputWriteUs * dispatch.spec.outputs.length;
-      execution.limitTimer = outbox.after(this.delayToStopUs(overheadUs + dispatch.spec.limitUs), () => {
-        this.stop(execution);
-        this.report(dispatch, 'time-limit', NONE);
-      });
+      this.enforceLimit(execution, dispatch);
     }
+  }
+
+  private enforceLimit(execution: Execution, dispatch: Dispatch): void {
+    const { startupUs, outputWriteUs = 0, outbox } = this.state;
+    const overheadUs = startupUs + outputWriteUs * dispatch.spec.outputs.length;
+    execution.limitTimer = outbox.after(this.delayToStopUs(overheadUs + dispatch.spec.limitUs), () => {
+      this.stop(execution);
+      this.report(dispatch, 'time-limit', NONE);
+    });
   }
 
   /** Where limits are checked only now and then, an overrun goes unnoticed until the next check. */
@@ -183,20 +195,22 @@ export class Executions extends AttemptHolder<Execution> {
 
   private stop(execution: Execution): void {
     if (execution.missingInputs === 0) {
-      this.outbox.emit({ kind: 'stop-process', attempt: execution.attempt });
+      this.sink.emit({ kind: 'stop-process', attempt: execution.attempt });
     }
-    this.close(execution);
+    this.release(execution);
   }
 
   private forsake(execution: Execution, file: FileId): void {
-    this.close(execution);
+    this.release(execution);
     this.report(execution, 'input-missing', file);
   }
 
-  private close(execution: Execution): void {
+  private release(execution: Execution): void {
     this.removeAttempt(execution);
     this.account(execution, -1);
-    this.outbox.cancel(execution.limitTimer);
+    if (execution.limitTimer !== NONE) {
+      this.state.outbox.cancel(execution.limitTimer);
+    }
   }
 
   private refuseOld(dispatch: Dispatch): void {
@@ -207,24 +221,26 @@ export class Executions extends AttemptHolder<Execution> {
   }
 
   private report({ worker, task, attempt }: Assigned, outcome: Outcome, file: FileId): void {
-    const { outbox, incarnation } = this;
+    const incarnation = this.incarnation;
     const result: Result = { kind: 'result', worker, incarnation, task, attempt, outcome, file };
-    this.results.add(result);
-    outbox.emit(result);
+    this.results = this.results.add(result);
+    this.sink.emit(result);
   }
 
   private hasRoomFor({ cores, spec }: Dispatch): boolean {
-    const capacity = this.capacity;
-    return (
-      this.usedCores + cores <= capacity.cores &&
-      this.usedMemoryBytes + spec.memoryBytes <= capacity.memoryBytes &&
-      this.usedGpus + spec.gpus <= capacity.gpus
-    );
+    return cores <= this.freeCores && (needsOnlyCores(spec) || this.hasMemoryAndGpusFor(spec));
+  }
+
+  private hasMemoryAndGpusFor({ memoryBytes, gpus }: TaskSpec): boolean {
+    const { capacity } = this.setup;
+    return this.usedMemoryBytes + memoryBytes <= capacity.memoryBytes && this.usedGpus + gpus <= capacity.gpus;
   }
 
   private account({ cores, spec }: Assigned, sign: 1 | -1): void {
-    this.usedCores += sign * cores;
-    this.usedMemoryBytes += sign * spec.memoryBytes;
-    this.usedGpus += sign * spec.gpus;
+    this.freeCores -= sign * cores;
+    if (!needsOnlyCores(spec)) {
+      this.usedMemoryBytes += sign * spec.memoryBytes;
+      this.usedGpus += sign * spec.gpus;
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { WorkerId } from '../protocol/ids.js';
 import type { Resources } from '../protocol/task.js';
 import type { WorkerOutput } from '../protocol/worker-io.js';
-import type { WorkerCache } from '../seams/worker.js';
+import type { WorkerCache, WorkerContext } from '../seams/worker.js';
 import type { SchedulerSettings } from '../settings.js';
 import type { Outbox } from '../support/outbox.js';
 
@@ -20,5 +20,6 @@ export interface WorkerSetup {
 /** What all parts of a worker agent share. */
 export interface WorkerState extends WorkerSetup {
   readonly outbox: Outbox<WorkerOutput>;
+  readonly context: WorkerContext;
   readonly cache: WorkerCache;
 }

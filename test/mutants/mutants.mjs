@@ -143,13 +143,13 @@ export const MUTANTS = [
   {
     name: 'an exclusion never ends',
     file: 'src/manager/worker-pool.ts',
-    find: 'this.setExcluded(worker, false);',
+    find: "this.change(worker, 'readmitted', () => worker.unbar(Bar.Excluded));",
     replace: '',
   },
   {
     name: 'a drained worker still counts as draining after its restart',
     file: 'src/manager/worker-pool.ts',
-    find: 'worker.isDraining = false;',
+    find: 'worker.unbar(Bar.Draining);',
     replace: '',
   },
   {
@@ -197,7 +197,7 @@ export const MUTANTS = [
   {
     name: 'an attempt waits for an input that was evicted',
     file: 'src/worker/agent.ts',
-    find: 'this.executions.fileSettled(file);',
+    find: 'this.fileSettled(file);',
     replace: '',
   },
   { name: 'an evicted file stays in the cache', file: 'src/worker/agent.ts', find: 'cache.remove(file);', replace: '' },

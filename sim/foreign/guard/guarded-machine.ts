@@ -14,7 +14,7 @@ export abstract class GuardedMachine<Input extends object, Output> implements Ma
   readonly tallies: Tallies = new Tallies();
   /** What the inner machine hands its outputs to. */
   protected readonly innerSink: Sink<Output> = this;
-  private sink: Sink<Output> = new OutputList();
+  private sink: Sink<Output> = new OutputList(0);
   /** Still set after an exception if it came from the world, and so is no fault of the machine. */
   private isForwarding: boolean = false;
 
@@ -32,13 +32,14 @@ export abstract class GuardedMachine<Input extends object, Output> implements Ma
   protected abstract check(output: Output): void;
 
   step(input: Input, nowUs: number): readonly Output[] {
-    const list = new OutputList<Output>();
-    this.stepInto(list, input, nowUs);
+    const list = new OutputList<Output>(nowUs);
+    this.stepInto(list, input);
     return list.outputs;
   }
 
   /** An output can lead at once to another step, of this machine or another, so the outer call is restored. */
-  stepInto(sink: Sink<Output>, input: Input, nowUs: number): void {
+  stepInto(sink: Sink<Output>, input: Input): void {
+    const nowUs = sink.nowUs;
     const calls = this.calls;
     const { host: outerHost, input: outerInput } = calls;
     this.sink = sink;
@@ -71,7 +72,7 @@ export abstract class GuardedMachine<Input extends object, Output> implements Ma
 
   private stepInner(input: Input, nowUs: number): void {
     if (this.inner.stepInto !== undefined) {
-      refusePromise(this.inner.stepInto(this.innerSink as never, input, nowUs), '"stepInto"');
+      refusePromise(this.inner.stepInto(this.innerSink as never, input), '"stepInto"');
       return;
     }
     const outputs: unknown = this.inner.step(input, nowUs);

@@ -36,7 +36,7 @@ export class Orders {
   constructor(
     private readonly roster: Roster,
     readonly names: Names,
-    private readonly sink: Sink<ManagerOutput>,
+    private readonly sink: Pick<Sink<ManagerOutput>, 'emit'>,
   ) {
     this.moves = new TaskMoves(sink);
   }

@@ -13,7 +13,7 @@ export class TaskMoves {
   private readonly attempts: IntColumn = new IntColumn(NONE);
   private readonly workers: IntColumn = new IntColumn(NONE);
 
-  constructor(private readonly sink: Sink<ManagerOutput>) {}
+  constructor(private readonly sink: Pick<Sink<ManagerOutput>, 'emit'>) {}
 
   state(task: TaskId): TaskState {
     return this.states.get(task);

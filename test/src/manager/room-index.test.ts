@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WorkerRecord } from '../../../src/manager/records.js';
+import { Bar, WorkerRecord } from '../../../src/manager/records.js';
 import { RoomIndex } from '../../../src/manager/room-index.js';
 
 const amount = fc.oneof(fc.constant(0), fc.nat(4));
@@ -20,9 +20,9 @@ test('the index finds the worker that a scan finds, as workers join and change',
     for (const { position, free, isConnected, need, from } of steps) {
       const worker = workers[position] ?? new WorkerRecord(workers.length, []);
       worker.free = free;
-      worker.isConnected = isConnected;
+      worker[isConnected ? 'unbar' : 'bar'](Bar.Disconnected);
       if (position < workers.length) {
-        index.update(position);
+        index.update(worker, position);
       } else {
         expect(index.add(worker)).toBe(workers.push(worker) - 1);
       }

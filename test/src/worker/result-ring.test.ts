@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RecentResults } from '../../../src/worker/recent-results.js';
+import { ResultRing } from '../../../src/worker/result-ring.js';
 
 test.for([
   [1, 0, []],
@@ -10,9 +10,9 @@ test.for([
   [3, 7, [3, 4, 5, 6]],
   [3, 12, [6, 7, 8, 9, 10, 11]],
 ])('with %i cores and after %i results, it holds this turn and the last', ([cores, count, attempts]) => {
-  const results = new RecentResults(cores);
+  let results = new ResultRing(cores);
   for (let attempt = 0; attempt < count; attempt++) {
-    results.add({ task: attempt, attempt, outcome: 'success', file: -1 });
+    results = results.add({ task: attempt, attempt, outcome: 'success', file: -1 });
   }
   expect(results.list().map(({ attempt }) => attempt)).toEqual(attempts);
 });
