@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { printable } from '../input/quote.js';
 import { readOutline, type ScenarioOutline } from '../scenario/compose.js';
 import { readDocument } from './load-file.js';
 import { PACKAGE_ROOT } from './package-root.js';
@@ -13,6 +14,13 @@ export interface BundledFile {
 }
 
 type BundledScenario = BundledFile & ScenarioOutline;
+
+/** The manual gives paths as they are in a checkout. This mend is for one that is typed in another project. */
+export function pointToBundledFile(path: string): string | undefined {
+  const bundled = resolve(PACKAGE_ROOT, path);
+  const isBundled = bundled.startsWith(SCENARIOS + sep) && existsSync(bundled);
+  return isBundled ? `The one that comes with clustersim is ${printable(relative('.', bundled))}` : undefined;
+}
 
 /** In order. A folder that cannot be read has none. */
 export function namesIn(folder: string): string[] {

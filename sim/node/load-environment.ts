@@ -20,7 +20,7 @@ import {
 } from '../scenario/environment.js';
 import type { Part } from '../scenario/part.js';
 import type { ImportedSource } from '../workload/imported-file.js';
-import { bundledProfiles, namesIn } from './bundled.js';
+import { bundledProfiles, namesIn, pointToBundledFile } from './bundled.js';
 import { STANDARD_INPUT, sha256OfFile } from './file-chunks.js';
 import { readDocument } from './load-file.js';
 import { loadDefaultExport } from './load-part.js';
@@ -54,7 +54,7 @@ function findFile(reference: FileReference): string {
   const general = isRelative ? `The path is relative to ${base}.` : 'Check the path.';
   throw reference.place.error(
     `there is no file ${printable(wanted)}`,
-    close === undefined ? general : `Did you mean ${quote(close)}?`,
+    close === undefined ? (pointToBundledFile(reference.path) ?? general) : `Did you mean ${quote(close)}?`,
   );
 }
 

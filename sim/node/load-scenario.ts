@@ -10,7 +10,7 @@ import { isFilePath } from '../scenario/environment.js';
 import { documentFromData, type LoadedScenario, resolveDocument } from '../scenario/resolve-document.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { isSweepFile } from '../sweep/is-sweep-file.js';
-import { bundledFiles, namesIn } from './bundled.js';
+import { bundledFiles, namesIn, pointToBundledFile } from './bundled.js';
 import { STANDARD_INPUT } from './file-chunks.js';
 import { NodeEnvironment } from './load-environment.js';
 import { toDocument } from './load-file.js';
@@ -33,7 +33,7 @@ function unknownTarget(target: string, bundledNames: readonly string[]): InputEr
   if (neighbour !== undefined && (isFilePath(target) || nearest(target, bundledNames) === undefined)) {
     return new InputError(problem, `Did you mean ${quote(join(dirname(target), neighbour))}?`);
   }
-  return new InputError(problem, suggest(target, bundledNames, 'bundled scenarios'));
+  return new InputError(problem, pointToBundledFile(target) ?? suggest(target, bundledNames, 'bundled scenarios'));
 }
 
 /** A user's own file comes before a bundled scenario of the same name. */

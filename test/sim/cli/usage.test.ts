@@ -29,6 +29,8 @@ test.for([
   ['report a --dirs b', '--dirs is not an option'],
   ['merge - --out b', '"merge" takes paths, and not "-"'],
   ['export a --format swf --out -', '--out takes a path, and not "-"'],
+  ['run scenarios/examples/small-machine.swf', 'The one that comes with clustersim is'],
+  ['run bag --scheduler scenarios/schedulers/minimal.ts', 'The one that comes with clustersim is'],
   ['run nowhere.yaml --json', 'nowhere.yaml'],
 ])('"clustersim %s" is a usage error', ([line, message]) => {
   const { status, stdout, stderr } = clustersim(line.split(' ').filter(Boolean), { cwd: scratchFolder() });
