@@ -1,6 +1,7 @@
 import { type HostId, MANAGER, NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
 import type { Message } from '../../src/protocol/messages.js';
 import type { World } from '../world/world.js';
+import { Courier, type FaultsInForce } from './courier.js';
 import type { Crossing } from './crossing.js';
 import type { BATCH_DROPPABLES, Effect, MessageEffect } from './fault.js';
 import { MessageFault } from './message-fault.js';
@@ -27,38 +28,17 @@ interface Lag extends Cut {
   readonly jitterUs: number;
 }
 
-interface Envelope {
-  readonly from: HostId;
-  readonly to: HostId;
-  readonly message: Message;
-  readonly resets: number;
-  readonly deliver: (message: never) => void;
-}
-
-function taskOf(message: Message): TaskId {
-  return 'task' in message ? message.task : NONE;
-}
-
-/** The worker whose connection with the manager this is, or `NONE` between peers. */
-function managedWorker(from: HostId, to: HostId): WorkerId {
-  if (from === MANAGER) {
-    return to;
-  }
-  return to === MANAGER ? from : NONE;
-}
-
-/** The link and message faults that are in force, and what they do to each message. */
-export class Interference {
+/** The link and message faults that are in force, and which workers they put out of reach. */
+export class Interference implements FaultsInForce {
   /** Without such faults in the scenario, the transport does not come here at all. */
   readonly isPossible: boolean;
   private readonly cuts: Set<Cut> = new Set();
   private readonly lags: Set<Lag> = new Set();
   private readonly messageFaults: Map<MessageFault, () => void> = new Map();
-  /** Keeps each connection in order behind a message that is late. */
-  private readonly lastArrivalsUs: Map<string, number> = new Map();
-  private readonly resetCounts: Map<WorkerId, number> = new Map();
+  private readonly courier: Courier;
 
   constructor(private readonly world: World) {
+    this.courier = new Courier(world, this);
     this.isPossible = world.scenario.faults.some(({ effect }) => TOUCHES_MESSAGES.includes(effect.kind));
   }
 
@@ -95,10 +75,6 @@ export class Interference {
     return (): void => this.removeMessageFault(fault);
   }
 
-  loseInFlight(worker: WorkerId): void {
-    this.resetCounts.set(worker, this.resetsOf(worker) + 1);
-  }
-
   isCut(from: HostId, to: HostId): boolean {
     return this.cuts.size > 0 && this.cutBetween(from, to) !== undefined;
   }
@@ -125,63 +101,14 @@ export class Interference {
   }
 
   carry<Sent extends Message>(from: HostId, to: HostId, message: Sent, deliver: (message: Sent) => void): void {
-    const { engine, topology } = this.world;
-    const envelope: Envelope = { from, to, message, deliver, resets: this.resetsOf(managedWorker(from, to)) };
-    if (this.isLostToCut(envelope)) {
-      return;
-    }
-    const struck = this.pick((fault) => fault.picks(message.kind, from, to, taskOf(message)));
-    const lateByUs = (kind: MessageEffect['kind']): number =>
-      struck.reduce((sumUs, { effect }) => sumUs + (effect.kind === kind ? effect.byUs : 0), 0);
-    if (struck.some(({ effect }) => effect.kind === 'drop')) {
-      for (const { strike } of struck) {
-        this.harm(strike, envelope, undefined);
-      }
-      return;
-    }
-    const lagging: Strike[] = [];
-    const lagUs = this.lagUs(from, to, (strike) => lagging.push(strike));
-    const inOrderUs = this.inOrder(from, to, engine.nowUs + topology.latencyUs(from, to) + lagUs + lateByUs('delay'));
-    const arrivesUs = inOrderUs + lateByUs('reorder');
-    engine.at(arrivesUs, this.land, envelope);
-    for (const strike of lagging) {
-      strike.hit({ host: from, peer: to, task: taskOf(message), message: message.kind, arrivesUs });
-    }
-    for (const { effect, strike } of struck) {
-      const repeatUs = effect.kind === 'repeat' ? arrivesUs + effect.byUs : undefined;
-      this.harm(strike, envelope, repeatUs ?? arrivesUs);
-      if (repeatUs !== undefined) {
-        engine.at(repeatUs, this.land, envelope);
-      }
-    }
+    this.courier.carry(from, to, message, deliver);
   }
 
-  private readonly land = (envelope: Envelope): void => {
-    const wasReset = envelope.resets !== this.resetsOf(managedWorker(envelope.from, envelope.to));
-    if (!this.isLostToCut(envelope) && !wasReset) {
-      envelope.deliver(envelope.message as never);
-    }
-  };
-
-  private isLostToCut(envelope: Envelope): boolean {
-    const cut = this.cutBetween(envelope.from, envelope.to);
-    if (cut !== undefined) {
-      this.harm(cut.strike, envelope, undefined);
-    }
-    return cut !== undefined;
+  loseInFlight(worker: WorkerId): void {
+    this.courier.loseInFlight(worker);
   }
 
-  /** Records the hit, and has heartbeats go on until the manager can tell what it cost. */
-  private harm(strike: Strike, { from, to, message }: Envelope, arrivesUs: number | undefined): void {
-    const { engine, liveness } = this.world;
-    const worker = managedWorker(from, to);
-    strike.hit({ host: from, peer: to, task: taskOf(message), message: message.kind, arrivesUs });
-    if (worker !== NONE) {
-      liveness.suspect(this.world.worker(worker), arrivesUs ?? engine.nowUs);
-    }
-  }
-
-  private pick(isPicked: (fault: MessageFault) => boolean): MessageFault[] {
+  pick(isPicked: (fault: MessageFault) => boolean): MessageFault[] {
     const struck = [...this.messageFaults.keys()].filter(isPicked);
     for (const fault of struck.filter(({ isSpent }) => isSpent)) {
       this.removeMessageFault(fault);
@@ -189,30 +116,19 @@ export class Interference {
     return struck;
   }
 
-  private removeMessageFault(fault: MessageFault): void {
-    this.messageFaults.get(fault)?.();
-    this.messageFaults.delete(fault);
-    this.reviewSilenced(fault);
-  }
-
-  private inOrder(from: HostId, to: HostId, arrivesUs: number): number {
-    const connection = `${from} ${to}`;
-    const inOrderUs = Math.max(arrivesUs, this.lastArrivalsUs.get(connection) ?? 0);
-    this.lastArrivalsUs.set(connection, inOrderUs);
-    return inOrderUs;
-  }
-
-  private resetsOf(worker: WorkerId): number {
-    return this.resetCounts.get(worker) ?? 0;
-  }
-
-  private cutBetween(from: HostId, to: HostId): Cut | undefined {
+  cutBetween(from: HostId, to: HostId): Cut | undefined {
     for (const cut of this.cuts) {
       if (cut.crossing.has(from, to)) {
         return cut;
       }
     }
     return undefined;
+  }
+
+  private removeMessageFault(fault: MessageFault): void {
+    this.messageFaults.get(fault)?.();
+    this.messageFaults.delete(fault);
+    this.reviewSilenced(fault);
   }
 
   private reachChanged(crossing: Crossing): void {

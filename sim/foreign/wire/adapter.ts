@@ -2,7 +2,7 @@ import type { ManagerSetup } from '../../../src/manager/manager.js';
 import { type FileId, MANAGER, NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
 import type { ManagerInput, ManagerMachine, ManagerOutput } from '../../../src/protocol/manager-io.js';
-import type { Download, Heartbeat, Result, Submit } from '../../../src/protocol/messages.js';
+import type { Download, Heartbeat, Submit } from '../../../src/protocol/messages.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
 import { VERSION } from '../../version.js';
@@ -10,18 +10,11 @@ import { excerpt } from '../excerpt.js';
 import type { ForeignCalls } from '../foreign-calls.js';
 import type { Roster } from '../roster.js';
 import { checkHasStep, checkList } from '../shapes.js';
+import { describeHeartbeat, describeJoin, describeResult, describeSetup } from './describe-input.js';
 import { describeTask } from './describe-task.js';
 import { Names } from './names.js';
 import { Orders } from './orders.js';
-import {
-  PROTOCOL_VERSION,
-  type Scheduler,
-  type SchedulerResult,
-  type SchedulerSetup,
-  type UntimedInput,
-} from './protocol.js';
-
-const SEED_RANGE = 0x1_0000_0000;
+import { PROTOCOL_VERSION, type Scheduler, type SchedulerSetup, type UntimedInput } from './protocol.js';
 
 /** A symbol, so that no method of a user's scheduler is taken for it. */
 export const RELEASE: unique symbol = Symbol('release');
@@ -33,10 +26,6 @@ export interface OpenScheduler extends Scheduler {
 
 export type OpenSchedulerFactory = (setup: SchedulerSetup) => OpenScheduler;
 
-function orNull(amount: number): number | null {
-  return amount === Infinity ? null : amount;
-}
-
 /** Makes a manager of a user's scheduler, which speaks the protocol of `protocol.ts`. */
 export class WireAdapter implements ManagerMachine {
   private readonly scheduler: OpenScheduler;
@@ -47,19 +36,13 @@ export class WireAdapter implements ManagerMachine {
 
   constructor(
     create: OpenSchedulerFactory,
-    { settings, random }: ManagerSetup,
+    setup: ManagerSetup,
     private readonly roster: Roster,
     private readonly calls: ForeignCalls,
   ) {
     this.names = new Names(roster);
     this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) });
-    this.scheduler = create({
-      protocol: PROTOCOL_VERSION,
-      seed: Math.floor(random() * SEED_RANGE),
-      requestTimeoutUs: Math.min(settings.requestTimeoutUs, Number.MAX_SAFE_INTEGER),
-      heartbeatIntervalUs: Math.min(settings.heartbeat.intervalUs, Number.MAX_SAFE_INTEGER),
-      heartbeatTimeoutUs: Math.min(settings.heartbeat.timeoutUs, Number.MAX_SAFE_INTEGER),
-    });
+    this.scheduler = create(describeSetup(setup));
     checkHasStep(this.scheduler);
     const { protocol = PROTOCOL_VERSION } = this.scheduler;
     if (protocol !== PROTOCOL_VERSION) {
@@ -97,7 +80,7 @@ export class WireAdapter implements ManagerMachine {
         this.tell({ kind: 'cancel', task: names.task(input.task) });
         break;
       case 'result':
-        this.tell({ kind: 'result', ...this.describeResult(input) });
+        this.tell({ kind: 'result', ...describeResult(input, names) });
         break;
       case 'heartbeat':
         this.heartbeat(input);
@@ -187,36 +170,17 @@ export class WireAdapter implements ManagerMachine {
   private heartbeat(heartbeat: Heartbeat): void {
     const { names } = this;
     const { connections } = this.orders;
-    const { worker: id, incarnation, sentAtUs, draining, capacity } = heartbeat;
+    const { worker: id, incarnation } = heartbeat;
     if (incarnation < connections.incarnationOf(id)) {
       return;
     }
-    const worker = names.host(id);
     this.lose(id, incarnation - 1, 'closed');
     if (!connections.isOpen(id)) {
       connections.open(id, incarnation);
       this.outputs.push({ kind: 'worker-belief', worker: id, belief: 'joined' });
-      this.tell({
-        kind: 'worker-joined',
-        worker,
-        cores: capacity.cores,
-        memoryBytes: orNull(capacity.memoryBytes),
-        diskBytes: orNull(capacity.diskBytes),
-        gpus: capacity.gpus,
-        features: [...heartbeat.features],
-      });
+      this.tell(describeJoin(heartbeat, names));
     }
-    this.tell({
-      kind: 'heartbeat',
-      worker,
-      sentAtUs,
-      draining,
-      attempts: heartbeat.attempts.map(({ task, attempt }) => ({ task: names.task(task), attempt })),
-      results: heartbeat.recentResults.map((result) => this.describeResult(result)),
-      files: heartbeat.files.map((file) => names.file(file)),
-      awaitedFiles: heartbeat.awaitedFiles.map((file) => names.file(file)),
-      transfers: [...heartbeat.transfers],
-    });
+    this.tell(describeHeartbeat(heartbeat, names));
   }
 
   private lose(worker: WorkerId, upToIncarnation: number, cause: 'closed' | 'silent'): void {
@@ -231,11 +195,5 @@ export class WireAdapter implements ManagerMachine {
     if (this.roster.workload.files[file]?.producer === NONE || this.uploadedFiles.has(file)) {
       this.outputs.push({ kind: 'send-stream', transfer, file, to: worker });
     }
-  }
-
-  private describeResult({ worker, task, attempt, outcome, file }: Result): SchedulerResult {
-    const { names } = this;
-    const missing = file !== NONE && { file: names.file(file) };
-    return { worker: names.host(worker), task: names.task(task), attempt, outcome, ...missing };
   }
 }

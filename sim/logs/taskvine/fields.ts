@@ -10,6 +10,11 @@ export const BYTES_PER_MB = 1 << 20;
 /** Starts a comment in which an exported log keeps what the format has no place for. */
 export const OWN_COMMENT = '# clustersim';
 
+export const UNKNOWN_KIND = 'is of an unknown kind';
+
+/** A record's words, after its time and process id. */
+export type Words = readonly (string | undefined)[];
+
 const OUTCOMES: ReadonlyMap<string, TraceReason> = new Map([
   ['FORSAKEN', 'forsaken'],
   ['INPUT_MISSING', 'input-missing'],

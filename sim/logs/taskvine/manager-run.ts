@@ -1,22 +1,17 @@
-import { NONE } from '../../../src/protocol/ids.js';
 import { ImportTally } from '../../readers/import-tally.js';
-import { currentAttempt, type LoggedTask } from '../history.js';
 import { BadLine } from '../line-reading.js';
-import { amount, BYTES_PER_MB, outcomeOf, Quantities, word } from './fields.js';
+import { amount, BYTES_PER_MB, Quantities, UNKNOWN_KIND, type Words, word } from './fields.js';
 import { FileRecords, type Passage } from './file-records.js';
+import { applyTaskLine, type RunSoFar } from './task-line.js';
 import { type Refusal, TaskRecords } from './task-records.js';
 import { WorkerRecords } from './worker-records.js';
 
 export const TRANSACTIONS_FORMAT = 'TaskVine transactions';
 
-const UNKNOWN_KIND = 'is of an unknown kind';
 const DISCONNECTION_REASONS = /^(UNKNOWN|IDLE_OUT|FAST_ABORT|FAILURE|STATUS_WORKER|EXPLICIT|XFER_ERRORS)$/;
 
-/** A record's words, after its time and process id. */
-type Words = readonly (string | undefined)[];
-
 /** Follows the records that one manager wrote, from its start. */
-export class ManagerRun {
+export class ManagerRun implements RunSoFar {
   readonly tally: ImportTally = new ImportTally(TRANSACTIONS_FORMAT);
   readonly tasks: TaskRecords = new TaskRecords();
   readonly workers: WorkerRecords = new WorkerRecords();
@@ -26,11 +21,12 @@ export class ManagerRun {
   hasEnded: boolean = false;
   /** The time of the latest record. */
   nowUs: number = 0;
-  private timeUs: number = 0;
+  /** The time of the record in hand. */
+  timeUs: number = 0;
 
   constructor(
-    private readonly file: string,
-    private readonly originUs: number,
+    readonly file: string,
+    readonly originUs: number,
   ) {}
 
   add(epochUs: number, words: Words, line: number): void {
@@ -55,7 +51,7 @@ export class ManagerRun {
       case 'WORKER':
         return this.worker(word(words[1], 'worker id'), words.slice(2));
       case 'TASK':
-        return this.task(words, line);
+        return applyTaskLine(this, words, line);
       case 'TRANSFER':
         return this.workQueueTransfer(words);
       case 'LIBRARY':
@@ -142,86 +138,5 @@ export class ManagerRun {
     }
     this.files.returned(worker, passage);
     return undefined;
-  }
-
-  private task([, id = '', state, ...rest]: Words, line: number): Refusal {
-    if (!/^\d+$/.test(id) || state === undefined) {
-      throw new BadLine('the task lacks a whole number or a state');
-    }
-    const task = this.tasks.byId.get(id);
-    if (task !== undefined && task.endUs !== NONE) {
-      return this.afterEnd(task, state, rest);
-    }
-    if (state === 'READY' || state === 'WAITING') {
-      return this.queued(id, task, rest, line);
-    }
-    return task === undefined ? 'is of a task whose submission is not in the log' : this.moved(task, state, rest);
-  }
-
-  private afterEnd(task: LoggedTask, state: string, [result, exitCode]: Words): Refusal {
-    if (state !== 'DONE' || outcomeOf(result, exitCode) !== 'success' || task.outcome !== 'success') {
-      return "comes after its task's end";
-    }
-    task.endedAgainUs = this.timeUs;
-    return undefined;
-  }
-
-  /** The category comes first, and may have spaces. */
-  private queued(id: string, task: LoggedTask | undefined, words: Words, line: number): Refusal {
-    const request = new Quantities(words.at(-1)).resources();
-    const attemptNumber = /^\d+$/.test(words.at(-2) ?? '') ? Number(words.at(-2)) : NONE;
-    if (task !== undefined) {
-      return this.tasks.requeue(task, this.timeUs, attemptNumber, words.includes('MAX_RESOURCES'));
-    }
-    this.tasks.submit(id, { file: this.file, line }, this.timeUs, request, attemptNumber);
-    return undefined;
-  }
-
-  private moved(task: LoggedTask, state: string, words: Words): Refusal {
-    const { tasks, timeUs } = this;
-    switch (state) {
-      case 'RUNNING':
-        return this.dispatched(task, words);
-      case 'WAITING_RETRIEVAL':
-        return tasks.report(task, timeUs);
-      case 'RETRIEVED':
-        this.retrieved(task, words);
-        return undefined;
-      case 'DONE':
-        tasks.end(task, timeUs, outcomeOf(words[0], words[1]));
-        return undefined;
-      case 'CANCELED':
-      case 'CANCELLED':
-        tasks.end(task, timeUs, 'cancelled');
-        return undefined;
-      default:
-        return UNKNOWN_KIND;
-    }
-  }
-
-  private dispatched(task: LoggedTask, words: Words): Refusal {
-    const quantities = new Quantities(words.at(-1));
-    const share = quantities.resources();
-    const commitUs = quantities.epochUs('time_commit_start') - this.originUs;
-    const worker = this.workers.find(words[0] as string, this.timeUs);
-    this.workers.noteDispatch();
-    this.files.noteDispatch(task.id, worker);
-    return this.tasks.dispatch(task, this.timeUs, worker, share, commitUs);
-  }
-
-  private retrieved(task: LoggedTask, words: Words): void {
-    const outcome = outcomeOf(words[0], words[1]);
-    // Work Queue leaves out what was measured when it has nothing to say.
-    const measured = new Quantities(this.isWorkQueue ? (words[3] ?? '{}') : words[3]);
-    const startUs = measured.epochUs('time_worker_start');
-    const stopUs = measured.epochUs('time_worker_end');
-    const hasTimes = startUs !== NONE && stopUs !== NONE;
-    if (hasTimes && currentAttempt(task) !== undefined) {
-      this.files.noteProcessStart(startUs);
-    }
-    const times = hasTimes ? { startUs: startUs - this.originUs, stopUs: stopUs - this.originUs } : undefined;
-    if (this.tasks.retrieve(task, this.timeUs, outcome, times)) {
-      this.tally.change("has worker times that were moved to fit the manager's clock");
-    }
   }
 }

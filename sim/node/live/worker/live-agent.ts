@@ -1,13 +1,11 @@
 import type { Socket } from 'node:net';
-import type { TimerId } from '../../../../src/protocol/ids.js';
-import type { TimerOutput } from '../../../../src/protocol/machine.js';
 import type { WorkerInput, WorkerMachine, WorkerOutput } from '../../../../src/protocol/worker-io.js';
 import { Fifo } from '../../../../src/support/fifo.js';
 import { InputError } from '../../../input/input-error.js';
 import { describeSchedulerError } from '../../../world/scheduler-error.js';
 import { blamePart } from '../../foreign/stray-errors.js';
 import { explainSystemError } from '../../system-error.js';
-import { afterReading, monotonicUs, timerMs } from '../machine/clock.js';
+import { monotonicUs, timerMs } from '../machine/clock.js';
 import { FileExchange } from '../net/file-exchange.js';
 import { FileStore } from '../net/file-store.js';
 import { readFrames, writeFrame } from '../net/frames.js';
@@ -15,6 +13,7 @@ import { type Address, Gate, type Greeting } from '../net/gate.js';
 import type { Briefing, News, Order, Report } from '../protocol.js';
 import { type AgentParts, loadAgentParts } from './agent-parts.js';
 import { PeerLinks } from './peer-links.js';
+import { RealTimers } from './real-timers.js';
 import { TaskRunner } from './task-runner.js';
 
 /** Hosts the worker agent under the real clock. It reports each thing before any peer can learn of it. */
@@ -25,8 +24,10 @@ export class LiveAgent {
   private readonly exchange: FileExchange;
   private readonly tasks: TaskRunner;
   private readonly inbox: Fifo<WorkerInput> = new Fifo();
-  /** Each with how to cancel it. */
-  private readonly timers: Map<TimerId, () => void> = new Map();
+  private readonly timers: RealTimers = new RealTimers(
+    () => this.nowUs,
+    (timer) => this.receive({ kind: 'timer', timer }),
+  );
   private manager: Socket | undefined = undefined;
   private parts: AgentParts | undefined = undefined;
   /** Undefined once it has thrown. */
@@ -163,7 +164,7 @@ export class LiveAgent {
     switch (output.kind) {
       case 'set-timer':
       case 'cancel-timer':
-        this.applyTimer(output);
+        this.timers.apply(output);
         return;
       case 'send-stream':
         this.exchange.send(output);
@@ -187,25 +188,6 @@ export class LiveAgent {
     if ('to' in output && !this.briefing.asksToRelay) {
       this.peers.send(output);
     }
-  }
-
-  private applyTimer(output: TimerOutput): void {
-    const { timer } = output;
-    this.timers.get(timer)?.();
-    this.timers.delete(timer);
-    if (output.kind === 'cancel-timer') {
-      return;
-    }
-    const fire = (): void => {
-      // Node's timers count whole milliseconds, and may be early by part of one.
-      if (this.nowUs < output.atUs) {
-        this.applyTimer(output);
-      } else {
-        this.timers.delete(timer);
-        this.receive({ kind: 'timer', timer });
-      }
-    };
-    this.timers.set(timer, afterReading(Math.max(0, output.atUs - this.nowUs) / 1000, fire));
   }
 
   /** Once in a turn of the event loop, the manager's process is told whether anything is pending here. */
