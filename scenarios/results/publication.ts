@@ -6,7 +6,7 @@ import type { Scenario } from '../../sim/scenario/scenario.js';
 
 export type Cell = string | number;
 /** A line of a CSV file, by column. */
-export type Row<Columns> = { readonly [Column in keyof Columns]: Cell };
+type Row<Columns> = { readonly [Column in keyof Columns]: Cell };
 
 /** A table that takes long to make. It is published as `NAME.csv`, with a row for each job. */
 export interface CostlyTable<Job, Measured> {

@@ -9,7 +9,7 @@ const PAUSE_FACTOR = 100;
 const FEWEST_SAMPLES = 5;
 
 /** One key under `costs`. `value` is in microseconds, or a plain number for a chance or a variation. */
-export type Estimate = { readonly value: number; readonly samples: number } | { readonly undetermined: string };
+type Estimate = { readonly value: number; readonly samples: number } | { readonly undetermined: string };
 
 export const FITTED_KEYS = [
   'idlePoll',

@@ -1,7 +1,7 @@
 import { escapeControls } from '../input/quote.js';
 import { FONT_PX, INK } from './theme.js';
 
-export type Point = readonly [x: number, y: number];
+type Point = readonly [x: number, y: number];
 
 export interface Stroke {
   readonly colour: string;

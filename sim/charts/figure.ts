@@ -98,7 +98,7 @@ export function legendFor({ widthPx, labelsPx }: PanelLayout, labels: readonly s
   return { columns, labelLimit: roomPx - LEGEND_ENTRY_PX };
 }
 
-export function titleOf({ widthPx, isTitled }: Frame, title: string, notes: readonly string[]): object {
+function titleOf({ widthPx, isTitled }: Frame, title: string, notes: readonly string[]): object {
   const roomPx = 0.96 * widthPx - 2 * PADDING_PX;
   const subtitle = notes.flatMap((note) => wrapToWidth(escapeControls(note), roomPx, FONT_PX.note));
   const text = wrapToWidth(escapeControls(title), 0.92 * roomPx, FONT_PX.title);

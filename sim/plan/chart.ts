@@ -11,12 +11,11 @@ import {
 import { COLOURS } from '../charts/theme.js';
 import { escapeControls } from '../input/quote.js';
 import { type AxisNames, axisName } from '../sweep/axis-title.js';
-import { acrossEncoding } from '../sweep/chart.js';
+import { acrossEncoding, describeMethod } from '../sweep/chart.js';
 import { chartLabel } from '../sweep/chart-layout.js';
 import { metricTitle } from '../sweep/metric-title.js';
 import { scaleOf } from '../sweep/scale.js';
 import type { Estimate } from '../sweep/statistics.js';
-import { counted } from '../text/quantities.js';
 import { describeBound, type Goal, unitOf } from './goal.js';
 import type { PlanPoint, PlanReport } from './report.js';
 
@@ -143,13 +142,10 @@ export function planFigure(
   frame: Frame = FOLDER_FRAME,
   costTitle: string = 'Cost',
 ): Figure {
-  const { path, points, answer, seeds } = report;
+  const { path, points, answer } = report;
   const across = { path, values: points.map(({ value }) => value) };
   const scale = scaleOf(across);
   const x = acrossEncoding({ across, scale, colour: undefined, names });
-  const seedCount = seeds.last - seeds.first + 1;
-  const method =
-    seedCount === 1 ? 'one seed, so no intervals' : `means of ${counted(seedCount, 'seed')}, with 95% intervals`;
   const name = axisName(path, names);
   const text = answer === null ? `No answer for ${name}` : `The answer: ${name} = ${chartLabel(answer)}`;
   const notes = points.some(({ limit }) => limit === null) ? ['A value that gave no figure is marked at the top.'] : [];
@@ -160,7 +156,7 @@ export function planFigure(
     heightPx: panel.goal === undefined ? 130 : Math.round(Math.min(260, Math.max(180, 0.4 * room.plotPx))),
     view: { data: { values: marks }, layer: layersOf(panel, marks, x, scale !== undefined, room) },
     rows: [],
-    notes: [`${report.name}: ${method}.`, ...notes],
+    notes: [`${report.name}: ${describeMethod(report)}.`, ...notes],
   }));
   const figure = composeFigure('plan', text, room, views);
   const rows = panels.flatMap(({ panel, marks }) =>

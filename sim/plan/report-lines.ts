@@ -1,4 +1,5 @@
 import { table, wrap } from '../output/text-layout.js';
+import { seedCount } from '../sweep/grid.js';
 import { describeEstimate, describeOneSeed, shortLabel } from '../sweep/report-lines.js';
 import { counted, formatCount, formatNumber, listSome } from '../text/quantities.js';
 import { unitOf } from './goal.js';
@@ -16,10 +17,6 @@ const RESOURCE_NAMES: Readonly<Record<Resource, string>> = {
   link: 'busiest link',
   manager: 'manager',
 };
-
-function seedCountOf({ seeds }: PlanReport): number {
-  return seeds.last - seeds.first + 1;
-}
 
 function labelOrNone(value: unknown): string {
   return value === null ? 'no value here' : shortLabel(value);
@@ -43,7 +40,7 @@ function limitName({ limit }: PlanPoint): string {
 /** A long curve is cut down to the rows around the answer. */
 function curveLines(report: PlanReport): string[] {
   const { path, goals, points } = report;
-  const seeds = seedCountOf(report);
+  const seeds = seedCount(report);
   const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
   const header = [path, ...goals.map(({ metric }) => metric), ...(showsCost ? ['cost'] : [])];
   const cells = (point: PlanPoint): string[] => [
@@ -75,7 +72,7 @@ function curveLines(report: PlanReport): string[] {
 function describeCertainty({ optimistic, safe, everySeed }: Certainty, report: PlanReport): string {
   const seedsMet = report.points.find(({ met }) => met)?.seedsMet;
   const atAnswer =
-    seedsMet === undefined ? '' : `The answer meets the goals in ${seedsMet} of ${seedCountOf(report)} seeds. `;
+    seedsMet === undefined ? '' : `The answer meets the goals in ${seedsMet} of ${seedCount(report)} seeds. `;
   const always = everySeed === null ? '' : ` In every seed, ${shortLabel(everySeed)} meets them.`;
   const byIntervals = `By the 95% intervals, ${labelOrNone(optimistic)} may do, and ${labelOrNone(safe)} is safe.`;
   return `${atAnswer}${byIntervals}${always}`;

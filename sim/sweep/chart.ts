@@ -125,6 +125,11 @@ function layersOf(
   return [...(hasZero ? [zero] : []), ...spread, ...(hasDots ? [dots] : []), crosses];
 }
 
+export function describeMethod(report: Pick<SweepReport, 'seeds'>): string {
+  const seeds = seedCount(report);
+  return seeds === 1 ? 'one seed, so no intervals' : `means of ${counted(seeds, 'seed')}, with 95% intervals`;
+}
+
 function firstOf(marks: readonly Mark[], key: 'series' | 'panel', most: number): string[] {
   return [...new Set(marks.map((mark) => mark[key]))].slice(0, most);
 }
@@ -142,10 +147,8 @@ function chart(
   const marks = all
     .filter((mark) => series.includes(mark.series) && panels.includes(mark.panel))
     .slice(0, MOST_CHARTED_POINTS);
-  const seeds = seedCount(report);
-  const method = seeds === 1 ? 'one seed, so no intervals' : `means of ${counted(seeds, 'seed')}, with 95% intervals`;
   const notes: [boolean, string][] = [
-    [true, `${report.name}: ${method}${of === 'differences' ? ', paired by seed' : ''}.`],
+    [true, `${report.name}: ${describeMethod(report)}${of === 'differences' ? ', paired by seed' : ''}.`],
     [marks.some(({ isOk, mean }) => !isOk && mean !== null), 'A cross marks a point at which some run was not ok.'],
     [marks.some(({ mean }) => mean === null), 'Points at which no run gave a figure are left out.'],
     [marks.length < all.length, `Only ${formatCount(marks.length)} of ${formatCount(all.length)} points are shown.`],

@@ -17,7 +17,7 @@ export function pointCount(axes: readonly Axis[]): number {
   return axes.reduce((product, { values }) => product * values.length, 1);
 }
 
-export function seedCount({ seeds }: Grid): number {
+export function seedCount({ seeds }: Pick<Grid, 'seeds'>): number {
   return seeds.last - seeds.first + 1;
 }
 

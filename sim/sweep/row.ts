@@ -3,7 +3,7 @@ import { METRIC_KEYS } from '../scenario/expectation-schema.js';
 
 /** Why a run has no result. `unfit`: some task fits no worker. `refused`: the scenario is not valid with this seed. */
 const FAILURES = ['unfit', 'refused', 'timeout', 'out-of-memory', 'error'] as const;
-export type Failure = (typeof FAILURES)[number];
+type Failure = (typeof FAILURES)[number];
 
 /** What one run of a sweep came to. */
 export interface RunRow {

@@ -6,3 +6,7 @@ export function wordsOfKey(key: string): string {
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+export function splitWords(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

@@ -9,7 +9,7 @@ const CHROMIUM = (process.env.PATH ?? '')
   .map((folder) => join(folder, 'chromium'))
   .find(existsSync);
 
-export const DESKTOP = { width: 1280, height: 900 };
+const DESKTOP = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 
 /** What a page did that an offline page must not. `isOwn` says which addresses are the page itself. */

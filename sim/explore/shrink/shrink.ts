@@ -23,7 +23,7 @@ interface ShrinkRequest extends SearchSetup {
   readonly document: unknown;
 }
 
-export interface Shrunk {
+interface Shrunk {
   /** It expects `ok`, and has no hashes, so that it passes once the bug is mended. */
   readonly document: unknown;
   readonly result: RunResult;

@@ -7,7 +7,7 @@ import type { ScenarioRequest } from '../scenario-request.js';
 /** A longer scenario goes into a file, and not into the command. */
 const LONGEST_INLINE_SCENARIO = 2000;
 
-export interface Replay {
+interface Replay {
   readonly request: ScenarioRequest;
   /** For a scenario that was given as data. */
   readonly data?: unknown;

@@ -17,7 +17,7 @@ export type Submission =
   /** `unknown`: no answer came, and the array may be in the queue all the same. */
   | { readonly outcome: 'unknown' | 'too-large' | 'queue-full' | 'refused'; readonly complaint: string };
 
-export type Listing = { readonly tasks: readonly ArrayTask[] } | { readonly complaint: string };
+type Listing = { readonly tasks: readonly ArrayTask[] } | { readonly complaint: string };
 
 interface QueueSetup extends Folders {
   /** Starts the name of every job, and is the same for every process that works on the same folder. */

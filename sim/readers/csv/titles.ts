@@ -1,3 +1,4 @@
+import { splitWords } from '../../text/words.js';
 import { LONGEST_VALUE } from '../cells/cell.js';
 import type { TimeUnit } from '../cells/durations.js';
 
@@ -16,36 +17,32 @@ export interface Title {
   readonly unknownUnit: string | undefined;
 }
 
-function words(text: string): string[] {
-  return text.trim().split(/\s+/);
-}
-
 function instantNames(stems: string): string[] {
   const endings = ['', 'time', 'at', 'on', 'datetime', 'timestamp', 'ts', 'date'];
-  return endings.flatMap((ending) => words(stems).map((stem) => stem + ending));
+  return endings.flatMap((ending) => splitWords(stems).map((stem) => stem + ending));
 }
 
 /** It is the run time in some systems and the limit in others. */
-export const WALL_TIME_NAMES: readonly string[] = words('walltime wallclock wallclocktime wall');
+export const WALL_TIME_NAMES: readonly string[] = splitWords('walltime wallclock wallclocktime wall');
 
 /** In order of preference. */
 export const NAMES: Readonly<Record<Role, readonly string[]>> = {
-  id: words('id jobid taskid job task jobnumber jobno name jobname taskname'),
-  duration: words(`duration runtime elapsed elapsedtime executiontime exectime runningtime run actualruntime
+  id: splitWords('id jobid taskid job task jobnumber jobno name jobname taskname'),
+  duration: splitWords(`duration runtime elapsed elapsedtime executiontime exectime runningtime run actualruntime
     jobduration taskduration walltimeused usedwalltime servicetime bursttime length`),
-  cores: words(`cores cpus ncpus ncores numcores numcpus corecount cpucount alloccpus allocatedcores allocatedcpus
+  cores: splitWords(`cores cpus ncpus ncores numcores numcpus corecount cpucount alloccpus allocatedcores allocatedcpus
     processors procs nprocs numprocs numberofcores numberofcpus numberofprocessors allocatedprocessors vcpus slots
     reqcpus requestedcores requestedcpus requestedprocessors coresrequested cpusrequested core cpu`),
-  limit: words(`limit timelimit walltimelimit walllimit runtimelimit requestedtime reqtime timerequested
+  limit: splitWords(`limit timelimit walltimelimit walllimit runtimelimit requestedtime reqtime timerequested
     requestedwalltime reqwalltime walltimerequested maxruntime maxtime estimate estimatedruntime timeout`),
-  wait: words('wait waittime waitingtime waited queuewait queuetime'),
+  wait: splitWords('wait waittime waitingtime waited queuewait queuetime'),
   submit: instantNames('submit submitted submission arrival arrived arrive release queued created').concat('at'),
   eligible: instantNames('eligible'),
   start: instantNames('start started starting begin'),
   end: instantNames('end ended finish finished completion stop'),
-  user: words('user username userid owner uid'),
-  queue: words('queue partition queuename'),
-  priority: words('priority prio'),
+  user: splitWords('user username userid owner uid'),
+  queue: splitWords('queue partition queuename'),
+  priority: splitWords('priority prio'),
 };
 
 const UNIT_SPELLINGS: readonly (readonly [TimeUnit, RegExp])[] = [

@@ -1,13 +1,11 @@
+import { splitWords } from '../../text/words.js';
+
 /** Prints the form that the reader takes. */
 const SACCT_COMMAND: string =
   'sacct --allusers --allocations --duplicates --parsable2 --starttime=now-30days ' +
   '--format=JobID,User,Partition,State,Submit,Eligible,Start,End,Elapsed,Timelimit,AllocCPUS';
 
 export const EXPORT_MEND: string = `Export the jobs with: ${SACCT_COMMAND}`;
-
-function words(text: string): string[] {
-  return text.trim().split(/\s+/);
-}
 
 /** Each list is in order of preference. All names here are in lower case. */
 export const ID_FIELDS: readonly string[] = ['jobid', 'jobidraw'];
@@ -18,13 +16,13 @@ export const USER_FIELDS: readonly string[] = ['user', 'uid'];
 
 /** Users write these, so they may hold any delimiter. */
 const FREE_TEXT: ReadonlySet<string> = new Set(
-  words(`jobname comment admincomment systemcomment submitline workdir constraints container extra licenses
+  splitWords(`jobname comment admincomment systemcomment submitline workdir constraints container extra licenses
     stdin stdout stderr wckey`),
 );
 const COMMA_LIST = /tres|^(?:jobid|nodelist|partition|flags)$/;
 
 const OTHER_FIELDS: ReadonlySet<string> = new Set(
-  words(`account allocgres allocnodes associd blockid cluster consumedenergy consumedenergyraw cputime cputimeraw
+  splitWords(`account allocgres allocnodes associd blockid cluster consumedenergy consumedenergyraw cputime cputimeraw
     dbindex derivedexitcode eligible end exitcode failednode flags gid group layout mcslabel nnodes nodelist ntasks
     partition planned plannedcpu plannedcpuraw priority qos qosraw qosreq reason reqgres reqmem reqnodes reservation
     reservationid reserved restarts resvcpu resvcpuraw sluid start state submit suspended systemcpu totalcpu usercpu
