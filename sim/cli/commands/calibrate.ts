@@ -34,9 +34,9 @@ async function calibrate(request: CalibrateArguments): Promise<void> {
 }
 
 const EXAMPLES = exampleLines([
-  'Fit to a run with real processes',
-  'live real-commands --out real',
-  'calibrate real --out site.yaml',
+  'Recover the overheads of a simulated run',
+  'run bag --set profile=taskvine --out measured',
+  'calibrate measured --out site.yaml',
 ]);
 
 export const calibrateCommand: CommandModule<CommonArguments, CalibrateArguments> = {

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { clustersim } from '../../support/cli.js';
+import { BIN, clustersim, execute, readCsv } from '../../support/cli.js';
 import { bag } from './scenarios.js';
 
 /** Each command that reads a path: one that it accepts, and the flags that it needs, with `OUT` for its output. */
@@ -61,6 +61,25 @@ test.for([...COMMANDS.filter(([, , flags]) => flags.includes('OUT')), ['playgrou
     expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('mine');
   },
 );
+
+test.for([
+  ['calibrate', 'run'],
+  ['live', 's.json'],
+])('%s leaves nothing when no byte can be written', ([command, input]) => {
+  const before = readdirSync(cwd);
+  const words = ['-c', 'ulimit -f 0; exec "$@"', 'bash', process.execPath, BIN, command, input, '--out', 'new/deep'];
+  expect(execute('bash', words, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining('too large') });
+  expect(readdirSync(cwd)).toEqual(before);
+});
+
+test("a table is read alike in any locale, and across the host's change to summer time", () => {
+  const rows = ['JOBID,SUBMIT TIME,RUNTIME', '1,2024-03-31 01:30:00,60', '2,2024-03-31 03:30:00,60'];
+  writeFileSync(join(cwd, 'jobs.csv'), rows.join('\n'));
+  const words = ['run', 'jobs.csv', '--set', 'cluster.workers.0.cores=1', '--out', 'jobs'];
+  const { stdout } = clustersim(words, { cwd, env: { LC_ALL: 'tr_TR.UTF-8', TZ: 'Europe/Berlin' } });
+  expect(readCsv(cwd, 'jobs/tasks.csv').map(({ submit_s }) => Number(submit_s))).toEqual([0, 7200]);
+  expect(stdout).toContain('2.02 h');
+});
 
 test('a report goes where --out says, and not into the folder', () => {
   expect(JSON.parse(run('report shard --out page.html --json').stdout).file).toBe('page.html');
