@@ -38,14 +38,14 @@ export class CapacityRules {
     trace.on(RecordKind.File, (record) => this.fileChanged(record));
   }
 
-  messageSent(record: TraceRecord): void {
+  readonly messageSent = (record: TraceRecord): void => {
     const { code, task, id: attempt } = record;
     if (code === DISPATCH) {
       this.dispatched(record);
     } else if (code === RESULT || code === KILL) {
       this.release(code === RESULT ? record.host : record.peer, task, attempt);
     }
-  }
+  };
 
   processStarted(record: TraceRecord, spec: TaskSpec): void {
     if (this.running.adjust(record.host, spec, record.value, -1)) {

@@ -23,15 +23,15 @@ export class SafetyRules {
     this.cancel = new CancelRule(ledger, violations);
   }
 
-  processStarted(record: TraceRecord): void {
+  readonly processStarted = (record: TraceRecord): void => {
     const spec = this.ledger.spec(record.task);
     this.capacity.processStarted(record, spec);
     this.order.processStarted(record, spec);
     this.once.processStarted(record);
-  }
+  };
 
-  processEnded(record: TraceRecord): void {
+  readonly processEnded = (record: TraceRecord): void => {
     this.capacity.processEnded(record);
     this.cancel.processEnded(record);
-  }
+  };
 }

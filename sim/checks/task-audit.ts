@@ -22,7 +22,7 @@ export class TaskAudit implements FirstReader {
     this.tasks = ledger.tasks;
   }
 
-  read(record: TraceRecord): void {
+  readonly read = (record: TraceRecord): void => {
     switch (record.kind) {
       case RecordKind.Move:
         this.moved(record);
@@ -41,7 +41,7 @@ export class TaskAudit implements FirstReader {
       case RecordKind.Submitted:
         this.tasks.submitted(record);
     }
-  }
+  };
 
   private moved(record: TraceRecord): void {
     this.tasks.moved(record);

@@ -1,6 +1,6 @@
 import { assert } from '../../src/support/assert.js';
-import { EventHeap } from './event-heap.js';
 import { EventLine, type Handler } from './event-line.js';
+import { EventQueue } from './event-queue.js';
 
 /** Names a scheduled event until it runs or is cancelled. After that the number is reused, so let go of it. */
 export type EventHandle = number;
@@ -25,7 +25,7 @@ const CANCELLED_SLACK = 1024;
 export class Engine {
   nowUs: number = 0;
   eventCount: number = 0;
-  private readonly heap: EventHeap = new EventHeap();
+  private readonly queue: EventQueue = new EventQueue();
   private readonly line: EventLine = new EventLine();
   private readonly handlers: (Handler<never> | undefined)[] = [];
   private readonly payloads: unknown[] = [];
@@ -40,14 +40,14 @@ export class Engine {
   constructor(private readonly limits: EngineLimits = UNLIMITED) {}
 
   /** Events at one time run in the order in which they were scheduled. Pass a lasting handler, not a new closure. */
-  at<Payload>(timeUs: number, handler: Handler<Payload>, payload: Payload): EventHandle {
+  readonly at = <Payload>(timeUs: number, handler: Handler<Payload>, payload: Payload): EventHandle => {
     assert(timeUs >= this.nowUs, 'an event was scheduled in the past');
     const slot = this.freeSlots.pop() ?? this.handlers.length;
     this.handlers[slot] = handler;
     this.payloads[slot] = payload;
-    this.heap.push(timeUs, this.scheduledCount++, slot);
+    this.queue.push(timeUs, this.scheduledCount++, slot);
     return slot;
-  }
+  };
 
   /** Like `after`, but quicker when most calls have the same delay. The event cannot be cancelled. */
   inLine<Payload>(delayUs: number, handler: Handler<Payload>, payload: Payload): void {
@@ -77,7 +77,7 @@ export class Engine {
     this.handlers[event] = undefined;
     this.payloads[event] = undefined;
     this.cancelledCount += 1;
-    if (this.cancelledCount * 2 > this.heap.size + CANCELLED_SLACK) {
+    if (this.cancelledCount * 2 > this.queue.size + CANCELLED_SLACK) {
       this.sweepCancelled();
     }
   }
@@ -90,19 +90,19 @@ export class Engine {
   /** The time of the next event, or Infinity. */
   get nextTimeUs(): number {
     this.skipCancelled();
-    return this.afterInstant.length > 0 ? this.nowUs : Math.min(this.heap.firstTimeUs, this.line.firstTimeUs);
+    return this.afterInstant.length > 0 ? this.nowUs : Math.min(this.queue.firstTimeUs, this.line.firstTimeUs);
   }
 
   /** Runs one event, or says why it cannot. */
   step(): EngineStop | undefined {
-    const { limits, heap, line } = this;
+    const { limits, queue, line } = this;
     if (this.cancelledCount > 0) {
       this.skipCancelled();
     }
-    const heapUs = heap.firstTimeUs;
+    const queueUs = queue.firstTimeUs;
     const lineUs = line.firstTimeUs;
-    const isLineFirst = lineUs < heapUs || (lineUs === heapUs && line.firstSequence < heap.firstSequence);
-    const nextUs = isLineFirst ? lineUs : heapUs;
+    const isLineFirst = lineUs < queueUs || (lineUs === queueUs && line.firstSequence < queue.firstSequence);
+    const nextUs = isLineFirst ? lineUs : queueUs;
     const isInstantOver = nextUs > this.nowUs;
     const endsInstant = isInstantOver && this.afterInstant.length > 0;
     if (isInstantOver && !endsInstant) {
@@ -124,7 +124,7 @@ export class Engine {
     } else if (isLineFirst) {
       line.runFirst();
     } else {
-      this.runFirstInHeap();
+      this.runFirstInQueue();
     }
     return undefined;
   }
@@ -138,7 +138,7 @@ export class Engine {
   }
 
   /** Runs so many events, or up to one that calls `interrupt`. */
-  runAtMost(events: number): EngineStop | undefined {
+  readonly runAtMost = (events: number): EngineStop | undefined => {
     this.eventsLeft = events;
     while (this.eventsLeft-- > 0) {
       const stop = this.step();
@@ -147,23 +147,23 @@ export class Engine {
       }
     }
     return undefined;
-  }
+  };
 
   interrupt(): void {
     this.eventsLeft = 0;
   }
 
   private stopShort(): EngineStop {
-    if (this.heap.size + this.line.size === 0) {
+    if (this.queue.size + this.line.size === 0) {
       return 'drained';
     }
     this.nowUs = this.limits.timeUs;
     return 'time-limit';
   }
 
-  private runFirstInHeap(): void {
-    const slot = this.heap.firstSlot;
-    this.heap.removeFirst();
+  private runFirstInQueue(): void {
+    const slot = this.queue.firstSlot;
+    this.queue.removeFirst();
     const handler = this.handlers[slot] as Handler<unknown>;
     const payload = this.payloads[slot];
     this.handlers[slot] = undefined;
@@ -172,16 +172,19 @@ export class Engine {
     handler(payload);
   }
 
+  /** Goes no further than the next event, so that the queue's floor stays behind the clock. */
   private skipCancelled(): void {
-    while (this.cancelledCount > 0 && this.handlers[this.heap.firstSlot] === undefined) {
-      this.freeSlots.push(this.heap.firstSlot);
-      this.heap.removeFirst();
+    const { queue } = this;
+    const untilUs = this.afterInstant.length > 0 ? this.nowUs : this.line.firstTimeUs;
+    while (this.cancelledCount > 0 && queue.firstTimeUs <= untilUs && this.handlers[queue.firstSlot] === undefined) {
+      this.freeSlots.push(this.queue.firstSlot);
+      this.queue.removeFirst();
       this.cancelledCount -= 1;
     }
   }
 
   private sweepCancelled(): void {
-    this.heap.retain((slot) => {
+    this.queue.retain((slot) => {
       const isLive = this.handlers[slot] !== undefined;
       if (!isLive) {
         this.freeSlots.push(slot);

@@ -9,7 +9,7 @@ class Place {
   next: Place = this;
 }
 
-/** Events that arrive in order of time, in a ring. It spares the heap the events that all wait equally long. */
+/** Events that arrive in order of time, in a ring. It spares the queue the events that all wait equally long. */
 export class EventLine {
   size: number = 0;
   private first: Place = new Place();

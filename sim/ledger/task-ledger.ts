@@ -152,7 +152,7 @@ export class TaskLedger {
     this.cores.set(task, value);
   }
 
-  moved(record: TraceRecord): void {
+  readonly moved = (record: TraceRecord): void => {
     const { task, code: to } = record;
     const from = this.states.get(task);
     if (isFinal(from)) {
@@ -175,9 +175,9 @@ export class TaskLedger {
     } else if (isFinal(to) && task < this.count) {
       this.ended(record);
     }
-  }
+  };
 
-  processStarted({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void {
+  readonly processStarted = ({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void => {
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores += cores;
     this.runningProcesses += 1;
@@ -194,9 +194,9 @@ export class TaskLedger {
     } else {
       this.laterStartUs.set(task, timeUs);
     }
-  }
+  };
 
-  processEnded(record: TraceRecord): void {
+  readonly processEnded = (record: TraceRecord): void => {
     const { task, timeUs, host, code: cores, reason, value: ranUs } = record;
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores -= cores;
@@ -211,7 +211,7 @@ export class TaskLedger {
       this.ranUs.set(task, ranUs);
       this.hasSucceeded.set(task, reason === SUCCESS ? 1 : 0);
     }
-  }
+  };
 
   private madeReady({ task, timeUs }: TraceRecord, from: TaskState): void {
     this.occupancy.advanceTo(timeUs);

@@ -97,7 +97,7 @@ export class Trace {
     return record;
   }
 
-  commit(record: TraceRecord): void {
+  readonly commit = (record: TraceRecord): void => {
     this.digest.add(record);
     this.firstReader?.read(record);
     if (((this.wantedCodes[record.kind] as number) & (1 << record.code)) !== 0) {
@@ -107,7 +107,7 @@ export class Trace {
     if (++this.unclaimedRecords === RECORDS_PER_CLAIM) {
       this.claimMemory();
     }
-  }
+  };
 
   /** Drafts and commits in one go. Slower than doing it by hand, and so for the rarer kinds. */
   add(kind: RecordKind, fields: Partial<Omit<TraceRecord, 'timeUs' | 'kind'>>): void {

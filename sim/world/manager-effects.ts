@@ -59,15 +59,15 @@ export class ManagerEffects implements ManagerSink {
     }
   }
 
-  work(label: string, steps: number): void {
+  readonly work = (label: string, steps: number): void => {
     if (this.owesTime) {
       this.backlog.work(label, steps);
     } else if (!this.isFree) {
       this.owe(this.meter.charge(label, steps));
     }
-  }
+  };
 
-  move(
+  readonly move = (
     task: TaskId,
     from: TaskState,
     to: TaskState,
@@ -75,7 +75,7 @@ export class ManagerEffects implements ManagerSink {
     worker: WorkerId,
     reason: Reason,
     triesLeft: number,
-  ): void {
+  ): void => {
     if (this.owesTime) {
       this.backlog.move(task, from, to, attempt, worker, reason, triesLeft);
       return;
@@ -98,9 +98,9 @@ export class ManagerEffects implements ManagerSink {
       world.taskEnded(task, to, reason);
     }
     this.isApplying = false;
-  }
+  };
 
-  emit(output: ManagerOutput): void {
+  readonly emit = (output: ManagerOutput): void => {
     if (this.owesTime) {
       this.backlog.emit(output);
       return;
@@ -113,7 +113,7 @@ export class ManagerEffects implements ManagerSink {
       this.apply(output);
     }
     this.isApplying = false;
-  }
+  };
 
   private owe(timeUs: number): void {
     if (timeUs > 0) {

@@ -58,7 +58,7 @@ export class ManagerHost {
     this.effects.isFree = false;
   }
 
-  receive(input: ManagerInput): void {
+  readonly receive = (input: ManagerInput): void => {
     if (this.isBusy) {
       this.inbox.push(input);
       return;
@@ -69,7 +69,7 @@ export class ManagerHost {
     this.isBusy = true;
     this.serve(input);
     this.carryOn();
-  }
+  };
 
   private serve(input: ManagerInput): void {
     if (input === PASS) {

@@ -32,7 +32,7 @@ export class Processes {
 
   constructor(private readonly world: World) {}
 
-  start(host: WorkerHost, dispatch: Dispatch): void {
+  readonly start = (host: WorkerHost, dispatch: Dispatch): void => {
     const { engine, trace, scenario, overheads } = this.world;
     const workUs = scenario.workload.durationUs(dispatch.program);
     const fullUs = overheads.ofProcessUs(dispatch.spec) + Math.round(workUs / host.speed);
@@ -46,7 +46,7 @@ export class Processes {
     process.exitEvent = engine.after(lengthUs, this.exit, process);
     host.addAttempt(process);
     recordProcessStarted(trace, dispatch);
-  }
+  };
 
   stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
     const process = host.findAttempt(attempt);

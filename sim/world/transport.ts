@@ -7,7 +7,7 @@ import type { World } from './world.js';
 export class Transport {
   constructor(private readonly world: World) {}
 
-  toWorker(message: ToWorker): void {
+  readonly toWorker = (message: ToWorker): void => {
     const { engine, trace, topology, interference } = this.world;
     recordMessage(trace, MANAGER, message.worker, message);
     if (interference.isPossible) {
@@ -15,9 +15,9 @@ export class Transport {
     } else {
       engine.inLine(topology.managerLatencyUs(message.worker), this.reachWorker, message);
     }
-  }
+  };
 
-  toManager(message: ToManager): void {
+  readonly toManager = (message: ToManager): void => {
     const { engine, trace, topology, interference } = this.world;
     recordMessage(trace, message.worker, MANAGER, message);
     if (interference.isPossible) {
@@ -25,7 +25,7 @@ export class Transport {
     } else {
       engine.inLine(topology.managerLatencyUs(message.worker), this.reachManager, message);
     }
-  }
+  };
 
   toPeer(message: PeerMessage): void {
     const { engine, trace, topology, interference, endpoints } = this.world;

@@ -54,14 +54,14 @@ export class AttemptTable {
   }
 
   /** `previous` is the attempt's part of the rank before. Parts are chained by rank. */
-  open(
+  readonly open = (
     task: TaskId,
     spec: TaskSpec,
     worker: WorkerRecord,
     cores: number,
     nowUs: number,
     previous: Attempt | undefined,
-  ): Attempt {
+  ): Attempt => {
     const id = this.nextId++;
     const leadId = previous === undefined ? id : previous.leadId;
     const chain = this.chainFor(task);
@@ -85,9 +85,9 @@ export class AttemptTable {
     worker.addAttempt(attempt);
     this.account(attempt, -1);
     return attempt;
-  }
+  };
 
-  close(attempt: Attempt): void {
+  readonly close = (attempt: Attempt): void => {
     if (attempt.next === undefined && this.chains[attempt.chain] === attempt) {
       this.endChain(attempt);
     } else {
@@ -95,7 +95,7 @@ export class AttemptTable {
     }
     attempt.worker.removeAttempt(attempt);
     this.account(attempt, 1);
-  }
+  };
 
   /** Lets a later attempt use this closed one's record, which spares the collector. Nothing may still refer to it. */
   recycle(attempt: Attempt): void {

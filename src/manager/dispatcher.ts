@@ -80,7 +80,7 @@ export class Dispatcher implements Offer {
     this.parts.speculation?.review(this.startCopy);
   }
 
-  tryStart(task: TaskId): StartOutcome {
+  readonly tryStart = (task: TaskId): StartOutcome => {
     const { tasks, ready, workers } = this.state;
     assert(ready.holds(task), 'the queue offered a task that is not in it');
     const spec = tasks.spec(task);
@@ -102,7 +102,7 @@ export class Dispatcher implements Offer {
       this.search.plan = this.reservations.byWorker;
     }
     return 'started';
-  }
+  };
 
   couldStart(task: TaskId): boolean {
     const spec = this.state.tasks.spec(task);

@@ -41,14 +41,14 @@ export class Launcher {
     return parts[0] as Attempt;
   }
 
-  private launchPart(
+  private readonly launchPart = (
     task: TaskId,
     spec: TaskSpec,
     worker: WorkerRecord,
     cores: number,
     reason: Reason,
     previous: Attempt | undefined,
-  ): Attempt {
+  ): Attempt => {
     const { attempts, outbox, tasks } = this.state;
     outbox.sink.work('dispatch', 1);
     if (worker.capacity.diskBytes !== Infinity) {
@@ -60,7 +60,7 @@ export class Launcher {
     }
     this.send(part);
     return part;
-  }
+  };
 
   private makeDiskRoom(spec: TaskSpec, worker: WorkerRecord): void {
     for (const replica of evictionsToFit(spec, worker) ?? []) {

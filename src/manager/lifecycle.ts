@@ -48,7 +48,7 @@ export class Lifecycle {
     this.failDoomed();
   }
 
-  private endOne(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
+  private readonly endOne = (task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void => {
     const { tasks, ready, outbox } = this.state;
     const spec = cause?.spec ?? tasks.spec(task);
     if (tasks.state(task) === TaskState.READY) {
@@ -65,7 +65,7 @@ export class Lifecycle {
     if (successor !== undefined) {
       this.makeReady(successor);
     }
-  }
+  };
 
   private releaseInputs(spec: TaskSpec): void {
     for (const input of spec.inputs) {

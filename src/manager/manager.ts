@@ -115,10 +115,10 @@ export class Manager implements ManagerMachine {
     return list.outputs;
   }
 
-  stepInto(sink: ManagerSink, input: ManagerInput): void {
+  readonly stepInto = (sink: ManagerSink, input: ManagerInput): void => {
     this.state.outbox.sink = sink;
     this.handle(input);
-  }
+  };
 
   sizes(): readonly HeldSize[] {
     const { ready, attempts, outbox } = this.state;

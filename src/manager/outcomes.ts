@@ -76,7 +76,7 @@ export class Outcomes {
     this.lifecycle.end(task, TaskState.CANCELLED, 'cancelled');
   }
 
-  private partSucceeded(part: Attempt): void {
+  private readonly partSucceeded = (part: Attempt): void => {
     const { attempts, tasks, policy } = this.state;
     policy.afterSuccess?.(part.worker.id);
     part.hasSucceeded = true;
@@ -94,7 +94,7 @@ export class Outcomes {
     } else {
       this.collectOutputs(lead);
     }
-  }
+  };
 
   /** When the last part has succeeded, closes all the parts but rank 0, and returns that. */
   private leadOnceAllSucceeded(part: Attempt): Attempt | undefined {
