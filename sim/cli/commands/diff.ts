@@ -1,6 +1,7 @@
 import type { CommandModule } from 'yargs';
 import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
+import { refuseSweeps } from '../one-run.js';
 import { type CommonArguments, nonEmpty } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
@@ -21,6 +22,7 @@ async function diff({ a, b, json }: DiffArguments): Promise<void> {
     import('../../node/run-folder/diff-runs.js'),
     import('../../diff/diff-report.js'),
   ]);
+  await refuseSweeps([a, b]);
   const outcome = diffRuns(a, b);
   if (outcome.same !== (outcome.a.digest === outcome.b.digest) && outcome.a.version === outcome.b.version) {
     const surprise = outcome.same

@@ -1,5 +1,6 @@
 import type { CommandModule } from 'yargs';
 import { exampleLines } from '../examples.js';
+import { refuseSweeps } from '../one-run.js';
 import { type CommonArguments, type FolderArguments, nonEmpty, withFolder } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
@@ -12,6 +13,7 @@ async function explain({ dir, task, json }: ExplainArguments): Promise<void> {
     import('../../node/run-folder/read-story.js'),
     import('../../explain/story.js'),
   ]);
+  await refuseSweeps([dir]);
   const story = readStory(dir, task, printNote);
   if (json) {
     printJson(story);

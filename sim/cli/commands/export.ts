@@ -4,6 +4,7 @@ import { EXPORT_FORMATS, type ExportFormatName } from '../../export/formats.js';
 import { InputError } from '../../input/input-error.js';
 import { counted } from '../../text/quantities.js';
 import { exampleLines } from '../examples.js';
+import { refuseSweeps } from '../one-run.js';
 import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
 
@@ -50,6 +51,7 @@ async function exportRecords(format: ExportFormatName, given: ExportArguments): 
   if (json && out === undefined) {
     throw new InputError('--json and the export cannot share standard output', 'Add --out FILE, or leave out --json.');
   }
+  await refuseSweeps([dir]);
   const { exportRun } = await import('../../node/run-folder/export-run.js');
   const tasks = await exportRun(dir, format, out, printNote);
   if (json) {

@@ -62,6 +62,13 @@ test.for([...COMMANDS.filter(([, , flags]) => flags.includes('OUT')), ['playgrou
   },
 );
 
+test.for(['explain shard --task a', 'diff run shard', 'export shard --format swf'])(
+  '%s is told of the sweep',
+  (line) => {
+    expectRefusal(line, /shard: this folder holds a sweep/);
+  },
+);
+
 test.for([
   ['calibrate', 'run'],
   ['live', 's.json'],
