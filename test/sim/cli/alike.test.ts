@@ -62,7 +62,7 @@ test.for([...COMMANDS.filter(([, , flags]) => flags.includes('OUT')), ['playgrou
   },
 );
 
-test.for(['explain shard --task a', 'diff run shard', 'export shard --format swf'])(
+test.for(['explain shard --task a', 'diff run shard', 'export shard --format swf --out log.swf'])(
   '%s is told of the sweep',
   (line) => {
     expectRefusal(line, /shard: this folder holds a sweep/);
