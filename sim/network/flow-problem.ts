@@ -40,6 +40,7 @@ interface FlowPlan {
 type Fields = Readonly<Record<string, unknown>>;
 
 const LONGEST_QUOTE = 60;
+const ID_MEND = 'Give a string or a number.';
 
 function describe(value: unknown): string {
   if (typeof value === 'string') {
@@ -58,91 +59,126 @@ function refuse(path: string, value: unknown, mend: string): never {
   throw new InputError(`simulateFlows: ${path} is ${describe(value)}`, mend);
 }
 
-function readFields(value: unknown, path: string, keys: string): Fields {
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject ? (value as Fields) : refuse(path, value, `Give an object with ${keys}.`);
+function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function readList(value: unknown, path: string): unknown[] {
-  // Copying turns the holes of a sparse array, which `map` would pass over, into missing values.
-  return Array.isArray(value) ? Array.from(value) : refuse(path, value, 'Give a list.');
+function isId(value: unknown): value is Id {
+  return typeof value === 'string' || Number.isFinite(value);
 }
 
-function readAmount(value: unknown, path: string, unit: string): number {
-  const isAmount = typeof value === 'number' && value >= 0 && value < Infinity;
-  return isAmount ? value : refuse(path, value, `Give a number of ${unit}, 0 or more.`);
-}
+/** Walks one list of the problem. It knows where it is, so a path is spelt out only for a refusal. */
+class ListReader {
+  /** The number of each entry, by its id. */
+  readonly numbers: Map<string, number> = new Map();
+  private readonly entries: readonly unknown[];
+  private index: number = -1;
 
-function readBandwidth(value: unknown, path: string): number {
-  // Adding 0 turns -0 into 0, so that a stalled flow is not due at minus Infinity.
-  return value === Infinity ? value : readAmount(value, path, 'bytes per second') + 0;
-}
-
-function readId(value: unknown, path: string): string {
-  const isId = typeof value === 'string' || Number.isFinite(value);
-  return isId ? String(value) : refuse(path, value, 'Give a string or a number.');
-}
-
-/** Numbers the id, in the order of declaration. */
-function declareId(value: unknown, path: string, declared: Map<string, number>): string {
-  const id = readId(value, path);
-  if (declared.has(id)) {
-    refuse(path, value, `Entry ${declared.get(id)} has that id too. Give each its own.`);
+  constructor(
+    private readonly name: string,
+    list: unknown,
+    private readonly keys: string,
+  ) {
+    this.entries = Array.isArray(list) ? list : refuse(name, list, 'Give a list.');
   }
-  declared.set(id, declared.size);
-  return id;
-}
 
-function readLink(value: unknown, path: string, linkIds: ReadonlyMap<string, LinkId>): LinkId {
-  return linkIds.get(readId(value, path)) ?? refuse(path, value, 'No link has that id. Add it to links.');
-}
-
-function readRoute(value: unknown, path: string, linkIds: ReadonlyMap<string, LinkId>): LinkId[] {
-  const route = readList(value, path).map((link, hop) => readLink(link, `${path}[${hop}]`, linkIds));
-  if (new Set(route).size < route.length) {
-    throw new InputError(`simulateFlows: ${path} names a link twice`, 'A link is one-way: declare one for each way.');
+  /** Undefined at the end of the list. */
+  next(): Fields | undefined {
+    this.index += 1;
+    if (this.index >= this.entries.length) {
+      return undefined;
+    }
+    const entry = this.entries[this.index];
+    return isObject(entry) ? entry : refuse(`${this.name}[${this.index}]`, entry, `Give an object with ${this.keys}.`);
   }
-  return route;
+
+  pathOf(key: string): string {
+    return `${this.name}[${this.index}].${key}`;
+  }
+
+  amount(value: unknown, key: string, unit: string): number {
+    const isAmount = typeof value === 'number' && value >= 0 && value < Infinity;
+    return isAmount ? value : refuse(this.pathOf(key), value, `Give a number of ${unit}, 0 or more.`);
+  }
+
+  bandwidth(value: unknown): number {
+    // Adding 0 turns -0 into 0, so that a stalled flow is not due at minus Infinity.
+    return value === Infinity ? value : this.amount(value, 'bandwidth', 'bytes per second') + 0;
+  }
+
+  declareId(value: unknown): string {
+    const id = isId(value) ? String(value) : refuse(this.pathOf('id'), value, ID_MEND);
+    if (this.numbers.has(id)) {
+      refuse(this.pathOf('id'), value, `Entry ${this.numbers.get(id)} has that id too. Give each its own.`);
+    }
+    this.numbers.set(id, this.index);
+    return id;
+  }
+}
+
+function findLink(value: unknown, links: ListReader): LinkId | undefined {
+  return isId(value) ? links.numbers.get(String(value)) : undefined;
+}
+
+function refuseLink(path: string, value: unknown): never {
+  refuse(path, value, isId(value) ? 'No link has that id. Add it to links.' : ID_MEND);
+}
+
+function readFlows(list: unknown, links: ListReader, latencies: readonly number[]): PlannedFlow[] {
+  const reader = new ListReader('flows', list, 'id, start, bytes and route');
+  const flows: PlannedFlow[] = [];
+  const lastFlowOnLink = new Int32Array(latencies.length).fill(-1);
+  for (let flow = reader.next(); flow !== undefined; flow = reader.next()) {
+    const hops = Array.isArray(flow.route) ? flow.route : refuse(reader.pathOf('route'), flow.route, 'Give a list.');
+    const route = new Array<LinkId>(hops.length);
+    let latencySeconds = 0;
+    for (let hop = 0; hop < hops.length; hop++) {
+      const link = findLink(hops[hop], links) ?? refuseLink(reader.pathOf(`route[${hop}]`), hops[hop]);
+      if (lastFlowOnLink[link] === flows.length) {
+        const mend = 'A link is one-way: declare one for each way.';
+        throw new InputError(`simulateFlows: ${reader.pathOf('route')} names a link twice`, mend);
+      }
+      lastFlowOnLink[link] = flows.length;
+      route[hop] = link;
+      latencySeconds += latencies[link] as number;
+    }
+    flows.push({
+      id: reader.declareId(flow.id),
+      activeSeconds: reader.amount(flow.start ?? 0, 'start', 'seconds') + latencySeconds,
+      bytes: reader.amount(flow.bytes, 'bytes', 'bytes'),
+      route,
+    });
+  }
+  return flows;
+}
+
+function readChanges(list: unknown, links: ListReader): PlannedChange[] {
+  const reader = new ListReader('changes', list, 'time, link and bandwidth');
+  const changes: PlannedChange[] = [];
+  for (let change = reader.next(); change !== undefined; change = reader.next()) {
+    changes.push({
+      seconds: reader.amount(change.time, 'time', 'seconds'),
+      link: findLink(change.link, links) ?? refuseLink(reader.pathOf('link'), change.link),
+      bandwidth: reader.bandwidth(change.bandwidth),
+    });
+  }
+  return changes;
 }
 
 /** Checks a problem that may come from untyped code, and numbers its links. */
 export function planFlows(problem: unknown): FlowPlan {
-  const fields = readFields(problem, 'the argument', 'links and flows');
-  const linkIds = new Map<string, LinkId>();
-  const flowIds = new Map<string, number>();
+  const fields = isObject(problem) ? problem : refuse('the argument', problem, 'Give an object with links and flows.');
+  const links = new ListReader('links', fields.links, 'id, bandwidth and latency');
   const bandwidths: number[] = [];
   const latencies: number[] = [];
-
-  for (const [index, value] of readList(fields.links, 'links').entries()) {
-    const path = `links[${index}]`;
-    const link = readFields(value, path, 'id, bandwidth and latency');
-    declareId(link.id, `${path}.id`, linkIds);
-    bandwidths.push(readBandwidth(link.bandwidth, `${path}.bandwidth`));
-    latencies.push(readAmount(link.latency ?? 0, `${path}.latency`, 'seconds'));
+  for (let link = links.next(); link !== undefined; link = links.next()) {
+    links.declareId(link.id);
+    bandwidths.push(links.bandwidth(link.bandwidth));
+    latencies.push(links.amount(link.latency ?? 0, 'latency', 'seconds'));
   }
-
-  const flows = readList(fields.flows, 'flows').map((value, index): PlannedFlow => {
-    const path = `flows[${index}]`;
-    const flow = readFields(value, path, 'id, start, bytes and route');
-    const route = readRoute(flow.route, `${path}.route`, linkIds);
-    const latencySeconds = route.reduce((sum, link) => sum + (latencies[link] as number), 0);
-    return {
-      id: declareId(flow.id, `${path}.id`, flowIds),
-      activeSeconds: readAmount(flow.start ?? 0, `${path}.start`, 'seconds') + latencySeconds,
-      bytes: readAmount(flow.bytes, `${path}.bytes`, 'bytes'),
-      route,
-    };
-  });
-
-  const changes = readList(fields.changes ?? [], 'changes').map((value, index): PlannedChange => {
-    const path = `changes[${index}]`;
-    const change = readFields(value, path, 'time, link and bandwidth');
-    return {
-      seconds: readAmount(change.time, `${path}.time`, 'seconds'),
-      link: readLink(change.link, `${path}.link`, linkIds),
-      bandwidth: readBandwidth(change.bandwidth, `${path}.bandwidth`),
-    };
-  });
-
-  return { bandwidths, flows, changes };
+  return {
+    bandwidths,
+    flows: readFlows(fields.flows, links, latencies),
+    changes: readChanges(fields.changes ?? [], links),
+  };
 }

@@ -13,11 +13,14 @@ export function simulateFlows(problem: FlowProblem): Record<string, number> {
   const { bandwidths, flows, changes } = planFlows(problem);
   const engine = new Engine();
   const network = new FlowNetwork(engine);
-  const finishSeconds = new Map<string, number>();
+  const finishSeconds = new Float64Array(flows.length).fill(Infinity);
 
   const applyChange = (change: PlannedChange): void => network.setBandwidth(change.link, change.bandwidth);
-  const startFlow = (flow: PlannedFlow): void => {
-    network.start(flow.route, flow.bytes, () => finishSeconds.set(flow.id, engine.nowUs / US_PER_SECOND));
+  const startFlow = (index: number): void => {
+    const { route, bytes } = flows[index] as PlannedFlow;
+    network.start(route, bytes, () => {
+      finishSeconds[index] = engine.nowUs / US_PER_SECOND;
+    });
   };
 
   for (const bandwidth of bandwidths) {
@@ -26,9 +29,8 @@ export function simulateFlows(problem: FlowProblem): Record<string, number> {
   for (const change of changes) {
     engine.at(Math.round(change.seconds * US_PER_SECOND), applyChange, change);
   }
-  for (const flow of flows) {
-    finishSeconds.set(flow.id, Infinity);
-    engine.at(Math.round(flow.activeSeconds * US_PER_SECOND), startFlow, flow);
+  for (let index = 0; index < flows.length; index++) {
+    engine.inLine(Math.round((flows[index] as PlannedFlow).activeSeconds * US_PER_SECOND), startFlow, index);
   }
   if (engine.run() === 'time-limit') {
     throw new InputError(
@@ -36,5 +38,5 @@ export function simulateFlows(problem: FlowProblem): Record<string, number> {
       'Check the units: seconds, bytes and bytes per second.',
     );
   }
-  return Object.fromEntries(finishSeconds);
+  return Object.fromEntries(flows.map(({ id }, index) => [id, finishSeconds[index] as number]));
 }
