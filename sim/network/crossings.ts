@@ -1,32 +1,46 @@
 /**
  * How many flows one link has in common with each of some others. The solver walks these in place of single flows.
- * Plain arrays of small integers are the quickest to walk, and walks far outnumber the searches.
+ * One plain array of small integers is the quickest to walk, and walks far outnumber the searches.
  */
 export class Crossings {
-  readonly links: number[] = [];
-  readonly flowCounts: number[] = [];
+  /** Pairs: a link's id, and then its count of flows. */
+  readonly entries: number[] = [];
 
-  add(link: number): void {
-    const index = this.links.indexOf(link);
-    if (index < 0) {
-      this.links.push(link);
-      this.flowCounts.push(1);
-    } else {
-      this.flowCounts[index] = (this.flowCounts[index] as number) + 1;
+  /** Counts one more flow. Returns false, having done nothing, if the link is not listed. */
+  addIfListed(link: number): boolean {
+    const index = this.indexOf(link);
+    if (index >= 0) {
+      this.entries[index + 1] = (this.entries[index + 1] as number) + 1;
     }
+    return index >= 0;
+  }
+
+  /** Lists the link, with one flow. */
+  addNew(link: number): void {
+    this.entries.push(link, 1);
   }
 
   remove(link: number): void {
-    const { links, flowCounts } = this;
-    const index = links.indexOf(link);
-    const flowCount = flowCounts[index] as number;
+    const { entries } = this;
+    const index = this.indexOf(link);
+    const flowCount = entries[index + 1] as number;
     if (flowCount > 1) {
-      flowCounts[index] = flowCount - 1;
+      entries[index + 1] = flowCount - 1;
       return;
     }
-    links[index] = links[links.length - 1] as number;
-    flowCounts[index] = flowCounts[links.length - 1] as number;
-    links.pop();
-    flowCounts.pop();
+    entries[index] = entries[entries.length - 2] as number;
+    entries[index + 1] = entries[entries.length - 1] as number;
+    entries.pop();
+    entries.pop();
+  }
+
+  /** Negative if the link is not listed. */
+  private indexOf(link: number): number {
+    const { entries } = this;
+    let index = entries.length - 2;
+    while (index >= 0 && entries[index] !== link) {
+      index -= 2;
+    }
+    return index;
   }
 }

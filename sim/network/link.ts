@@ -48,8 +48,8 @@ export class RoutedFlow {
   route: readonly BusyLink[] = [];
   /** The link that sets this flow's rate. */
   pacer: Pacer | undefined = undefined;
-  /** Its id in its pacer's heap. A later flow reuses it. */
-  slot: number = 0;
+  /** Where it stands in its pacer's heap. */
+  heapPosition: number = 0;
   /** Up to date only while the flow has no pacer. */
   bytesLeft: number;
   callback: EventHandle = NO_EVENT;

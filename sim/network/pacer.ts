@@ -1,7 +1,6 @@
-import type { IntColumn } from '../../src/support/columns.js';
 import { US_PER_SECOND } from '../text/quantities.js';
 import { Crossings } from './crossings.js';
-import { KeyedHeap } from './keyed-heap.js';
+import { FlowHeap } from './flow-heap.js';
 import type { BusyLink, RoutedFlow } from './link.js';
 
 /**
@@ -14,8 +13,8 @@ export class Pacer {
   rate: number = 0;
   /** At most the lowest `safeRate` of the links without a pacer that the paced flows cross. */
   safeRate: number = Infinity;
-  /** The flows' slots, each by what the byte counter will read when the flow ends. */
-  readonly paced: KeyedHeap;
+  /** The flows, each by what the byte counter will read when the flow ends. */
+  readonly paced: FlowHeap = new FlowHeap();
   /** The other watched links that the paced flows cross. */
   readonly downstream: Crossings = new Crossings();
   /** The links that pace this link's other flows. */
@@ -24,12 +23,8 @@ export class Pacer {
   private countedBytes: number = 0;
   private countedUntilUs: number = 0;
 
-  constructor(
-    readonly link: BusyLink,
-    slotPositions: IntColumn,
-  ) {
+  constructor(readonly link: BusyLink) {
     this.id = link.id;
-    this.paced = new KeyedHeap(slotPositions);
   }
 
   /** When the first paced flow ends, to the nearest microsecond, or Infinity. */
@@ -53,8 +48,10 @@ export class Pacer {
       this.countedUntilUs = nowUs;
     }
     flow.pacer = this;
-    this.paced.add(flow.slot, this.bytesPerFlowAt(nowUs) + flow.bytesLeft, flow.sequence);
-    for (const link of flow.route) {
+    this.paced.add(flow, this.bytesPerFlowAt(nowUs) + flow.bytesLeft);
+    const { route } = flow;
+    for (let hop = 0; hop < route.length; hop++) {
+      const link = route[hop] as BusyLink;
       if (link.pacer === undefined) {
         this.safeRate = Math.min(this.safeRate, link.safeRate);
       } else if (link.pacer !== this) {
@@ -65,9 +62,11 @@ export class Pacer {
 
   release(flow: RoutedFlow, nowUs: number): void {
     flow.pacer = undefined;
-    flow.bytesLeft = Math.max(0, this.paced.keyOf(flow.slot) - this.bytesPerFlowAt(nowUs));
-    this.paced.remove(flow.slot);
-    for (const link of flow.route) {
+    const endBytes = this.paced.remove(flow);
+    flow.bytesLeft = Math.max(0, endBytes - this.bytesPerFlowAt(nowUs));
+    const { route } = flow;
+    for (let hop = 0; hop < route.length; hop++) {
+      const link = route[hop] as BusyLink;
       if (link.pacer !== undefined && link.pacer !== this) {
         this.removeCrossing(link.pacer);
       }
@@ -76,8 +75,12 @@ export class Pacer {
 
   /** Counts one more paced flow as crossing the other link. */
   addCrossing(to: Pacer): void {
-    this.downstream.add(to.id);
-    to.upstream.add(this.id);
+    if (this.downstream.addIfListed(to.id)) {
+      to.upstream.addIfListed(this.id);
+    } else {
+      this.downstream.addNew(to.id);
+      to.upstream.addNew(this.id);
+    }
   }
 
   private removeCrossing(to: Pacer): void {

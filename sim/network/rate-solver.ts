@@ -1,5 +1,7 @@
-import { KeyedHeap } from './keyed-heap.js';
+import { grown } from './grown.js';
+import type { RoutedFlow } from './link.js';
 import type { Pacer } from './pacer.js';
+import { ShareQueue } from './share-queue.js';
 
 /** Rates within this factor count as equal, so that rounding does not spread a change along links that tie. */
 const TIE_FACTOR = 1 + 1e-12;
@@ -14,9 +16,22 @@ enum Status {
   Miscounted,
 }
 
-function grown<Column extends Float64Array | Int32Array | Uint8Array>(column: Column, larger: Column): Column {
-  larger.set(column);
-  return larger;
+/**
+ * A link's numbers stand side by side in a row of one table. The inner loops visit many links, and each array that they
+ * touch costs more than their sums.
+ */
+enum Row {
+  /** Zero while the link is not settled. */
+  Rate,
+  /** 0 or 1. */
+  IsUnsolved,
+  SpareBandwidth,
+  UnsolvedFlowCount,
+  /** Or the equal share, if that is higher. */
+  FastestUpstreamRate,
+  EqualShare,
+  Bandwidth,
+  Length = 8,
 }
 
 /**
@@ -28,17 +43,13 @@ function grown<Column extends Float64Array | Int32Array | Uint8Array>(column: Co
  * opened only if an open link's share falls below that.
  */
 export class RateSolver {
-  // Columns by link id: the inner loops visit many links for a few numbers each.
+  // By link id.
   private readonly pacers: (Pacer | undefined)[] = [];
   private statuses: Uint8Array = new Uint8Array(0);
-  /** Zero while a link is not settled. */
-  private rates: Float64Array = new Float64Array(0);
-  private fastestUpstreamRates: Float64Array = new Float64Array(0);
-  private spareBandwidths: Float64Array = new Float64Array(0);
-  private unsolvedFlowCounts: Int32Array = new Int32Array(0);
+  private table: Float64Array = new Float64Array(0);
 
   private found: number[] = [];
-  private readonly byShare: KeyedHeap = new KeyedHeap();
+  private readonly byShare: ShareQueue = new ShareQueue();
 
   get hasChanges(): boolean {
     return this.found.length > 0;
@@ -66,24 +77,30 @@ export class RateSolver {
 
   /** Returns the pacers whose rate or flows may have changed. */
   solve(nowUs: number): readonly Pacer[] {
-    const { byShare } = this;
+    const { byShare, table } = this;
     const solved: Pacer[] = [];
     let level = 0;
-    this.openFound();
-    while (byShare.size > 0) {
-      const pacer = this.pacerOf(byShare.first);
-      if (this.statuses[pacer.id] === Status.Miscounted) {
-        this.count(pacer);
+    while (this.hasChanges || byShare.size > 0) {
+      if (this.hasChanges) {
+        this.openFound();
       }
-      const share = this.shareOf(pacer);
+      const link = byShare.first;
+      if (this.statuses[link] === Status.Miscounted) {
+        this.count(this.pacerOf(link));
+      }
+      const share = this.shareOf(link);
+      if (share > byShare.firstShare) {
+        // Filling only raises shares, so it is enough to correct one when it comes first.
+        byShare.raiseFirst(share);
+        continue;
+      }
+      const pacer = this.pacerOf(link);
       const rate = Math.max(level, share);
-      if (share > byShare.firstKey) {
-        // Filling only raises shares, so it is enough to correct a key when it comes first.
-        byShare.move(pacer.id, share);
-      } else if ((this.fastestUpstreamRates[pacer.id] as number) > rate * TIE_FACTOR) {
+      if ((table[link * Row.Length + Row.FastestUpstreamRate] as number) > rate * TIE_FACTOR) {
         this.openUpstreamFasterThan(rate * TIE_FACTOR, pacer);
       } else {
         level = rate;
+        byShare.removeFirst();
         this.settle(pacer, rate, nowUs);
         solved.push(pacer);
       }
@@ -94,109 +111,129 @@ export class RateSolver {
   private find(link: number): void {
     if (this.statuses[link] === Status.Settled) {
       this.statuses[link] = Status.Found;
-      this.rates[link] = 0;
+      this.table[link * Row.Length + Row.Rate] = 0;
+      this.table[link * Row.Length + Row.IsUnsolved] = 1;
       this.found.push(link);
     }
   }
 
   private openFound(): void {
+    const { found } = this;
     // The list grows as it is walked.
-    for (const link of this.found) {
-      this.findDownstream(this.pacerOf(link));
+    for (let index = 0; index < found.length; index++) {
+      this.findDownstream(this.pacerOf(found[index] as number));
     }
-    for (const link of this.found) {
+    for (let index = 0; index < found.length; index++) {
+      const link = found[index] as number;
       const pacer = this.pacerOf(link);
       this.count(pacer);
       // Among equal shares the link that already paces most goes first, so that fewer flows change hands.
-      this.byShare.add(link, this.shareOf(pacer), 0 - pacer.paced.size);
+      this.byShare.add(link, this.shareOf(link), pacer.paced.size);
     }
     this.found = [];
   }
 
   private findDownstream(pacer: Pacer): void {
     const { statuses } = this;
-    const { links } = pacer.downstream;
-    for (let index = 0; index < links.length; index++) {
-      const link = links[index] as number;
-      const status = statuses[link];
-      if (status === Status.Settled) {
-        this.find(link);
-      } else if (status !== Status.Found) {
-        // These flows may now rise and lower the link's share, though not below their present rate.
-        statuses[link] = Status.Miscounted;
-        this.byShare.move(link, Math.min(this.byShare.keyOf(link), pacer.rate));
+    const { entries } = pacer.downstream;
+    for (let index = 0; index < entries.length; index += 2) {
+      const link = entries[index] as number;
+      if (statuses[link] !== Status.Found) {
+        this.reach(link, pacer);
       }
+    }
+  }
+
+  private reach(link: number, from: Pacer): void {
+    if (this.statuses[link] === Status.Settled) {
+      this.find(link);
+    } else {
+      // These flows may now rise and lower the link's share, though not below their present rate.
+      this.statuses[link] = Status.Miscounted;
+      this.byShare.limit(link, from.rate);
     }
   }
 
   private openUpstreamFasterThan(rate: number, pacer: Pacer): void {
-    for (const link of pacer.upstream.links) {
-      if ((this.rates[link] as number) > rate) {
+    const { entries } = pacer.upstream;
+    for (let index = 0; index < entries.length; index += 2) {
+      const link = entries[index] as number;
+      if ((this.table[link * Row.Length + Row.Rate] as number) > rate) {
         this.find(link);
       }
     }
-    this.openFound();
   }
 
   /** Works out how many of the link's flows are unsolved, and what the others leave for them. */
   private count(pacer: Pacer): void {
-    const { statuses, rates } = this;
-    const { links, flowCounts } = pacer.upstream;
+    const { table } = this;
+    const { entries } = pacer.upstream;
+    const { bandwidth, equalShare } = pacer.link;
     let usedBandwidth = 0;
     let unsolvedFlowCount = pacer.paced.size;
-    let fastestRate = 0;
-    for (let index = 0; index < links.length; index++) {
-      const link = links[index] as number;
-      const flowCount = flowCounts[index] as number;
-      const rate = rates[link] as number;
+    let fastestRate = equalShare;
+    for (let index = 0; index < entries.length; index += 2) {
+      const upstreamRow = (entries[index] as number) * Row.Length;
+      const flowCount = entries[index + 1] as number;
+      const rate = table[upstreamRow + Row.Rate] as number;
       // Sums in place of a branch on the status, which a processor cannot guess.
       usedBandwidth += rate * flowCount;
-      unsolvedFlowCount += +(statuses[link] !== Status.Settled) * flowCount;
+      unsolvedFlowCount += (table[upstreamRow + Row.IsUnsolved] as number) * flowCount;
       if (rate > fastestRate) {
         fastestRate = rate;
       }
     }
-    statuses[pacer.id] = Status.Open;
-    this.spareBandwidths[pacer.id] = pacer.link.bandwidth - usedBandwidth;
-    this.unsolvedFlowCounts[pacer.id] = unsolvedFlowCount;
-    this.fastestUpstreamRates[pacer.id] = fastestRate;
+    const row = pacer.id * Row.Length;
+    this.statuses[pacer.id] = Status.Open;
+    table[row + Row.SpareBandwidth] = bandwidth - usedBandwidth;
+    table[row + Row.UnsolvedFlowCount] = unsolvedFlowCount;
+    table[row + Row.FastestUpstreamRate] = fastestRate;
+    table[row + Row.EqualShare] = equalShare;
+    table[row + Row.Bandwidth] = bandwidth;
   }
 
   /** What each unsolved flow would get if this link were its bottleneck. Too low if faster flows must give way. */
-  private shareOf({ id, link }: Pacer): number {
-    if (link.bandwidth === Infinity) {
+  private shareOf(link: number): number {
+    const { table } = this;
+    const row = link * Row.Length;
+    const bandwidth = table[row + Row.Bandwidth] as number;
+    if (bandwidth === Infinity) {
       return Infinity;
     }
-    const spareBandwidth = this.spareBandwidths[id] as number;
-    const flowCount = this.unsolvedFlowCounts[id] as number;
+    const spareBandwidth = table[row + Row.SpareBandwidth] as number;
+    const flowCount = table[row + Row.UnsolvedFlowCount] as number;
+    const equalShare = table[row + Row.EqualShare] as number;
     if (flowCount > 0) {
-      return Math.max(spareBandwidth / flowCount, link.equalShare);
+      return Math.max(spareBandwidth / flowCount, equalShare);
     }
-    const isOverfull = link.bandwidth - spareBandwidth > link.bandwidth * TIE_FACTOR;
-    return isOverfull ? link.equalShare : Infinity;
+    const isOverfull = bandwidth - spareBandwidth > bandwidth * TIE_FACTOR;
+    return isOverfull ? equalShare : Infinity;
   }
 
   private settle(pacer: Pacer, rate: number, nowUs: number): void {
-    const { spareBandwidths, unsolvedFlowCounts } = this;
+    const { table } = this;
+    const row = pacer.id * Row.Length;
     this.statuses[pacer.id] = Status.Settled;
-    this.rates[pacer.id] = rate;
-    this.byShare.remove(pacer.id);
-    if ((unsolvedFlowCounts[pacer.id] as number) > pacer.paced.size) {
-      this.takeOverUnsolvedFlows(pacer, nowUs);
+    table[row + Row.Rate] = rate;
+    table[row + Row.IsUnsolved] = 0;
+    const unsolvedFlowCount = table[row + Row.UnsolvedFlowCount] as number;
+    if (unsolvedFlowCount > pacer.paced.size) {
+      this.takeOverUnsolvedFlows(pacer, unsolvedFlowCount, nowUs);
     }
     pacer.setRate(rate, nowUs);
-    const { links, flowCounts } = pacer.downstream;
-    for (let index = 0; index < links.length; index++) {
-      const link = links[index] as number;
-      const flowCount = flowCounts[index] as number;
-      spareBandwidths[link] = (spareBandwidths[link] as number) - rate * flowCount;
-      unsolvedFlowCounts[link] = (unsolvedFlowCounts[link] as number) - flowCount;
+    const { entries } = pacer.downstream;
+    for (let index = 0; index < entries.length; index += 2) {
+      const downstreamRow = (entries[index] as number) * Row.Length;
+      const flowCount = entries[index + 1] as number;
+      (table[downstreamRow + Row.SpareBandwidth] as number) -= rate * flowCount;
+      (table[downstreamRow + Row.UnsolvedFlowCount] as number) -= flowCount;
     }
   }
 
-  private takeOverUnsolvedFlows(pacer: Pacer, nowUs: number): void {
-    const flowCount = this.unsolvedFlowCounts[pacer.id];
-    for (const flow of pacer.link.flows) {
+  private takeOverUnsolvedFlows(pacer: Pacer, flowCount: number, nowUs: number): void {
+    const { flows } = pacer.link;
+    for (let index = 0; index < flows.length; index++) {
+      const flow = flows[index] as RoutedFlow;
       const former = flow.pacer;
       if (former !== undefined && this.statuses[former.id] !== Status.Settled) {
         former.release(flow, nowUs);
@@ -210,10 +247,8 @@ export class RateSolver {
 
   private growTo(linkCount: number): void {
     this.statuses = grown(this.statuses, new Uint8Array(linkCount));
-    this.rates = grown(this.rates, new Float64Array(linkCount));
-    this.fastestUpstreamRates = grown(this.fastestUpstreamRates, new Float64Array(linkCount));
-    this.spareBandwidths = grown(this.spareBandwidths, new Float64Array(linkCount));
-    this.unsolvedFlowCounts = grown(this.unsolvedFlowCounts, new Int32Array(linkCount));
+    this.table = grown(this.table, new Float64Array(linkCount * Row.Length));
+    this.byShare.growTo(linkCount);
     while (this.pacers.length < linkCount) {
       this.pacers.push(undefined);
     }

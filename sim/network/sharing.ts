@@ -1,6 +1,5 @@
-import type { IntColumn } from '../../src/support/columns.js';
-import { KeyedHeap, newPositions } from './keyed-heap.js';
 import type { BusyLink, RoutedFlow } from './link.js';
+import { MinTree } from './min-tree.js';
 import { Pacer } from './pacer.js';
 import { RateSolver } from './rate-solver.js';
 
@@ -19,21 +18,16 @@ function tightestLink(route: readonly BusyLink[]): BusyLink {
 export class Sharing {
   private readonly solver: RateSolver = new RateSolver();
   /** The links that pace flows, by when the first of those ends. */
-  private readonly byFinish: KeyedHeap = new KeyedHeap();
-  private readonly flowsBySlot: (RoutedFlow | undefined)[] = [];
-  private readonly freeSlots: number[] = [];
-  private readonly slotPositions: IntColumn = newPositions();
+  private readonly byFinish: MinTree = new MinTree();
   private arrivals: RoutedFlow[] = [];
 
   /** As of the last `rebalance`. */
   get nextFinishUs(): number {
-    return this.byFinish.firstKey;
+    return this.byFinish.lowestKey;
   }
 
   /** The flow gets its rate at the next `rebalance`. */
   add(flow: RoutedFlow): void {
-    flow.slot = this.freeSlots.pop() ?? this.flowsBySlot.length;
-    this.flowsBySlot[flow.slot] = flow;
     this.arrivals.push(flow);
     for (const link of flow.route) {
       link.add(flow);
@@ -47,8 +41,6 @@ export class Sharing {
     const { pacer, route } = flow;
     pacer?.release(flow, nowUs);
     flow.route = [];
-    this.flowsBySlot[flow.slot] = undefined;
-    this.freeSlots.push(flow.slot);
     for (const link of route) {
       link.noteLeaver();
       if (link.pacer === undefined) {
@@ -75,7 +67,7 @@ export class Sharing {
     if (this.nextFinishUs > nowUs) {
       return undefined;
     }
-    return this.flowsBySlot[this.solver.pacerOf(this.byFinish.first).paced.first];
+    return this.solver.pacerOf(this.byFinish.first).paced.flows[0];
   }
 
   rebalance(nowUs: number): void {
@@ -113,18 +105,12 @@ export class Sharing {
   }
 
   private refile(pacer: Pacer): void {
-    if (pacer.paced.size === 0) {
-      this.byFinish.remove(pacer.id);
-    } else if (this.byFinish.has(pacer.id)) {
-      this.byFinish.move(pacer.id, pacer.nextFinishUs);
-    } else {
-      this.byFinish.add(pacer.id, pacer.nextFinishUs, pacer.id);
-    }
+    this.byFinish.set(pacer.id, pacer.nextFinishUs);
   }
 
   private watch(link: BusyLink): Pacer {
     if (link.pacer === undefined) {
-      link.pacer = new Pacer(link, this.slotPositions);
+      link.pacer = new Pacer(link);
       for (const flow of link.flows) {
         flow.pacer?.addCrossing(link.pacer);
       }
@@ -149,8 +135,8 @@ export class Sharing {
 
   private watchLinksAtRisk(pacer: Pacer): void {
     pacer.safeRate = Infinity;
-    for (const slot of pacer.paced.ids) {
-      for (const link of (this.flowsBySlot[slot] as RoutedFlow).route) {
+    for (const flow of pacer.paced.flows) {
+      for (const link of flow.route) {
         if (link.safeRate < pacer.rate * WATCH_MARGIN) {
           this.watch(link);
         } else if (link.pacer === undefined) {
