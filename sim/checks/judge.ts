@@ -2,17 +2,19 @@ import { NONE } from '../../src/protocol/ids.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { FINDING_KINDS, type Finding } from '../result/result.js';
 import { RecordKind } from '../trace/record.js';
+import { CancelRule } from './cancel-rule.js';
+import { CapacityRules } from './capacity-rules.js';
 import { findDecay } from './decay.js';
 import type { Ending } from './finding.js';
 import { findLeaks } from './leak.js';
 import { LivelockCheck } from './livelock.js';
 import { LogDecayCheck } from './log-decay.js';
 import { LogStandstillCheck } from './log-standstill.js';
-import { reportEndedTwice } from './order-rules.js';
-import { SafetyRules } from './safety-rules.js';
+import { OnceRule } from './once-rule.js';
+import { OrderRules, reportEndedTwice } from './order-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
-import { TaskAudit } from './task-audit.js';
+import { type SafetyRules, TaskAudit } from './task-audit.js';
 import { Violations } from './violations.js';
 
 /** Runs every check over a run's trace. It never looks inside the scheduler. */
@@ -31,11 +33,16 @@ export class Judge {
       ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
       this.forLog = { standstill: new LogStandstillCheck(ledger), decay: new LogDecayCheck(ledger) };
     } else {
-      this.rules = new SafetyRules(ledger, violations);
+      this.rules = {
+        capacity: new CapacityRules(ledger, violations),
+        order: new OrderRules(ledger, violations),
+        once: new OnceRule(ledger, violations),
+        cancel: new CancelRule(ledger, violations),
+      };
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger);
-    ledger.trace.readFirstWith(new TaskAudit(ledger, this.livelock, this.rules));
+    ledger.trace.auditor = new TaskAudit(ledger, this.livelock, this.rules);
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
       violations.report(

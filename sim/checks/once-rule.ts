@@ -9,13 +9,14 @@ const UP = WORKER_EVENTS.indexOf('up');
 export class OnceRule {
   /** A life lasts from a worker's start to its end. They are numbered from 1, over all workers. */
   private lives: number = 0;
-  private readonly lifeByWorker: IntColumn = new IntColumn();
+  private readonly lifeByWorker: IntColumn;
   private readonly lifeByAttempt: IntColumn = new IntColumn();
 
   constructor(
     private readonly ledger: Ledger,
     private readonly violations: Violations,
   ) {
+    this.lifeByWorker = new IntColumn(0, ledger.facts.workers.length);
     ledger.trace.on(RecordKind.Worker, ({ host, code }) => {
       if (code === UP) {
         this.lifeByWorker.set(host, ++this.lives);

@@ -1,54 +1,64 @@
 import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { TaskLedger } from '../ledger/task-ledger.js';
-import { RecordKind, type TraceRecord } from '../trace/record.js';
-import type { FirstReader } from '../trace/trace.js';
+import type { Auditor } from '../trace/auditor.js';
+import type { TraceRecord } from '../trace/record.js';
+import type { CancelRule } from './cancel-rule.js';
+import type { CapacityRules } from './capacity-rules.js';
 import type { LivelockCheck } from './livelock.js';
-import type { SafetyRules } from './safety-rules.js';
+import type { OnceRule } from './once-rule.js';
+import type { OrderRules } from './order-rules.js';
 
-/**
- * Hands the ten records that every task makes to the ledger, and then to the checks that need them. These calls are
- * written out because a call through a list of listeners costs more than most of them do.
- */
-export class TaskAudit implements FirstReader {
-  private readonly tasks: TaskLedger;
+/** The rules that compare what the scheduler did with the truth. */
+export interface SafetyRules {
+  readonly capacity: CapacityRules;
+  readonly order: OrderRules;
+  readonly once: OnceRule;
+  readonly cancel: CancelRule;
+}
 
+/** Hands the records that every task makes to the ledger, and then to the checks that need them. */
+export class TaskAudit implements Auditor {
   constructor(
-    ledger: Ledger,
+    private readonly ledger: Ledger,
     private readonly livelock: LivelockCheck,
     /** A log has no truth to check them against. */
     private readonly rules: SafetyRules | undefined,
-  ) {
-    this.tasks = ledger.tasks;
-  }
+  ) {}
 
-  readonly read = (record: TraceRecord): void => {
-    switch (record.kind) {
-      case RecordKind.Move:
-        this.moved(record);
-        break;
-      case RecordKind.Message:
-        this.rules?.capacity.messageSent(record);
-        break;
-      case RecordKind.ProcessStarted:
-        this.tasks.processStarted(record);
-        this.rules?.processStarted(record);
-        break;
-      case RecordKind.ProcessEnded:
-        this.tasks.processEnded(record);
-        this.rules?.processEnded(record);
-        break;
-      case RecordKind.Submitted:
-        this.tasks.submitted(record);
-    }
+  readonly submitted = (record: TraceRecord): void => {
+    this.ledger.tasks.submitted(record);
   };
 
-  private moved(record: TraceRecord): void {
-    this.tasks.moved(record);
+  readonly moved = (record: TraceRecord): void => {
+    this.ledger.tasks.moved(record);
     if (record.code === TaskState.READY) {
       this.livelock.madeReady(record);
     } else if (record.code === TaskState.DONE) {
       this.rules?.order.countedDone(record);
     }
-  }
+  };
+
+  readonly messageSent = (record: TraceRecord): void => {
+    this.rules?.capacity.messageSent(record);
+  };
+
+  readonly processStarted = (record: TraceRecord): void => {
+    const { ledger, rules } = this;
+    ledger.tasks.processStarted(record);
+    if (rules !== undefined) {
+      const spec = ledger.spec(record.task);
+      rules.capacity.processStarted(record, spec);
+      rules.order.processStarted(record, spec);
+      rules.once.processStarted(record);
+    }
+  };
+
+  readonly processEnded = (record: TraceRecord): void => {
+    const { ledger, rules } = this;
+    ledger.tasks.processEnded(record);
+    if (rules !== undefined) {
+      rules.capacity.processEnded(record);
+      rules.cancel.processEnded(record);
+    }
+  };
 }

@@ -1,4 +1,4 @@
-import { NONE } from '../../src/protocol/ids.js';
+const NO_SLOT = -1;
 
 const DIGIT_BITS = 5;
 const DIGIT_VALUES = 32;
@@ -6,9 +6,17 @@ const DIGIT_VALUES = 32;
 const DIGITS_PER_HALF = 6;
 const HALF_RANGE = 0x40000000;
 const FIRST_CAPACITY = 64;
-const PLACES = 2 * DIGITS_PER_HALF;
+const PLACES = 12;
 /** Later times, which no run reaches, share this one's bucket. */
 const LAST_FILED_US = 0x100000000000000;
+
+/** An event is three numbers in a row. */
+enum Field {
+  TimeUs,
+  Sequence,
+  NextInBucket,
+  Count,
+}
 
 /** The bucket for the highest digit in which two halves differ. */
 function bucketInHalf(half: number, floorHalf: number): number {
@@ -35,14 +43,12 @@ function lowHalf(timeUs: number): number {
  */
 export class EventQueue {
   size: number = 0;
-  /** `NONE` when the queue is empty. */
-  firstSlot: number = NONE;
+  /** `NO_SLOT` when the queue is empty. */
+  firstSlot: number = NO_SLOT;
   firstTimeUs: number = Infinity;
   private floorUs: number = 0;
-  // By slot.
-  private timesUs: Float64Array = new Float64Array(FIRST_CAPACITY);
-  private sequences: Float64Array = new Float64Array(FIRST_CAPACITY);
-  private nextInBucket: Int32Array = new Int32Array(FIRST_CAPACITY);
+  /** By slot. */
+  private events: Float64Array = new Float64Array(FIRST_CAPACITY * Field.Count);
   // By bucket. Each is a list of slots, in the order in which they came.
   private readonly heads: Int32Array = new Int32Array(PLACES * DIGIT_VALUES);
   private readonly tails: Int32Array = new Int32Array(PLACES * DIGIT_VALUES);
@@ -51,7 +57,7 @@ export class EventQueue {
   private readonly occupied: Int32Array = new Int32Array(PLACES);
 
   get firstSequence(): number {
-    return this.sequences[this.firstSlot] as number;
+    return this.events[this.firstSlot * Field.Count + Field.Sequence] as number;
   }
 
   /** `sequence` is higher than any in the queue, so the new event loses every tie. */
@@ -59,11 +65,12 @@ export class EventQueue {
     if (timeUs < this.floorUs) {
       this.refileAll(timeUs, () => true);
     }
-    if (slot >= this.timesUs.length) {
-      this.growToHold(slot);
+    const row = slot * Field.Count;
+    if (row >= this.events.length) {
+      this.growToHold(row);
     }
-    this.timesUs[slot] = timeUs;
-    this.sequences[slot] = sequence;
+    this.events[row + Field.TimeUs] = timeUs;
+    this.events[row + Field.Sequence] = sequence;
     this.file(slot, timeUs);
     if (this.size++ === 0 || timeUs < this.firstTimeUs) {
       this.firstSlot = slot;
@@ -75,9 +82,9 @@ export class EventQueue {
     const { firstSlot, firstTimeUs } = this;
     const bucket = this.firstBucket();
     const head = this.heads[bucket] as number;
-    const second = this.nextInBucket[head] as number;
+    const second = this.nextAfter(head);
     this.size -= 1;
-    if (head === firstSlot && second !== NONE && (this.timesUs[second] as number) === firstTimeUs) {
+    if (head === firstSlot && second !== NO_SLOT && this.timeUsOf(second) === firstTimeUs) {
       this.heads[bucket] = second;
       this.earliest[bucket] = second;
       this.firstSlot = second;
@@ -85,10 +92,10 @@ export class EventQueue {
     }
     this.floorUs = firstTimeUs < LAST_FILED_US ? firstTimeUs : LAST_FILED_US;
     this.vacate(bucket);
-    for (let slot = head; slot !== NONE; ) {
-      const next = this.nextInBucket[slot] as number;
+    for (let slot = head; slot !== NO_SLOT; ) {
+      const next = this.nextAfter(slot);
       if (slot !== firstSlot) {
-        this.file(slot, this.timesUs[slot] as number);
+        this.file(slot, this.timeUsOf(slot));
       }
       slot = next;
     }
@@ -110,13 +117,13 @@ export class EventQueue {
       this.heads[bucket] = slot;
       this.earliest[bucket] = slot;
     } else {
-      this.nextInBucket[this.tails[bucket] as number] = slot;
-      if (timeUs < (this.timesUs[this.earliest[bucket] as number] as number)) {
+      this.link(this.tails[bucket] as number, slot);
+      if (timeUs < this.timeUsOf(this.earliest[bucket] as number)) {
         this.earliest[bucket] = slot;
       }
     }
     this.tails[bucket] = slot;
-    this.nextInBucket[slot] = NONE;
+    this.link(slot, NO_SLOT);
   }
 
   private bucketFor(timeUs: number): number {
@@ -146,25 +153,33 @@ export class EventQueue {
   }
 
   private findFirst(): void {
-    this.firstSlot = this.size === 0 ? NONE : (this.earliest[this.firstBucket()] as number);
-    this.firstTimeUs = this.size === 0 ? Infinity : (this.timesUs[this.firstSlot] as number);
+    this.firstSlot = this.size === 0 ? NO_SLOT : (this.earliest[this.firstBucket()] as number);
+    this.firstTimeUs = this.size === 0 ? Infinity : this.timeUsOf(this.firstSlot);
   }
 
-  private growToHold(slot: number): void {
-    const { timesUs, sequences, nextInBucket } = this;
-    this.timesUs = new Float64Array(2 * slot);
-    this.sequences = new Float64Array(2 * slot);
-    this.nextInBucket = new Int32Array(2 * slot);
-    this.timesUs.set(timesUs);
-    this.sequences.set(sequences);
-    this.nextInBucket.set(nextInBucket);
+  private timeUsOf(slot: number): number {
+    return this.events[slot * Field.Count + Field.TimeUs] as number;
+  }
+
+  private nextAfter(slot: number): number {
+    return (this.events[slot * Field.Count + Field.NextInBucket] as number) | 0;
+  }
+
+  private link(slot: number, next: number): void {
+    this.events[slot * Field.Count + Field.NextInBucket] = next;
+  }
+
+  private growToHold(row: number): void {
+    const grown = new Float64Array(2 * row);
+    grown.set(this.events);
+    this.events = grown;
   }
 
   private refileAll(floorUs: number, keep: (slot: number) => boolean): void {
     const slots: number[] = [];
     while (slots.length < this.size) {
       const bucket = this.firstBucket();
-      for (let slot = this.heads[bucket] as number; slot !== NONE; slot = this.nextInBucket[slot] as number) {
+      for (let slot = this.heads[bucket] as number; slot !== NO_SLOT; slot = this.nextAfter(slot)) {
         slots.push(slot);
       }
       this.vacate(bucket);
@@ -173,7 +188,7 @@ export class EventQueue {
     this.floorUs = floorUs;
     this.size = kept.length;
     for (const slot of kept) {
-      this.file(slot, this.timesUs[slot] as number);
+      this.file(slot, this.timeUsOf(slot));
     }
     this.findFirst();
   }

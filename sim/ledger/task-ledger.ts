@@ -140,7 +140,7 @@ export class TaskLedger {
     };
   }
 
-  submitted({ task, timeUs, value }: TraceRecord): void {
+  readonly submitted = ({ task, timeUs, value }: TraceRecord): void => {
     if (this.submittedCount++ === 0) {
       this.firstSubmitUs = timeUs;
       this.occupancyAtFirstSubmit = this.occupancy.totalsAt(timeUs);
@@ -150,7 +150,7 @@ export class TaskLedger {
     this.openCount += 1;
     this.submitUs.set(task, timeUs);
     this.cores.set(task, value);
-  }
+  };
 
   readonly moved = (record: TraceRecord): void => {
     const { task, code: to } = record;
@@ -173,7 +173,7 @@ export class TaskLedger {
     } else if (to === TaskState.RUNNING) {
       this.sent(record, from);
     } else if (isFinal(to) && task < this.count) {
-      this.ended(record);
+      this.ended(record, from);
     }
   };
 
@@ -243,15 +243,17 @@ export class TaskLedger {
     }
   }
 
-  private ended({ task, timeUs }: TraceRecord): void {
-    this.openCount -= this.submitUs.get(task) === NONE ? 0 : 1;
+  private readonly ended = ({ task, timeUs }: TraceRecord, from: TaskState): void => {
+    if (from !== TaskState.INITIAL || this.submitUs.get(task) !== NONE) {
+      this.openCount -= 1;
+    }
     this.endUs.set(task, timeUs);
     this.lastEndUs = timeUs;
     this.operations += 1;
     if (++this.endedCount === this.count) {
       this.occupancyAtLastEnd = this.occupancy.totalsAt(timeUs);
     }
-  }
+  };
 
   private held({ task, reason, value: untilUs }: TraceRecord): void {
     this.reasons.set(task, reason);

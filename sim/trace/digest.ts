@@ -1,8 +1,5 @@
 import type { TraceRecord } from './record.js';
 
-/** Multiplying by it is exact, and quicker than dividing. */
-const TWO_TO_THE_MINUS_32 = 1 / 0x100000000;
-
 function avalanche(lane: number): number {
   const once = Math.imul(lane ^ (lane >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
@@ -19,9 +16,9 @@ export class Digest {
     const { imul } = Math;
     const { task, id, host, peer, file, code, detail } = record;
     const timeLow = record.timeUs | 0;
-    const timeHigh = (record.timeUs * TWO_TO_THE_MINUS_32) | 0;
+    const timeHigh = (record.timeUs / 0x100000000) | 0;
     const valueLow = record.value | 0;
-    const small = record.kind | (record.reason << 5) | (((record.value * TWO_TO_THE_MINUS_32) | 0) << 11);
+    const small = record.kind | (record.reason << 5) | (((record.value / 0x100000000) | 0) << 11);
     const when = (imul(timeLow, 0x9e3779b1) + imul(timeHigh, 0x7feb352d)) | 0;
     const what = (imul(small, 0x846ca68b) + imul(code, 0x27d4eb2f) + imul(detail, 0x165667b1)) | 0;
     const who = (imul(task, 0x2c1b3c6d) + imul(id, 0x297a2d39) + imul(valueLow, 0x1b873593)) | 0;

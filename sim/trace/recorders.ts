@@ -1,4 +1,4 @@
-import { type HostId, NONE, type TaskId } from '../../src/protocol/ids.js';
+import { type HostId, NONE } from '../../src/protocol/ids.js';
 import {
   REPLICA_BELIEFS,
   type RecoverySubmitted,
@@ -7,23 +7,11 @@ import {
   WORKER_BELIEFS,
   type WorkerBelief,
 } from '../../src/protocol/manager-io.js';
-import { type Assigned, MESSAGE_KINDS, type Message } from '../../src/protocol/messages.js';
-import { codesOf, FILE_EVENTS, RecordKind, reasonCode, type TraceReason } from './record.js';
-import type { DraftRecord, Trace } from './trace.js';
+import { type Dispatch, MESSAGE_KINDS, type Message, type Result } from '../../src/protocol/messages.js';
+import { codesOf, FILE_EVENTS, RecordKind, reasonCode } from './record.js';
+import type { Trace } from './trace.js';
 
 export const messageCode: (kind: Message['kind']) => number = codesOf(MESSAGE_KINDS);
-
-// The common codes are looked up once.
-const DISPATCH = messageCode('dispatch');
-const RESULT = messageCode('result');
-const SUCCESS = reasonCode('success');
-
-export function recordSubmitted(trace: Trace, task: TaskId, cores: number): void {
-  const record = trace.draft(RecordKind.Submitted);
-  record.task = task;
-  record.value = cores;
-  trace.commit(record);
-}
 
 export function recordBelief(trace: Trace, belief: TaskHeld | RecoverySubmitted | WorkerBelief | ReplicaBelief): void {
   switch (belief.kind) {
@@ -48,28 +36,16 @@ export function recordBelief(trace: Trace, belief: TaskHeld | RecoverySubmitted 
   }
 }
 
-export function recordMessage(trace: Trace, from: HostId, to: HostId, message: Message): void {
+/** `TaskRecorder` has the other two kinds. */
+export function recordMessage(
+  trace: Trace,
+  from: HostId,
+  to: HostId,
+  message: Exclude<Message, Dispatch | Result>,
+): void {
   const record = trace.draft(RecordKind.Message);
   record.host = from;
   record.peer = to;
-  if (message.kind === 'dispatch') {
-    record.code = DISPATCH;
-    record.task = message.task;
-    record.id = message.attempt;
-    record.value = message.cores;
-  } else if (message.kind === 'result') {
-    record.code = RESULT;
-    record.task = message.task;
-    record.id = message.attempt;
-    record.file = message.file;
-    record.reason = message.outcome === 'success' ? SUCCESS : reasonCode(message.outcome);
-  } else {
-    describeOtherMessage(record, message);
-  }
-  trace.commit(record);
-}
-
-function describeOtherMessage(record: DraftRecord, message: Message): void {
   record.code = messageCode(message.kind);
   record.file = 'file' in message ? message.file : NONE;
   if ('transfer' in message) {
@@ -86,28 +62,6 @@ function describeOtherMessage(record: DraftRecord, message: Message): void {
     record.detail = message.peer;
     record.reason = reasonCode(message.cause);
   }
-}
-
-function draftProcess(trace: Trace, kind: RecordKind, dispatch: Assigned): DraftRecord {
-  const record = trace.draft(kind);
-  record.task = dispatch.task;
-  record.id = dispatch.attempt;
-  record.host = dispatch.worker;
-  record.detail = dispatch.rank;
-  return record;
-}
-
-export function recordProcessStarted(trace: Trace, dispatch: Assigned): void {
-  const record = draftProcess(trace, RecordKind.ProcessStarted, dispatch);
-  record.value = dispatch.cores;
-  trace.commit(record);
-}
-
-export function recordProcessEnded(trace: Trace, dispatch: Assigned, reason: TraceReason, ranUs: number): void {
-  const record = draftProcess(trace, RecordKind.ProcessEnded, dispatch);
-  record.code = dispatch.cores;
-  record.reason = reason === 'success' ? SUCCESS : reasonCode(reason);
-  record.value = ranUs;
   trace.commit(record);
 }
 

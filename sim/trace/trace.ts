@@ -1,5 +1,6 @@
 import { NONE } from '../../src/protocol/ids.js';
 import { claimMemory } from '../input/memory.js';
+import { type Auditor, tellAuditor } from './auditor.js';
 import { Digest } from './digest.js';
 import { RECORD_LAYOUTS } from './layout.js';
 import { RecordKind, type TraceRecord } from './record.js';
@@ -10,12 +11,19 @@ const RECORDS_PER_CLAIM = 1024;
 /** The record is reused for the next one, so a listener copies what it wants to keep. */
 export type RecordListener = (record: TraceRecord) => void;
 
-/** Gets every record before any listener does. */
-export interface FirstReader {
-  read(record: TraceRecord): void;
+export class DraftRecord implements TraceRecord {
+  timeUs: number = 0;
+  kind: RecordKind = 0;
+  task: number = NONE;
+  id: number = NONE;
+  host: number = NONE;
+  peer: number = NONE;
+  file: number = NONE;
+  code: number = NONE;
+  detail: number = NONE;
+  reason: number = 0;
+  value: number = NONE;
 }
-
-export type DraftRecord = { -readonly [Field in keyof TraceRecord]: TraceRecord[Field] };
 
 const KIND_COUNT = Object.keys(RECORD_LAYOUTS).length;
 const CODES_PER_KIND = 32;
@@ -33,32 +41,16 @@ function isRoutedByCode(kind: RecordKind): boolean {
 /** Streams a run's records through the digest to their listeners. It keeps none of them. */
 export class Trace {
   readonly labels: string[] = [];
-  private readonly digest: Digest = new Digest();
+  readonly digest: Digest = new Digest();
+  auditor: Auditor | undefined = undefined;
   private readonly labelCodes: Map<string, number> = new Map();
   private readonly listeners: RecordListener[][] = new Array(KIND_COUNT * CODES_PER_KIND).fill(NO_LISTENERS);
   /** For each kind, a bit for each of its codes that has a listener. */
   private readonly wantedCodes: Int32Array = new Int32Array(KIND_COUNT);
-  private firstReader: FirstReader | undefined = undefined;
-  private unclaimedRecords: number = 0;
-  private readonly record: DraftRecord = {
-    timeUs: 0,
-    kind: 0,
-    task: NONE,
-    id: NONE,
-    host: NONE,
-    peer: NONE,
-    file: NONE,
-    code: NONE,
-    detail: NONE,
-    reason: 0,
-    value: NONE,
-  };
+  private recordsUntilClaim: number = RECORDS_PER_CLAIM;
+  private readonly record: DraftRecord = new DraftRecord();
 
   constructor(private readonly clock: { readonly nowUs: number }) {}
-
-  readFirstWith(reader: FirstReader): void {
-    this.firstReader = reader;
-  }
 
   /** Listeners run in the order in which they were added. They must not add records. */
   on(kind: RecordKind, listener: RecordListener): void {
@@ -97,17 +89,24 @@ export class Trace {
     return record;
   }
 
-  readonly commit = (record: TraceRecord): void => {
+  commit(record: TraceRecord): void {
     this.digest.add(record);
-    this.firstReader?.read(record);
+    if (this.auditor !== undefined) {
+      tellAuditor(this.auditor, record);
+    }
+    this.publish(record);
+  }
+
+  /** The last step of `commit`. */
+  publish(record: TraceRecord): void {
     if (((this.wantedCodes[record.kind] as number) & (1 << record.code)) !== 0) {
       this.tellListeners(record);
     }
     // Whatever grows in a run or in a listener grows with the records.
-    if (++this.unclaimedRecords === RECORDS_PER_CLAIM) {
+    if (--this.recordsUntilClaim === 0) {
       this.claimMemory();
     }
-  };
+  }
 
   /** Drafts and commits in one go. Slower than doing it by hand, and so for the rarer kinds. */
   add(kind: RecordKind, fields: Partial<Omit<TraceRecord, 'timeUs' | 'kind'>>): void {
@@ -143,8 +142,8 @@ export class Trace {
   }
 
   private claimMemory(): void {
-    claimMemory(this.unclaimedRecords * BYTES_PER_RECORD);
-    this.unclaimedRecords = 0;
+    claimMemory(RECORDS_PER_CLAIM * BYTES_PER_RECORD);
+    this.recordsUntilClaim = RECORDS_PER_CLAIM;
   }
 
   private listen(route: number, listener: RecordListener): void {

@@ -35,6 +35,16 @@ export class BlockWorkload implements Workload {
     return specs[specs.length === 1 ? 0 : task - first] as TaskSpec;
   }
 
+  countAlike(first: TaskId, most: number): number {
+    const block = runHolding(this.blocks, first);
+    const spec = this.spec(first);
+    let count = block.specs.length === 1 ? Math.min(most, block.first + block.count - first) : 1;
+    while (count < most && this.spec(first + count) === spec) {
+      count += 1;
+    }
+    return count;
+  }
+
   durationUs(task: TaskId): number {
     const block = runHolding(this.blocks, task);
     return block.durationUs(task - block.first);

@@ -68,6 +68,8 @@ export interface Workload {
   readonly histories: readonly TaskHistory[];
   /** Consecutive tasks that are alike share one object, which is what lets a bag be submitted and queued cheaply. */
   spec(task: TaskId): TaskSpec;
+  /** How many tasks in a row, from `first` and up to `most`, share its spec. */
+  countAlike(first: TaskId, most: number): number;
   /** On a worker of speed 1. Only the world sees it. */
   durationUs(task: TaskId): number;
   /** `NONE` for a task that a plan submits. */

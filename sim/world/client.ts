@@ -6,7 +6,6 @@ import type { TaskState } from '../../src/protocol/task-state.js';
 import { isFinal } from '../../src/protocol/task-state.js';
 import { ByteColumn } from '../../src/support/columns.js';
 import { RecordKind, reasonCode } from '../trace/record.js';
-import { recordSubmitted } from '../trace/recorders.js';
 import type { ClientPlan, Workload } from '../workload/workload.js';
 import { ComputationsDriver } from './batch/computations-driver.js';
 import { BatchesDriver } from './batches-driver.js';
@@ -155,22 +154,26 @@ export class Client {
 
   /** Sends consecutive tasks, with one message for each run of like ones. */
   submit(from: TaskId, total: number, changes?: Partial<TaskSpec>): void {
-    const { trace, manager } = this.world;
+    const { manager } = this.world;
     const end = from + total;
-    let task = from;
-    while (task < end) {
-      const first = task;
+    for (let first = from; first < end; ) {
       const spec = this.workload.spec(first);
-      do {
-        this.progress.set(task, Progress.Submitted);
-        recordSubmitted(trace, task++, spec.cores * Math.max(1, spec.workers));
-      } while (task < end && task - first < MAX_TASKS_PER_SUBMIT && this.workload.spec(task) === spec);
-      manager.receive({ kind: 'submit', first, count: task - first, spec: changes ? { ...spec, ...changes } : spec });
+      const count = this.workload.countAlike(first, Math.min(end - first, MAX_TASKS_PER_SUBMIT));
+      this.noteSubmitted(first, count, spec.cores * Math.max(1, spec.workers));
+      manager.receive({ kind: 'submit', first, count, spec: changes ? { ...spec, ...changes } : spec });
+      first += count;
     }
     for (let early = from; early < end && this.cancelledEarly.size > 0; early++) {
       if (this.cancelledEarly.delete(early)) {
         manager.receive({ kind: 'cancel', task: early });
       }
+    }
+  }
+
+  private noteSubmitted(first: TaskId, count: number, cores: number): void {
+    for (let task = first; task < first + count; task++) {
+      this.progress.set(task, Progress.Submitted);
+      this.world.recorder.submitted(task, cores);
     }
   }
 }

@@ -4,7 +4,6 @@ import { MANAGER, type TaskId } from '../../src/protocol/ids.js';
 import type { HeldSize } from '../../src/protocol/machine.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import { buildSeam } from '../../src/seams/context.js';
-import { recordSubmitted } from '../trace/recorders.js';
 import type { LoopsPlan } from '../workload/workload.js';
 import type { PlanDriver } from './plan-driver.js';
 import type { World } from './world.js';
@@ -67,9 +66,9 @@ export class LoopsDriver implements PlanDriver {
 
   /** In the trace every task that ends has begun, so this one is submitted and cancelled at one instant. */
   private abandon(task: TaskId): void {
-    const { client, trace, scenario } = this.world;
+    const { client, recorder, scenario } = this.world;
     const { cores, workers } = scenario.workload.spec(task);
-    recordSubmitted(trace, task, cores * Math.max(1, workers));
+    recorder.submitted(task, cores * Math.max(1, workers));
     client.move(task, TaskState.INITIAL, TaskState.CANCELLED, 'cancelled');
   }
 

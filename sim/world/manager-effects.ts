@@ -4,7 +4,7 @@ import type { Dispatch } from '../../src/protocol/messages.js';
 import type { Reason } from '../../src/protocol/reasons.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
 import { ManagerOutputList } from '../../src/support/output-list.js';
-import { RecordKind, reasonCode } from '../trace/record.js';
+import { reasonCode } from '../trace/record.js';
 import { recordBelief } from '../trace/recorders.js';
 import { Allocations } from './allocations.js';
 import { TimerTable } from './timer-table.js';
@@ -82,15 +82,7 @@ export class ManagerEffects implements ManagerSink {
     }
     const world = this.world;
     this.isApplying = true;
-    const record = world.trace.draft(RecordKind.Move);
-    record.task = task;
-    record.id = attempt;
-    record.host = worker;
-    record.detail = from;
-    record.code = to;
-    record.reason = reason === 'none' ? 0 : reasonCode(reason);
-    record.value = triesLeft;
-    world.trace.commit(record);
+    world.recorder.moved(task, from, to, attempt, worker, reason === 'none' ? 0 : reasonCode(reason), triesLeft);
     if (to !== TaskState.RUNNING) {
       this.allocations.stoppedRunning(task);
     }

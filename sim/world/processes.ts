@@ -4,7 +4,6 @@ import type { ProcessExited } from '../../src/protocol/worker-io.js';
 import { Assignment } from '../../src/support/assignment.js';
 import { type EventHandle, NO_EVENT } from '../engine/engine.js';
 import type { Strike } from '../faults/strike.js';
-import { recordProcessEnded, recordProcessStarted } from '../trace/recorders.js';
 import type { WorkerHost } from './worker-host.js';
 import type { World } from './world.js';
 
@@ -33,7 +32,7 @@ export class Processes {
   constructor(private readonly world: World) {}
 
   readonly start = (host: WorkerHost, dispatch: Dispatch): void => {
-    const { engine, trace, scenario, overheads } = this.world;
+    const { engine, recorder, scenario, overheads } = this.world;
     const workUs = scenario.workload.durationUs(dispatch.program);
     const fullUs = overheads.ofProcessUs(dispatch.spec) + Math.round(workUs / host.speed);
     const failure = host.knownAilments?.pickFailure();
@@ -45,17 +44,17 @@ export class Processes {
     process.doom = failure?.strike;
     process.exitEvent = engine.after(lengthUs, this.exit, process);
     host.addAttempt(process);
-    recordProcessStarted(trace, dispatch);
+    recorder.processStarted(process);
   };
 
   stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
     const process = host.findAttempt(attempt);
     if (process !== undefined) {
-      const { engine, trace } = this.world;
+      const { engine, recorder } = this.world;
       engine.cancel(process.exitEvent);
       this.frozenWorkUs.delete(process);
       host.removeAttempt(process);
-      recordProcessEnded(trace, process, reason, engine.nowUs - process.startedUs);
+      recorder.processEnded(process, reason, engine.nowUs - process.startedUs);
     }
   }
 
@@ -101,7 +100,7 @@ export class Processes {
     const host = this.world.worker(process.worker);
     const outcome = this.outcomeOf(host, process);
     host.removeAttempt(process);
-    recordProcessEnded(this.world.trace, process, outcome, process.lengthUs);
+    this.world.recorder.processEnded(process, outcome, process.lengthUs);
     if (outcome === 'success' && process.spec.outputs.length > 0) {
       storeOutputs(host, process);
     }

@@ -1,6 +1,5 @@
 import { MANAGER } from '../../src/protocol/ids.js';
 import type { PeerMessage, ToManager, ToWorker } from '../../src/protocol/messages.js';
-import { recordMessage } from '../trace/recorders.js';
 import type { World } from './world.js';
 
 /** Carries control messages. They pay their route's latency and no bandwidth, and stay in order but for faults. */
@@ -8,8 +7,8 @@ export class Transport {
   constructor(private readonly world: World) {}
 
   readonly toWorker = (message: ToWorker): void => {
-    const { engine, trace, topology, interference } = this.world;
-    recordMessage(trace, MANAGER, message.worker, message);
+    const { engine, recorder, topology, interference } = this.world;
+    recorder.messageSent(MANAGER, message.worker, message);
     if (interference.isPossible) {
       interference.carry(MANAGER, message.worker, message, this.reachWorker);
     } else {
@@ -18,8 +17,8 @@ export class Transport {
   };
 
   readonly toManager = (message: ToManager): void => {
-    const { engine, trace, topology, interference } = this.world;
-    recordMessage(trace, message.worker, MANAGER, message);
+    const { engine, recorder, topology, interference } = this.world;
+    recorder.messageSent(message.worker, MANAGER, message);
     if (interference.isPossible) {
       interference.carry(message.worker, MANAGER, message, this.reachManager);
     } else {
@@ -28,8 +27,8 @@ export class Transport {
   };
 
   toPeer(message: PeerMessage): void {
-    const { engine, trace, topology, interference, endpoints } = this.world;
-    recordMessage(trace, message.from, message.to, message);
+    const { engine, recorder, topology, interference, endpoints } = this.world;
+    recorder.messageSent(message.from, message.to, message);
     endpoints.observe(message);
     if (interference.isPossible) {
       interference.carry(message.from, message.to, message, this.reachPeer);

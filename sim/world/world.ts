@@ -11,6 +11,7 @@ import { FlowNetwork } from '../network/flow-network.js';
 import { Topology } from '../network/topology.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { RecordKind } from '../trace/record.js';
+import { TaskRecorder } from '../trace/task-recorder.js';
 import { Trace } from '../trace/trace.js';
 import { Client } from './client.js';
 import { Liveness } from './liveness.js';
@@ -34,6 +35,7 @@ export type Face<Class> = Pick<Class, keyof Class>;
 export class World {
   readonly engine: Engine;
   readonly trace: Trace;
+  readonly recorder: TaskRecorder;
   readonly network: FlowNetwork;
   readonly topology: Topology;
   readonly transport: Face<Transport> = new Transport(this);
@@ -60,6 +62,7 @@ export class World {
       eventsPerInstant: LIMITS.instantEvents + LIMITS.instantEventsPerItem * items,
     });
     this.trace = new Trace(this.engine);
+    this.recorder = new TaskRecorder(this.trace);
     this.network = new FlowNetwork(this.engine);
     this.topology = new Topology(cluster, this.network);
     this.overheads = new Overheads(scenario.costs, randomStream(scenario.seed, 'overheads'));
@@ -97,7 +100,7 @@ export class World {
   }
 
   /** The client, or the manager, has put a task in a final state. */
-  taskEnded(task: TaskId, state: TaskState, reason: Reason): void {
+  readonly taskEnded = (task: TaskId, state: TaskState, reason: Reason): void => {
     const { taskCount } = this.scenario.workload;
     if (task < taskCount) {
       this.engine.noteProgress();
@@ -107,7 +110,7 @@ export class World {
         this.engine.interrupt();
       }
     }
-  }
+  };
 
   /** A scheduler's exception is a finding about that scheduler, and ends the run. Its refusal is bad input. */
   schedulerThrew(host: HostId, error: unknown): void {

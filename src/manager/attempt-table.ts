@@ -102,7 +102,7 @@ export class AttemptTable {
     this.spares.push(attempt);
   }
 
-  private account(attempt: Attempt, sign: 1 | -1): void {
+  private readonly account = (attempt: Attempt, sign: 1 | -1): void => {
     const { worker, spec } = attempt;
     this.size -= sign;
     this.workers.adjustRoom(worker, spec, attempt.cores, sign);
@@ -112,7 +112,7 @@ export class AttemptTable {
     if (this.timetable !== undefined) {
       this.updateTimetable(this.timetable, attempt, sign);
     }
-  }
+  };
 
   private updateTimetable(timetable: Timetable, attempt: Attempt, sign: 1 | -1): void {
     if (attempt.id !== attempt.leadId) {

@@ -55,15 +55,15 @@ export class Dispatcher implements Offer {
   }
 
   get freeCores(): number {
-    const hasTriedEnough = this.passedOver >= MAX_PASSED_OVER && this.state.attempts.size > 0;
-    return hasTriedEnough ? 0 : this.state.workers.freeCores;
+    const { attempts, workers } = this.state;
+    return this.passedOver >= MAX_PASSED_OVER && attempts.size > 0 ? 0 : workers.freeCores;
   }
 
   get nextOrder(): number {
     return this.state.tasks.nextOrder;
   }
 
-  pass(): void {
+  readonly pass = (): void => {
     const { ready, workers } = this.state;
     let mayStartMore = true;
     while (mayStartMore && ready.queuedCount > 0 && workers.freeCores > 0) {
@@ -78,7 +78,7 @@ export class Dispatcher implements Offer {
       }
     }
     this.parts.speculation?.review(this.startCopy);
-  }
+  };
 
   readonly tryStart = (task: TaskId): StartOutcome => {
     const { tasks, ready, workers } = this.state;
@@ -199,7 +199,7 @@ export class Dispatcher implements Offer {
     return chosen;
   }
 
-  private chooseOne(): WorkerRecord | undefined {
+  private readonly chooseOne = (): WorkerRecord | undefined => {
     const choice = this.parts.placement.choose(this.search);
     if (choice === undefined) {
       return undefined;
@@ -208,7 +208,7 @@ export class Dispatcher implements Offer {
     assert(worker !== undefined, "the placement's choose() must return one of its candidates, or undefined");
     assert(this.search.hasRoom(worker), 'the placement chose a worker that has no room');
     return worker;
-  }
+  };
 
   /** A task that spans workers takes the first that have room. */
   private gather(spec: TaskSpec): WorkerRecord[] | undefined {

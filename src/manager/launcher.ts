@@ -22,12 +22,12 @@ export class Launcher {
   ) {}
 
   /** `reason` is what the task's move to RUNNING gives. Returns the attempt's rank 0. */
-  launch(task: TaskId, spec: TaskSpec, where: Placed, reason: Reason): Attempt {
+  readonly launch = (task: TaskId, spec: TaskSpec, where: Placed, reason: Reason): Attempt => {
     if (Array.isArray(where)) {
       return this.launchAcross(task, spec, where, reason);
     }
     return this.launchPart(task, spec, where, spec.cores, reason, undefined);
-  }
+  };
 
   private launchAcross(task: TaskId, spec: TaskSpec, workers: readonly WorkerRecord[], reason: Reason): Attempt {
     let part: Attempt | undefined;

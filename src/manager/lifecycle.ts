@@ -26,7 +26,7 @@ export class Lifecycle {
     this.throttles = new Throttles((task) => state.tasks.state(task) === TaskState.WAITING);
   }
 
-  submit({ first, count, spec }: Submit): void {
+  readonly submit = ({ first, count, spec }: Submit): void => {
     const { tasks, context } = this.state;
     context.countWork('submit', count);
     for (let task = first; task < first + count; task++) {
@@ -40,7 +40,7 @@ export class Lifecycle {
       }
     }
     this.failDoomed();
-  }
+  };
 
   /** Moves a task that has no live attempt to a final state. */
   end(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
@@ -87,10 +87,10 @@ export class Lifecycle {
     }
   }
 
-  private makeReady(task: TaskId): void {
+  private readonly makeReady = (task: TaskId): void => {
     this.state.tasks.move(task, TaskState.READY, 'none');
     this.state.ready.enqueue(task);
-  }
+  };
 
   private failDoomed(): void {
     while (this.doomed.size > 0) {

@@ -35,7 +35,7 @@ export class Outcomes {
   }
 
   /** A result for an attempt that is no longer live is late or repeated, and changes nothing. */
-  result({ worker, attempt: id, outcome, file }: Result): void {
+  readonly result = ({ worker, attempt: id, outcome, file }: Result): void => {
     const attempt = this.state.workers.get(worker)?.findAttempt(id);
     if (attempt === undefined || attempt.hasSucceeded) {
       return;
@@ -46,7 +46,7 @@ export class Outcomes {
       this.state.attempts.close(attempt);
       this.partFailed(attempt, outcome, file, true);
     }
-  }
+  };
 
   /** Gives up an attempt about which its worker will say no more. */
   lose(attempt: Attempt, reason: 'worker-lost' | 'unanswered'): void {
@@ -130,10 +130,10 @@ export class Outcomes {
     }
   }
 
-  private complete(attempt: Attempt): void {
+  private readonly complete = (attempt: Attempt): void => {
     this.state.tasks.move(attempt.task, TaskState.RETRIEVED, 'none', attempt);
     this.lifecycle.end(attempt.task, TaskState.DONE, 'none', attempt);
-  }
+  };
 
   private completeWithOutputs(attempt: Attempt): void {
     this.complete(attempt);

@@ -118,12 +118,12 @@ export class WorkerPool {
     this.outbox.emit({ kind: 'worker-belief', worker: worker.id, belief });
   }
 
-  private reindex(worker: WorkerRecord): void {
+  private readonly reindex = (worker: WorkerRecord): void => {
     this.everyone.update(worker, worker.position);
     if (this.memberships.size > 0) {
       this.reindexByFeature(worker);
     }
-  }
+  };
 
   private reindexByFeature(worker: WorkerRecord): void {
     for (const { index, position } of this.memberships.get(worker) ?? []) {

@@ -16,7 +16,6 @@ export interface Listed<Item> {
  */
 export class AttemptHolder<Item extends Listed<Item>> {
   attemptCount: number = 0;
-  private oldest: Item | undefined = undefined;
   private newest: Item | undefined = undefined;
   private index: Map<AttemptId, Item> | undefined = undefined;
 
@@ -27,19 +26,18 @@ export class AttemptHolder<Item extends Listed<Item>> {
     if (this.index !== undefined) {
       return this.index.get(id);
     }
-    let item = this.oldest;
+    let item = this.newest;
     while (item !== undefined && item.id !== id) {
-      item = item.newer;
+      item = item.older;
     }
     return item;
   }
 
   addAttempt(item: Item): void {
-    item.older = this.newest;
-    if (this.newest === undefined) {
-      this.oldest = item;
-    } else {
-      this.newest.newer = item;
+    const newest = this.newest;
+    if (newest !== undefined) {
+      item.older = newest;
+      newest.newer = item;
     }
     this.newest = item;
     this.attemptCount += 1;
@@ -47,10 +45,26 @@ export class AttemptHolder<Item extends Listed<Item>> {
   }
 
   removeAttempt(item: Item): void {
-    const { older, newer } = item;
-    if (older === undefined) {
-      this.oldest = newer;
+    if (this.attemptCount === 1) {
+      this.newest = undefined;
     } else {
+      this.unlink(item);
+    }
+    this.attemptCount -= 1;
+    this.index?.delete(item.id);
+  }
+
+  listAttempts(): Item[] {
+    const items: Item[] = [];
+    for (let item = this.newest; item !== undefined; item = item.older) {
+      items.push(item);
+    }
+    return items.reverse();
+  }
+
+  private unlink(item: Item): void {
+    const { older, newer } = item;
+    if (older !== undefined) {
       older.newer = newer;
     }
     if (newer === undefined) {
@@ -60,16 +74,6 @@ export class AttemptHolder<Item extends Listed<Item>> {
     }
     item.older = undefined;
     item.newer = undefined;
-    this.attemptCount -= 1;
-    this.index?.delete(item.id);
-  }
-
-  listAttempts(): Item[] {
-    const items: Item[] = [];
-    for (let item = this.oldest; item !== undefined; item = item.newer) {
-      items.push(item);
-    }
-    return items;
   }
 
   private buildIndex(): void {

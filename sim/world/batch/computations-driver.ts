@@ -6,7 +6,6 @@ import type { HeldSize } from '../../../src/protocol/machine.js';
 import type { Reason } from '../../../src/protocol/reasons.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { buildSeam } from '../../../src/seams/context.js';
-import { recordSubmitted } from '../../trace/recorders.js';
 import type { Computation, ComputationsPlan } from '../../workload/workload.js';
 import type { PlanDriver } from '../plan-driver.js';
 import { TimerTable } from '../timer-table.js';
@@ -65,7 +64,7 @@ export class ComputationsDriver implements PlanDriver {
   }
 
   private begin({ task, steps }: Computation): void {
-    recordSubmitted(this.world.trace, task, 0);
+    this.world.recorder.submitted(task, 0);
     this.move(task, TaskState.WAITING, 'dependency');
     if (this.cancelledEarly.delete(task)) {
       this.move(task, TaskState.CANCELLED, 'cancelled');

@@ -4,7 +4,6 @@ import type { FileSpec } from '../../../../src/protocol/task.js';
 import type { ProcessExited } from '../../../../src/protocol/worker-io.js';
 import type { Strike } from '../../../faults/strike.js';
 import type { TraceReason } from '../../../trace/record.js';
-import { recordProcessEnded, recordProcessStarted } from '../../../trace/recorders.js';
 import { Process, type Processes } from '../../../world/processes.js';
 import type { WorkerHost } from '../../../world/worker-host.js';
 import type { Face } from '../../../world/world.js';
@@ -39,13 +38,13 @@ export class LiveProcesses implements Face<Processes> {
   }
 
   start(host: WorkerHost, dispatch: Dispatch): void {
-    const { engine, trace } = this.world;
+    const { engine, recorder } = this.world;
     const process = new Process(dispatch.spec);
     process.assign(dispatch);
     process.startedUs = engine.nowUs;
     process.doom = this.dooms.get(dispatch.attempt);
     host.addAttempt(process);
-    recordProcessStarted(trace, dispatch);
+    recorder.processStarted(process);
   }
 
   stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
@@ -86,8 +85,8 @@ export class LiveProcesses implements Face<Processes> {
   }
 
   private remove(host: WorkerHost, process: Process, reason: TraceReason): void {
-    const { engine, trace } = this.world;
+    const { engine, recorder } = this.world;
     host.removeAttempt(process);
-    recordProcessEnded(trace, process, reason, engine.nowUs - process.startedUs);
+    recorder.processEnded(process, reason, engine.nowUs - process.startedUs);
   }
 }

@@ -1,6 +1,5 @@
 import { type HostId, MANAGER } from '../../../../src/protocol/ids.js';
 import type { Message, PeerMessage, ToManager, ToWorker } from '../../../../src/protocol/messages.js';
-import { recordMessage } from '../../../trace/recorders.js';
 import type { Transport } from '../../../world/transport.js';
 import type { Face } from '../../../world/world.js';
 import type { LiveWorld } from './live-world.js';
@@ -36,8 +35,8 @@ export class LiveTransport implements Face<Transport> {
   }
 
   private pass(from: HostId, to: HostId, message: Message, deliver: () => void): void {
-    const { trace, interference } = this.world;
-    recordMessage(trace, from, to, message);
+    const { recorder, interference } = this.world;
+    recorder.messageSent(from, to, message);
     if (interference.isPossible) {
       interference.carry(from, to, message, deliver);
     } else {
