@@ -37,12 +37,23 @@ const LIBRARY = {
   vitest: './sim/node/api/vitest.ts',
 };
 const CHARTS = { vega: 'vega', 'vega-lite': 'vega-lite' };
+/** Each file says what it spares every start. */
+const YARGS_STAND_INS = {
+  assert: './sim/node/bundle/plain-assert.ts',
+  'escalade/sync': './sim/node/bundle/find-nothing.ts',
+  'string-width': './sim/node/bundle/ascii-width.ts',
+};
 
 const COMMON_OPTIONS = { absWorkingDir: ROOT, bundle: true, format: 'cjs', platform: 'node', logLevel: 'warning' };
 
 /** Pure ASCII is much quicker to read. esbuild escapes strings, but not comments, patterns and tagged templates. */
 function toAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** esbuild wraps each module in an object with the path as its key, and V8 makes a hidden class for every new key. */
+function withOneModuleKey(code) {
+  return code.replace(/(= __(?:esm|commonJS)\(\{\n {2})"[^"\n]+"\(/g, '$1load(');
 }
 
 /** A script is one function, which sim/node/bundle/load.ts calls. It returns a function for each entry point. */
@@ -61,7 +72,7 @@ async function buildScript(outfile, entryPoints, options) {
     minifySyntax: true,
     ...options,
   });
-  writeFileSync(outfile, toAscii(readFileSync(outfile, 'utf8')));
+  writeFileSync(outfile, toAscii(withOneModuleKey(readFileSync(outfile, 'utf8'))));
 }
 
 /** Writes the programs into the package at `packageRoot`. */
@@ -75,7 +86,7 @@ export async function bundlePrograms(packageRoot, plugins = []) {
       {
         external: [...Object.keys(CHARTS), 'cli-progress', 'piscina', 'vitest'],
         // yaml's other build is the same code as ES modules, of which less is bundled.
-        alias: { 'string-width': './sim/node/bundle/ascii-width.ts', yaml: './node_modules/yaml/browser/index.js' },
+        alias: { ...YARGS_STAND_INS, yaml: './node_modules/yaml/browser/index.js' },
         plugins,
       },
     ),
