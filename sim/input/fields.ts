@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { getOrCreate } from '../../src/support/maps.js';
 import { InputError } from './input-error.js';
 import { LIMITS } from './limits.js';
 import { suggest } from './nearest.js';
@@ -91,8 +92,19 @@ export const rate = quantity('rate', 'a rate', '5/s', aboveZero(parseRatePerSeco
 
 const LARGEST_INT32 = 2_147_483_647;
 
+const countsByRange = new Map<string, z.ZodNumber>();
+
+/** Every start makes the schemas, and each link in a chain such as `.min().max()` would be one more. */
 export function count(least: number, most: number = LARGEST_INT32): z.ZodNumber {
-  return z.number().min(least).max(most).int();
+  return getOrCreate(countsByRange, `${least}..${most}`, () => z.number().check(z.gte(least), z.lte(most), z.int()));
+}
+
+/** A schema that is made only once there is a value for it to check. It must have no default of its own. */
+export function onDemand<Schema extends z.ZodType>(make: () => Schema): z.ZodLazy<Schema> {
+  const schema = z.lazy(make);
+  // zod would make it just to ask whether it has a default.
+  Object.defineProperty(schema._zod, 'optin', { value: undefined });
+  return schema;
 }
 
 export const label: z.ZodString = z.string().min(1).max(LIMITS.nameLength);

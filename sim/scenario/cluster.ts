@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { WorkerKind } from '../../src/protocol/capacity.js';
 import { NONE } from '../../src/protocol/ids.js';
 import type { Place } from '../input/data-document.js';
-import { bandwidth, capacity, count, name, names, refuse, time, timeOrUnlimited } from '../input/fields.js';
+import { bandwidth, capacity, count, name, names, onDemand, refuse, time, timeOrUnlimited } from '../input/fields.js';
 import { LIMITS } from '../input/limits.js';
 import { claimMemory } from '../input/memory.js';
 import { quote } from '../input/quote.js';
@@ -17,12 +17,14 @@ const HIGHEST_PRICE = 1e12;
 /** What is left out comes from `cluster.network`. */
 const ownLink = z.strictObject({ bandwidth: bandwidth.optional(), latency: time.optional() });
 
-const elastic = z.strictObject({
-  min: count(0, LIMITS.workers).default(0),
-  max: count(0, LIMITS.workers).optional().describe("By default, the group's count."),
-  startUp: time.prefault(0).describe('From asking for a worker until it is up.'),
-  idle: timeOrUnlimited.prefault('5min').describe('A worker that has had no task for this long is released.'),
-});
+const elastic = onDemand(() =>
+  z.strictObject({
+    min: count(0, LIMITS.workers).default(0),
+    max: count(0, LIMITS.workers).optional().describe("By default, the group's count."),
+    startUp: time.prefault(0).describe('From asking for a worker until it is up.'),
+    idle: timeOrUnlimited.prefault('5min').describe('A worker that has had no task for this long is released.'),
+  }),
+);
 
 const workerGroupKeys = z.strictObject({
   name: name.default('node'),
@@ -60,18 +62,20 @@ const workerGroup = workerGroupKeys.transform((group, context) => {
   return { ...group, count: most };
 });
 
-const racks = z
-  .strictObject({
-    size: count(1, LIMITS.workers),
-    oversubscription: z.number().positive().optional(),
-    uplink: bandwidth.optional(),
-    latency: time.prefault(0),
-  })
-  .superRefine(({ oversubscription, uplink }, context) => {
-    if (oversubscription !== undefined && uplink !== undefined) {
-      refuse(context, 'both "uplink" and "oversubscription" set the uplink', 'Keep one of the two.', ['uplink']);
-    }
-  });
+const racks = onDemand(() =>
+  z
+    .strictObject({
+      size: count(1, LIMITS.workers),
+      oversubscription: z.number().positive().optional(),
+      uplink: bandwidth.optional(),
+      latency: time.prefault(0),
+    })
+    .superRefine(({ oversubscription, uplink }, context) => {
+      if (oversubscription !== undefined && uplink !== undefined) {
+        refuse(context, 'both "uplink" and "oversubscription" set the uplink', 'Keep one of the two.', ['uplink']);
+      }
+    }),
+);
 
 const network = z.strictObject({
   bandwidth: bandwidth.prefault('unlimited'),

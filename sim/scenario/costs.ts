@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Place } from '../input/data-document.js';
-import { count, expecting, fineTime, refuse, time } from '../input/fields.js';
+import { count, expecting, fineTime, onDemand, refuse, time } from '../input/fields.js';
 import { suggest } from '../input/nearest.js';
 import { quote } from '../input/quote.js';
 import { WORK_LABELS } from './labels.js';
@@ -11,13 +11,15 @@ const CORE_LABELS: readonly string[] = WORK_LABELS.filter((label) => label !== '
 
 export const MAX_VARIATION = 10;
 
-const costWithKnee = z
-  .strictObject({ each: fineTime, knee: count(0).optional(), eachPastKnee: fineTime.optional() })
-  .superRefine(({ knee, eachPastKnee }, context) => {
-    if ((knee === undefined) !== (eachPastKnee === undefined)) {
-      refuse(context, '"knee" and "eachPastKnee" go together', 'Give both or neither.');
-    }
-  });
+const costWithKnee = onDemand(() =>
+  z
+    .strictObject({ each: fineTime, knee: count(0).optional(), eachPastKnee: fineTime.optional() })
+    .superRefine(({ knee, eachPastKnee }, context) => {
+      if ((knee === undefined) !== (eachPastKnee === undefined)) {
+        refuse(context, '"knee" and "eachPastKnee" go together', 'Give both or neither.');
+      }
+    }),
+);
 const stepCost = z.union(
   [fineTime, costWithKnee],
   expecting('a time', 'Write a time, or { each, knee, eachPastKnee }.'),

@@ -3,7 +3,7 @@ import { TRANSFER_FAILURES } from '../../src/protocol/reasons.js';
 import type { Comparison, Figure } from '../input/comparison.js';
 import { type FigureUnit, parseComparison, parseFigure } from '../input/comparison-text.js';
 import { isDataObject } from '../input/data-document.js';
-import { expecting, name, oneOrMore, parsing, refuse } from '../input/fields.js';
+import { expecting, name, onDemand, oneOrMore, parsing, refuse } from '../input/fields.js';
 import { quote } from '../input/quote.js';
 import { issueMessage } from '../input/validate.js';
 import type { ImportReport } from '../readers/job-log.js';
@@ -53,16 +53,16 @@ function figureIn(unit: FigureUnit, example: string): Leaf {
   return z.union([single, rangeOf(unit)], expecting('a value or a bound', mend)).meta({ id: `${unit}Bound` });
 }
 
-const seconds = figureIn('seconds', '3h');
-const bytes = figureIn('bytes', '4GB');
-const number = figureIn('number', '8');
+const seconds = onDemand(() => figureIn('seconds', '3h'));
+const bytes = onDemand(() => figureIn('bytes', '4GB'));
+const number = onDemand(() => figureIn('number', '8'));
 
 function equalTo(word: z.ZodType<Figure>): Leaf {
   return word.transform((value): Comparison[] => [{ operator: '==', value }]);
 }
 
 function someOf(shape: Record<string, z.ZodType>): z.ZodType {
-  return z.strictObject(shape).partial();
+  return onDemand(() => z.strictObject(shape).partial());
 }
 
 function checkPositions(entries: object, context: z.RefinementCtx): void {
@@ -74,13 +74,16 @@ function checkPositions(entries: object, context: z.RefinementCtx): void {
 }
 
 /** A list is bounded by position, or from its start on. An empty one expects no entries. */
-function listOf(shape: Record<string, z.ZodType>): z.ZodType {
-  const entry = someOf(shape);
+function listBounds(entry: z.ZodType): z.ZodType {
   const fromTheStart = z
     .array(entry)
     .transform((entries) => (entries.length > 0 ? { ...entries } : { length: [parseComparison(0, 'number')] }));
   const positions = z.object({ length: number.optional() }).catchall(entry);
   return z.union([fromTheStart, z.looseObject({}).superRefine(checkPositions).pipe(positions)]);
+}
+
+function listOf(shape: Record<string, z.ZodType>): z.ZodType {
+  return onDemand(() => listBounds(someOf(shape)));
 }
 
 const tasks: Mirror<TaskCounts> = {

@@ -8,7 +8,7 @@ import {
   type SchedulerSettings,
   WORKER_ORDERS,
 } from '../../src/settings.js';
-import { count, name, period, refuse, time } from '../input/fields.js';
+import { count, name, onDemand, period, refuse, time } from '../input/fields.js';
 import { LIMITS } from '../input/limits.js';
 import { quote } from '../input/quote.js';
 import { formatDuration } from '../text/quantities.js';
@@ -44,11 +44,13 @@ const heartbeat = z
     }
   });
 
-const speculation = z.strictObject({ slowdown: z.number().min(1).default(1.5), minFinished: count(1).default(3) });
+const speculation = onDemand(() =>
+  z.strictObject({ slowdown: z.number().min(1).default(1.5), minFinished: count(1).default(3) }),
+);
 
 const backfill = z.strictObject({ depth: count(1).default(500), wholeWorkers: z.boolean().default(false) });
 
-const limitChecks = z.strictObject({ every: period, first: time.prefault(0) });
+const limitChecks = onDemand(() => z.strictObject({ every: period, first: time.prefault(0) }));
 
 const pool: z.ZodType<PoolSettings> = z
   .strictObject({

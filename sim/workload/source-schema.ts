@@ -7,6 +7,7 @@ import {
   label,
   name,
   names,
+  onDemand,
   period,
   rate,
   refuse,
@@ -59,7 +60,7 @@ const taskKeys = z.strictObject({
 });
 
 /** The keys of a computation's steps. When they start, and after what, is the client's affair. */
-const jobKeys = taskKeys.pick({
+const JOB_KEYS = {
   duration: true,
   cores: true,
   memory: true,
@@ -69,78 +70,93 @@ const jobKeys = taskKeys.pick({
   limit: true,
   workers: true,
   fails: true,
-});
+} as const;
 
 const output = z.strictObject({ size: sizes.optional(), returned: z.boolean().optional() });
 
-const listedTask = z.strictObject({
-  id: name,
-  ...taskKeys.shape,
-  outputs: z.array(z.strictObject({ name, ...output.shape })).optional(),
-});
+const listedTasks = onDemand(() =>
+  z
+    .array(
+      z.strictObject({
+        id: name,
+        ...taskKeys.shape,
+        outputs: z.array(z.strictObject({ name, ...output.shape })).optional(),
+      }),
+    )
+    .min(1),
+);
 
 const declaredFile = z.strictObject({ name, size: sizes });
 
-const arrivals = z
-  .strictObject({ poisson: rate.optional(), every: time.optional() })
-  .superRefine(exactlyOneOf(['poisson', 'every']));
+const arrivals = onDemand(() =>
+  z.strictObject({ poisson: rate.optional(), every: time.optional() }).superRefine(exactlyOneOf(['poisson', 'every'])),
+);
 
-const bag = z.strictObject({
-  name: name.optional(),
-  count: count(1, LIMITS.tasks),
-  ...taskKeys.shape,
-  arrivals: arrivals.optional(),
-  throttle: count(1).optional(),
-  afterEach: name.optional(),
-  inputEach: name.optional(),
-  output: output.optional(),
-});
+const bag = onDemand(() =>
+  z.strictObject({
+    name: name.optional(),
+    count: count(1, LIMITS.tasks),
+    ...taskKeys.shape,
+    arrivals: arrivals.optional(),
+    throttle: count(1).optional(),
+    afterEach: name.optional(),
+    inputEach: name.optional(),
+    output: output.optional(),
+  }),
+);
 
-const batches = z.strictObject({
-  name: name.optional(),
-  count: count(1, LIMITS.tasks),
-  size: count(1, LIMITS.tasks),
-  ...taskKeys.shape,
-});
+const batches = onDemand(() =>
+  z.strictObject({
+    name: name.optional(),
+    count: count(1, LIMITS.tasks),
+    size: count(1, LIMITS.tasks),
+    ...taskKeys.shape,
+  }),
+);
 
-const reduction = z.strictObject({
-  name: name.optional(),
-  leaves: count(1, LIMITS.distinctTasks),
-  fanIn: count(2).default(2),
-  ...taskKeys.shape,
-  mergeDuration: times.optional(),
-  outputSize: sizes.default(0),
-});
+const reduction = onDemand(() =>
+  z.strictObject({
+    name: name.optional(),
+    leaves: count(1, LIMITS.distinctTasks),
+    fanIn: count(2).default(2),
+    ...taskKeys.shape,
+    mergeDuration: times.optional(),
+    outputSize: sizes.default(0),
+  }),
+);
 
-const loops = z.strictObject({
-  name: name.optional(),
-  count: count(1, LIMITS.tasks),
-  loopWorkers: count(1, LIMITS.workers),
-  jobs: count(1, LIMITS.tasks).default(1),
-  tasks: count(1, LIMITS.distinctTasks).default(1),
-  ...taskKeys.omit({ pool: true }).shape,
-});
+const loops = onDemand(() =>
+  z.strictObject({
+    name: name.optional(),
+    count: count(1, LIMITS.tasks),
+    loopWorkers: count(1, LIMITS.workers),
+    jobs: count(1, LIMITS.tasks).default(1),
+    tasks: count(1, LIMITS.distinctTasks).default(1),
+    ...taskKeys.omit({ pool: true }).shape,
+  }),
+);
 
-const step = z.strictObject({ count: count(1, LIMITS.tasks).default(1), ...jobKeys.shape });
+const computations = onDemand(() =>
+  z.strictObject({
+    name: name.optional(),
+    count: count(1, LIMITS.tasks).default(1),
+    at: time.optional(),
+    every: time.prefault(0),
+    steps: z
+      .array(z.strictObject({ count: count(1, LIMITS.tasks).default(1), ...taskKeys.pick(JOB_KEYS).shape }))
+      .min(1),
+    channels: count(1).default(8),
+    channelRetries: count(0).default(5),
+    flagPoll: period.prefault('10s'),
+    statusPoll: period.prefault('240s'),
+    shutdownWait: time.prefault('20s'),
+    commandTime: time.prefault('200ms'),
+    purgeAfter: time.prefault('300s'),
+  }),
+);
 
-const computations = z.strictObject({
-  name: name.optional(),
-  count: count(1, LIMITS.tasks).default(1),
-  at: time.optional(),
-  every: time.prefault(0),
-  steps: z.array(step).min(1),
-  channels: count(1).default(8),
-  channelRetries: count(0).default(5),
-  flagPoll: period.prefault('10s'),
-  statusPoll: period.prefault('240s'),
-  shutdownWait: time.prefault('20s'),
-  commandTime: time.prefault('200ms'),
-  purgeAfter: time.prefault('300s'),
-});
-
-const timeWindow = z
-  .strictObject({ from: time.optional(), to: time.optional() })
-  .superRefine(({ from = 0, to }, context) => {
+const timeWindow = onDemand(() =>
+  z.strictObject({ from: time.optional(), to: time.optional() }).superRefine(({ from = 0, to }, context) => {
     if (to !== undefined && to <= from) {
       refuse(
         context,
@@ -149,10 +165,11 @@ const timeWindow = z
         ['to'],
       );
     }
-  });
+  }),
+);
 
 const kinds = {
-  tasks: z.array(listedTask).min(1).optional(),
+  tasks: listedTasks.optional(),
   bag: bag.optional(),
   batches: batches.optional(),
   reduction: reduction.optional(),
@@ -195,7 +212,7 @@ export const sourceSchema = z
   });
 
 export type TaskKeys = z.output<typeof taskKeys>;
-export type ListedTask = z.output<typeof listedTask>;
+export type ListedTask = z.output<typeof listedTasks>[number];
 export type DeclaredFile = z.output<typeof declaredFile>;
 export type Arrivals = z.output<typeof arrivals>;
 export type BagSource = z.output<typeof bag>;

@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import { FAULT_MESSAGE_TYPES } from '../../faults/fault.js';
 import { TRIGGER_EVENTS } from '../../faults/trigger-events.js';
-import { bandwidth, count, name, names, oneOrMore, period, time, timeOrUnlimited } from '../../input/fields.js';
+import {
+  bandwidth,
+  count,
+  name,
+  names,
+  onDemand,
+  oneOrMore,
+  period,
+  time,
+  timeOrUnlimited,
+} from '../../input/fields.js';
 import { LIMITS } from '../../input/limits.js';
 
 const LARGEST_SLOWDOWN = 1_000_000;
@@ -33,13 +43,15 @@ const timing = z.strictObject({
 
 const onWorkers = timing.extend({ worker: names.optional(), rack: names.optional() });
 
-const workerFault = z.discriminatedUnion('kind', [
-  onWorkers.extend({ kind: z.literal('crash'), silent: z.boolean().default(false) }),
-  onWorkers.extend({ kind: z.enum(['pause', 'join', 'drain', 'disk-full']) }),
-  onWorkers.extend({ kind: z.literal('slow'), factor: z.number().gt(1).max(LARGEST_SLOWDOWN) }),
-  onWorkers.extend({ kind: z.literal('idle-exit'), idle: period }),
-  onWorkers.extend({ kind: z.literal('fail-tasks'), share, failAfter: time.prefault(0) }),
-]);
+const workerFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    onWorkers.extend({ kind: z.literal('crash'), silent: z.boolean().default(false) }),
+    onWorkers.extend({ kind: z.enum(['pause', 'join', 'drain', 'disk-full']) }),
+    onWorkers.extend({ kind: z.literal('slow'), factor: z.number().gt(1).max(LARGEST_SLOWDOWN) }),
+    onWorkers.extend({ kind: z.literal('idle-exit'), idle: period }),
+    onWorkers.extend({ kind: z.literal('fail-tasks'), share, failAfter: time.prefault(0) }),
+  ]),
+);
 
 const route = z.strictObject({
   link: names.optional(),
@@ -49,18 +61,20 @@ const route = z.strictObject({
   to: names.optional(),
 });
 
-const linkFault = z.discriminatedUnion('kind', [
-  timing.extend({ kind: z.literal('cut'), ...route.shape }),
-  timing.extend({ kind: z.literal('partition'), hosts: names }),
-  timing.extend({ kind: z.literal('latency'), ...route.shape, add: time.prefault(0), jitter: time.prefault(0) }),
-  timing.extend({ kind: z.literal('bandwidth'), link: names, direction: direction.default('both'), bandwidth }),
-  timing.extend({
-    kind: z.literal('reset'),
-    link: route.shape.link,
-    between: route.shape.between,
-    endpoints: z.enum(['all', 'spare']).default('all'),
-  }),
-]);
+const linkFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    timing.extend({ kind: z.literal('cut'), ...route.shape }),
+    timing.extend({ kind: z.literal('partition'), hosts: names }),
+    timing.extend({ kind: z.literal('latency'), ...route.shape, add: time.prefault(0), jitter: time.prefault(0) }),
+    timing.extend({ kind: z.literal('bandwidth'), link: names, direction: direction.default('both'), bandwidth }),
+    timing.extend({
+      kind: z.literal('reset'),
+      link: route.shape.link,
+      between: route.shape.between,
+      endpoints: z.enum(['all', 'spare']).default('all'),
+    }),
+  ]),
+);
 
 const onMessages = timing.extend({
   type: oneOrMore(FAULT_MESSAGE_TYPES, 'message types').optional(),
@@ -69,32 +83,38 @@ const onMessages = timing.extend({
   share,
 });
 
-const messageFault = z.discriminatedUnion('kind', [
-  onMessages.extend({ kind: z.literal('drop') }),
-  onMessages.extend({ kind: z.literal('delay'), by: period }),
-  onMessages.extend({ kind: z.literal('repeat'), by: time.prefault('1ms') }),
-  onMessages.extend({ kind: z.literal('reorder'), by: period.prefault('1s') }),
-]);
+const messageFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    onMessages.extend({ kind: z.literal('drop') }),
+    onMessages.extend({ kind: z.literal('delay'), by: period }),
+    onMessages.extend({ kind: z.literal('repeat'), by: time.prefault('1ms') }),
+    onMessages.extend({ kind: z.literal('reorder'), by: period.prefault('1s') }),
+  ]),
+);
 
-const clientFault = z.discriminatedUnion('kind', [
-  timing.extend({ kind: z.literal('cancel'), task: name }),
-  timing.extend({ kind: z.literal('shutdown') }),
-]);
+const clientFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    timing.extend({ kind: z.literal('cancel'), task: name }),
+    timing.extend({ kind: z.literal('shutdown') }),
+  ]),
+);
 
-const fault = z.discriminatedUnion('kind', [
-  ...workerFault.options,
-  ...linkFault.options,
-  ...messageFault.options,
-  ...clientFault.options,
-]);
+const fault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    ...workerFault.unwrap().options,
+    ...linkFault.unwrap().options,
+    ...messageFault.unwrap().options,
+    ...clientFault.unwrap().options,
+  ]),
+);
 
 export const faultsSchema = z.array(fault).max(LIMITS.faults);
 
-let compiled: typeof faultsSchema | undefined;
+let compiled: z.ZodType<FaultKeys[]> | undefined;
 
 /** Twice as quick, but it costs as much to make as a few hundred checks do. */
-export function compiledFaultsSchema(): typeof faultsSchema {
-  compiled ??= z.compile(faultsSchema);
+export function compiledFaultsSchema(): z.ZodType<FaultKeys[]> {
+  compiled ??= z.compile(z.array(fault.unwrap()).max(LIMITS.faults));
   return compiled;
 }
 
