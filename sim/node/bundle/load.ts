@@ -50,8 +50,8 @@ function requireForScript(id: string): unknown {
 
 function loadScript(name: ScriptName): LoadedScript {
   const filename = join(__dirname, `${name}.js`);
-  // Read as Latin-1, the text would stay outside the heap, and that sets off a full garbage collection in Node 20.
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readCodeCache(name) });
+  // The script is pure ASCII. Read as Latin-1 it needs no decoding, and stays outside the heap.
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readCodeCache(name) });
   const loaded = { script, entryPoints: script.runInThisContext()(requireForScript, pathToFileURL(filename).href) };
   loadedScripts.set(name, loaded);
   return loaded;
