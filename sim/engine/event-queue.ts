@@ -90,7 +90,7 @@ export class EventQueue {
       this.firstSlot = second;
       return;
     }
-    this.floorUs = firstTimeUs < LAST_FILED_US ? firstTimeUs : LAST_FILED_US;
+    this.floorUs = Math.min(firstTimeUs, LAST_FILED_US);
     this.vacate(bucket);
     for (let slot = head; slot !== NO_SLOT; ) {
       const next = this.nextAfter(slot);
@@ -127,7 +127,7 @@ export class EventQueue {
   }
 
   private bucketFor(timeUs: number): number {
-    const filedUs = timeUs < LAST_FILED_US ? timeUs : LAST_FILED_US;
+    const filedUs = Math.min(timeUs, LAST_FILED_US);
     const high = highHalf(filedUs);
     const floorHigh = highHalf(this.floorUs);
     if (high === floorHigh) {

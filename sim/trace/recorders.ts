@@ -23,9 +23,13 @@ export function recordBelief(trace: Trace, belief: TaskHeld | RecoverySubmitted 
     case 'recovery':
       trace.add(RecordKind.Recovery, { task: belief.task, detail: belief.original, file: belief.file });
       break;
-    case 'worker-belief':
-      trace.add(RecordKind.WorkerBelief, { host: belief.worker, code: WORKER_BELIEFS.indexOf(belief.belief) });
+    case 'worker-belief': {
+      const record = trace.draft(RecordKind.WorkerBelief);
+      record.host = belief.worker;
+      record.code = WORKER_BELIEFS.indexOf(belief.belief);
+      trace.commit(record);
       break;
+    }
     case 'replica-belief': {
       const record = trace.draft(RecordKind.ReplicaBelief);
       record.file = belief.file;

@@ -18,7 +18,7 @@ export class Process extends Assignment<Process> {
 
 function storeOutputs(host: WorkerHost, process: Process): void {
   for (const output of outputsOf(process)) {
-    host.storeFile(output.id);
+    host.disk.store(output.id);
   }
 }
 

@@ -82,7 +82,7 @@ export class Streams {
   private readonly arrive = (stream: Stream): void => {
     const { host } = stream.sender;
     stream.event = NO_EVENT;
-    if (host !== MANAGER && this.isThere(stream.sender) && !this.world.worker(host).hasFile(stream.file)) {
+    if (host !== MANAGER && this.isThere(stream.sender) && !this.world.worker(host).disk.has(stream.file)) {
       this.end(stream, 'not-found');
     } else {
       this.review(stream);
@@ -159,7 +159,7 @@ export class Streams {
     if (host === MANAGER) {
       recordFile(this.world.trace, file, MANAGER, 'stored');
     } else {
-      this.world.worker(host).storeFile(file);
+      this.world.worker(host).disk.store(file);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { FileId, WorkerId } from '../../src/protocol/ids.js';
+import type { WorkerId } from '../../src/protocol/ids.js';
 import type { Sink } from '../../src/protocol/machine.js';
 import type { WorkerInput, WorkerMachine, WorkerOutput } from '../../src/protocol/worker-io.js';
 import { buildSeam } from '../../src/seams/context.js';
@@ -9,16 +9,17 @@ import type { WorkerSetup } from '../../src/worker/state.js';
 import { claimMemory } from '../input/memory.js';
 import type { WorkerConfig } from '../scenario/scenario.js';
 import { RecordKind, WORKER_EVENTS, type WorkerEvent } from '../trace/record.js';
-import { recordFile } from '../trace/recorders.js';
 import { Ailments } from './ailments.js';
+import { Disk } from './disk.js';
 import type { Process } from './processes.js';
 import { TimerTable } from './timer-table.js';
+import { applyWorkerOutput } from './worker-outputs.js';
 import type { World } from './world.js';
 
 type EndListener = (event: 'crashed' | 'exited', wasDraining: boolean) => void;
 
 /** Its agent, and the manager's record of it. */
-const STARTED_WORKER_BYTES = 4000;
+const STARTED_WORKER_BYTES = 2500;
 
 const HEARTBEAT_DUE: WorkerInput = { kind: 'heartbeat-due' };
 
@@ -45,8 +46,8 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
   /** The running tasks that span it and other workers. While there are any, it does not exit of its own accord. */
   private holdCount: number = 0;
   private endListeners: EndListener[] | undefined = undefined;
-  private files: Set<FileId> | undefined = undefined;
-  private timers: TimerTable | undefined = undefined;
+  private lazyDisk: Disk | undefined = undefined;
+  private lazyTimers: TimerTable | undefined = undefined;
 
   constructor(
     protected readonly world: World,
@@ -76,6 +77,16 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     return this.knownAilments;
   }
 
+  get disk(): Disk {
+    this.lazyDisk ??= new Disk(this.world.trace, this.id);
+    return this.lazyDisk;
+  }
+
+  get timers(): TimerTable {
+    this.lazyTimers ??= new TimerTable(this.world.engine, (input) => this.receive(input));
+    return this.lazyTimers;
+  }
+
   /** Starts with an empty disk, and says hello to the manager. */
   start(): void {
     if (!this.isUp && this.isProvided) {
@@ -97,13 +108,11 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     this.endListeners = undefined;
     this.endedSilently = isSilent;
     this.record(event);
-    this.timers?.cancelAll();
+    this.lazyTimers?.cancelAll();
     for (const { id } of this.listAttempts()) {
       processes.stop(this, id, 'worker-lost');
     }
-    for (const file of [...(this.files ?? [])]) {
-      this.deleteFile(file);
-    }
+    this.lazyDisk?.wipe();
     streams.hostChanged(this.id);
     endpoints.workerEnded(this);
     for (const listener of endListeners) {
@@ -158,6 +167,12 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     }
   }
 
+  exitUnlessHeld(): void {
+    if (this.holdCount === 0) {
+      this.end('exited', false);
+    }
+  }
+
   setReachable(isReachable: boolean): void {
     if (isReachable !== this.isReachable) {
       this.isReachable = isReachable;
@@ -188,32 +203,8 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
   emit(output: WorkerOutput): void {
     if (this.isUp) {
       this.isApplying = true;
-      if (output.kind === 'start-process') {
-        this.world.processes.start(this, output.dispatch);
-      } else if (output.kind === 'result') {
-        this.world.transport.toManager(output);
-      } else {
-        this.apply(output);
-      }
+      applyWorkerOutput(this.world, this, output);
       this.isApplying = false;
-    }
-  }
-
-  hasFile(file: FileId): boolean {
-    return this.files?.has(file) ?? false;
-  }
-
-  storeFile(file: FileId): void {
-    this.files ??= new Set();
-    if (!this.files.has(file)) {
-      this.files.add(file);
-      recordFile(this.world.trace, file, this.id, 'stored');
-    }
-  }
-
-  private deleteFile(file: FileId): void {
-    if (this.files?.delete(file)) {
-      recordFile(this.world.trace, file, this.id, 'deleted');
     }
   }
 
@@ -263,49 +254,10 @@ export class WorkerHost extends AttemptHolder<Process> implements Sink<WorkerOut
     return buildSeam(seams.worker, setup, () => new WorkerAgent(setup, seams));
   }
 
-  private apply(output: Exclude<WorkerOutput, { kind: 'start-process' | 'result' }>): void {
-    const world = this.world;
-    switch (output.kind) {
-      case 'stored':
-      case 'fetch-failed':
-      case 'download':
-        world.transport.toManager(output);
-        break;
-      case 'heartbeat':
-        if (world.hasStarted) {
-          world.transport.toManager(output);
-        } else {
-          world.manager.introduce(output);
-        }
-        break;
-      case 'stop-process':
-        world.processes.stop(this, output.attempt, 'killed');
-        break;
-      case 'set-timer':
-      case 'cancel-timer':
-        this.timers ??= new TimerTable(world.engine, (input) => this.receive(input));
-        this.timers.apply(output);
-        break;
-      case 'send-stream':
-        world.streams.send(this.id, output);
-        break;
-      case 'abort-stream':
-        world.streams.abort(output.transfer);
-        break;
-      case 'delete-file':
-        this.deleteFile(output.file);
-        break;
-      case 'exit':
-        if (this.holdCount === 0) {
-          this.end('exited', false);
-        }
-        break;
-      default:
-        world.transport.toPeer(output);
-    }
-  }
-
   record(event: WorkerEvent): void {
-    this.world.trace.add(RecordKind.Worker, { host: this.id, code: WORKER_EVENTS.indexOf(event) });
+    const record = this.world.trace.draft(RecordKind.Worker);
+    record.host = this.id;
+    record.code = WORKER_EVENTS.indexOf(event);
+    this.world.trace.commit(record);
   }
 }

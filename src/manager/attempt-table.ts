@@ -1,9 +1,10 @@
 import type { AttemptId, TaskId } from '../protocol/ids.js';
 import { type TaskSpec, totalBytes } from '../protocol/task.js';
 import { IntColumn } from '../support/columns.js';
-import { type Attempt, blankAttempt, type Mutable, type WorkerRecord } from './records.js';
+import { type Attempt, blankAttempt, type Mutable } from './records.js';
 import { Timetable } from './timetable.js';
 import type { WorkerPool } from './worker-pool.js';
+import type { WorkerRecord } from './worker-record.js';
 
 const NO_CHAIN = -1;
 

@@ -4,10 +4,10 @@ import { ANY_WORKERS, hasFeatures, type Resources, type TaskSpec } from '../prot
 import type { Candidates, WorkerView } from '../seams/placement.js';
 import type { SourceView } from '../seams/recovery.js';
 import { evictionsToFit } from './disk-space.js';
-import type { WorkerRecord } from './records.js';
 import type { RoomIndex } from './room-index.js';
 import type { ManagerState } from './state.js';
 import type { WorkerPlan } from './worker-plan.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** While many workers have room, a blind pick finds one sooner than listing them. */
 const BLIND_PICKS = 8;

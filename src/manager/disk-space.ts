@@ -1,5 +1,6 @@
 import { type TaskSpec, totalBytes } from '../protocol/task.js';
-import type { Replica, WorkerRecord } from './records.js';
+import type { Replica } from './records.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** What is left beside the attempts' own disk, their coming outputs and the cached files. */
 export function freeDiskBytes(worker: WorkerRecord): number {

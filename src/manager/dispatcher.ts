@@ -1,4 +1,4 @@
-import { canTakePart, totalCores } from '../protocol/capacity.js';
+import { totalCores } from '../protocol/capacity.js';
 import type { TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
@@ -7,10 +7,11 @@ import type { Offer, Space, StartOutcome } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import { CandidateSearch } from './candidate-search.js';
 import type { FileRecovery } from './file-recovery.js';
-import { Launcher, type Placed } from './launcher.js';
+import { Launcher } from './launcher.js';
 import type { Lifecycle } from './lifecycle.js';
 import { mostSpace, NO_SPACE } from './most-space.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import { Placer } from './placer.js';
+import type { Attempt } from './records.js';
 import { exists } from './replica-table.js';
 import { Reservations } from './reservations.js';
 import type { Setbacks } from './setbacks.js';
@@ -30,14 +31,13 @@ interface DispatcherParts {
   readonly speculation: Speculation | undefined;
 }
 
-/** The scheduling pass: offers the free cores to the queue, and finds workers for the tasks that it names. */
+/** The scheduling pass: offers the free cores to the queue, and starts the tasks that it names. */
 export class Dispatcher implements Offer {
   private readonly search: CandidateSearch;
+  private readonly placer: Placer;
   private readonly launcher: Launcher;
   private readonly reservations: Reservations;
   private hasReserved: boolean = false;
-  /** How many workers the last search for a spanning task found before it ran out. */
-  private partsFound: number = 0;
   private passedOver: number = 0;
   private readonly shortOfDisk: TaskId[] = [];
 
@@ -46,6 +46,7 @@ export class Dispatcher implements Offer {
     private readonly parts: DispatcherParts,
   ) {
     this.search = new CandidateSearch(state, parts.transfers);
+    this.placer = new Placer(state, this.search, parts.placement, parts.setbacks);
     this.launcher = new Launcher(state, parts.transfers, this.search);
     this.reservations = new Reservations(state);
   }
@@ -90,7 +91,7 @@ export class Dispatcher implements Offer {
     if (this.hasReserved && totalCores(spec) <= workers.freeCores && this.reservations.lacksCoresFor(spec)) {
       return 'reserved';
     }
-    const chosen = this.place(task, spec, this.workersToAvoid(task, spec));
+    const chosen = this.placer.place(task, spec, this.placer.workersToAvoid(task, spec));
     if (chosen === undefined) {
       return this.turnDown(task, spec);
     }
@@ -109,10 +110,7 @@ export class Dispatcher implements Offer {
     if (totalCores(spec) > this.state.workers.freeCores || this.reservations.lacksCoresFor(spec)) {
       return false;
     }
-    this.search.begin(task, spec, this.workersToAvoid(task, spec));
-    const hasWorkers = this.search.gather([]);
-    this.state.context.countWork('placement', Math.max(1, this.search.examined));
-    return hasWorkers;
+    return this.placer.hasWorkersFor(task, spec);
   }
 
   mostSpaceFor(task: TaskId): Space {
@@ -131,7 +129,7 @@ export class Dispatcher implements Offer {
   reserve(task: TaskId): number {
     assert(this.state.ready.holds(task), 'the queue asked to reserve for a task that is not in it');
     const spec = this.state.tasks.spec(task);
-    const startUs = this.reservations.reserve(spec, this.workersToAvoid(task, spec));
+    const startUs = this.reservations.reserve(spec, this.placer.workersToAvoid(task, spec));
     this.hasReserved = true;
     this.search.plan = this.reservations.byWorker;
     return startUs;
@@ -148,7 +146,7 @@ export class Dispatcher implements Offer {
     if (workers.freeCores === 0 || !spec.inputs.every((input) => exists(replicas.recordOf(input)))) {
       return false;
     }
-    const chosen = this.place(task, spec, new Set([worker, ...(this.parts.setbacks.avoidedBy(task) ?? [])]));
+    const chosen = this.placer.place(task, spec, new Set([worker, ...(this.parts.setbacks.avoidedBy(task) ?? [])]));
     if (chosen !== undefined) {
       this.launcher.launch(task, spec, chosen, 'straggler');
     }
@@ -157,77 +155,19 @@ export class Dispatcher implements Offer {
 
   private turnDown(task: TaskId, spec: TaskSpec): StartOutcome {
     const { ready, workers } = this.state;
-    const search = this.search;
     if (!workers.couldRun(spec)) {
       ready.dequeued(task);
       ready.holdForWorker(task);
       return 'held';
     }
-    if (this.lacksRoom(spec)) {
-      return 'no-room';
+    const outcome = this.placer.whyNotPlaced(spec);
+    if (outcome === 'passed-over') {
+      this.passedOver += 1;
+      if (this.search.wasShortOfDisk) {
+        this.shortOfDisk.push(task);
+      }
     }
-    if (search.plan !== undefined && this.isOnlyReserved(spec)) {
-      return 'reserved';
-    }
-    if (search.wasShortOfDisk) {
-      this.shortOfDisk.push(task);
-    }
-    this.passedOver += 1;
-    return 'passed-over';
-  }
-
-  private lacksRoom(spec: TaskSpec): boolean {
-    const search = this.search;
-    if (spec.workers === 1) {
-      return !search.anyHasRoom();
-    }
-    // A reservation may leave a worker in the search, but with fewer cores to give.
-    const mayBeCutShort = search.plan !== undefined && search.examined > 0;
-    return search.examined === this.partsFound && !mayBeCutShort;
-  }
-
-  /** Whether the last search refused workers for no other reason than reservations. */
-  private isOnlyReserved(spec: TaskSpec): boolean {
-    const { examined, reservedCount } = this.search;
-    return examined > 0 && examined === reservedCount + (spec.workers === 1 ? 0 : this.partsFound);
-  }
-
-  private place(task: TaskId, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): Placed | undefined {
-    this.search.begin(task, spec, avoided);
-    const chosen = spec.workers === 1 ? this.chooseOne() : this.gather(spec);
-    this.state.context.countWork('placement', Math.max(1, this.search.examined));
-    return chosen;
-  }
-
-  private readonly chooseOne = (): WorkerRecord | undefined => {
-    const choice = this.parts.placement.choose(this.search);
-    if (choice === undefined) {
-      return undefined;
-    }
-    const worker = this.state.workers.get(choice.id);
-    assert(worker !== undefined, "the placement's choose() must return one of its candidates, or undefined");
-    assert(this.search.hasRoom(worker), 'the placement chose a worker that has no room');
-    return worker;
-  };
-
-  /** A task that spans workers takes the first that have room. */
-  private gather(spec: TaskSpec): WorkerRecord[] | undefined {
-    const chosen: WorkerRecord[] = [];
-    const isEnough = totalCores(spec) <= this.state.workers.freeCores && this.search.gather(chosen);
-    this.partsFound = chosen.length;
-    return isEnough ? chosen : undefined;
-  }
-
-  /** A task keeps off the workers where it went wrong, but only while that leaves it somewhere to go. */
-  private workersToAvoid(task: TaskId, spec: TaskSpec): ReadonlySet<WorkerRecord> | undefined {
-    const avoided = spec.workers === 1 ? this.parts.setbacks.avoidedBy(task) : undefined;
-    return avoided !== undefined && this.hasAlternative(spec, avoided) ? avoided : undefined;
-  }
-
-  private hasAlternative(spec: TaskSpec, avoided: ReadonlySet<WorkerRecord>): boolean {
-    const isAlternative = (worker: WorkerRecord): boolean =>
-      worker.isStaying && !avoided.has(worker) && canTakePart(spec, worker);
-    return this.state.workers.all.some(isAlternative);
+    return outcome;
   }
 
   /** Takes a task with a lost input out of the queue: to wait for the recomputation, or to fail. */

@@ -4,9 +4,10 @@ import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { CandidateSearch } from './candidate-search.js';
 import { evictionsToFit } from './disk-space.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 const NO_FILES: readonly FileId[] = [];
 

@@ -3,11 +3,12 @@ import type { Heartbeat } from '../protocol/messages.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { FileRecovery } from './file-recovery.js';
 import type { Outcomes } from './outcomes.js';
-import type { FileRecord, WorkerRecord } from './records.js';
+import type { FileRecord } from './records.js';
 import { exists, isRecorded } from './replica-table.js';
 import { replicate } from './replication.js';
 import { type ManagerState, sendEvict, sendKill } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** Admits and drops workers, and brings the manager's beliefs into line with their heartbeats. */
 export class Membership {
@@ -45,8 +46,12 @@ export class Membership {
       workers.drain(worker);
     }
     this.reconcileAttempts(worker, heartbeat);
-    this.reconcileKnownFiles(worker, heartbeat);
-    this.reconcileUnknownFiles(worker, heartbeat);
+    if (worker.replicas.size > 0) {
+      this.reconcileKnownFiles(worker, heartbeat);
+    }
+    if (heartbeat.files.length + heartbeat.awaitedFiles.length > 0) {
+      this.reconcileUnknownFiles(worker, heartbeat);
+    }
     if (isJoining) {
       ready.workerJoined();
     }
@@ -90,6 +95,12 @@ export class Membership {
         sendKill(this.state, worker, task, attempt);
       }
     }
+    if (worker.attemptCount > 0) {
+      this.giveUpUnanswered(worker, heartbeat);
+    }
+  }
+
+  private giveUpUnanswered(worker: WorkerRecord, heartbeat: Heartbeat): void {
     const held = new Set(heartbeat.attempts.map(({ attempt }) => attempt));
     for (const attempt of worker.listAttempts()) {
       if (!held.has(attempt.id) && !attempt.hasSucceeded && this.isOverdue(attempt.sentAtUs, heartbeat)) {

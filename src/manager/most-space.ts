@@ -2,10 +2,10 @@ import { leastShare } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
-import type { WorkerRecord } from './records.js';
 import type { RoomIndex } from './room-index.js';
 import type { WorkerPlan } from './worker-plan.js';
 import type { WorkerPool } from './worker-pool.js';
+import type { WorkerRecord } from './worker-record.js';
 
 export const NO_SPACE: Space = { memoryBytes: 0, diskBytes: 0 };
 

@@ -4,13 +4,14 @@ import type { Reason } from '../protocol/reasons.js';
 import { isFinal, TaskState } from '../protocol/task-state.js';
 import type { RetryDecision } from '../seams/recovery.js';
 import type { Lifecycle } from './lifecycle.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import { replicate } from './replication.js';
 import { Retrievals } from './retrievals.js';
 import type { Setbacks } from './setbacks.js';
 import type { Speculation } from './speculation.js';
 import { type ManagerState, sendEvict, sendKill } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** Takes tasks out of RUNNING: to a final state, or back to READY for another try. */
 export class Outcomes {

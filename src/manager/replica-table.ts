@@ -2,7 +2,8 @@ import { type FileId, MANAGER, NONE } from '../protocol/ids.js';
 import type { ReplicaBelief } from '../protocol/manager-io.js';
 import type { FileSpec } from '../protocol/task.js';
 import type { ManagerOutbox } from './manager-outbox.js';
-import type { FileRecord, Replica, WorkerRecord } from './records.js';
+import type { FileRecord, Replica } from './records.js';
+import type { WorkerRecord } from './worker-record.js';
 
 export function exists(file: FileRecord): boolean {
   return file.isOnManager || file.readyCount > 0;

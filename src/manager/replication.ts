@@ -1,7 +1,8 @@
 import { freeDiskBytes } from './disk-space.js';
-import type { FileRecord, WorkerRecord } from './records.js';
+import type { FileRecord } from './records.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** On a large cluster a blind pick nearly always suits, which saves listing the workers. */
 const BLIND_PICKS = 8;

@@ -2,11 +2,12 @@ import { totalCores } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
 import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
 import { Timeline } from '../support/timeline.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import { SlotSearch } from './slot-search.js';
 import type { ManagerState } from './state.js';
 import { expectedEndUs } from './timetable.js';
 import { WorkerPlan } from './worker-plan.js';
+import type { WorkerRecord } from './worker-record.js';
 
 interface Request {
   readonly spec: TaskSpec;

@@ -1,9 +1,10 @@
 import type { TaskId, TimerId, TransferId } from '../protocol/ids.js';
 import type { StreamEnded, StreamStarted } from '../protocol/machine.js';
 import type { FileSpec } from '../protocol/task.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 interface Retrieval {
   readonly attempt: Attempt;

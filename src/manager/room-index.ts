@@ -1,7 +1,7 @@
 import { NONE } from '../protocol/ids.js';
 import { needsOnlyCores, type Resources } from '../protocol/task.js';
 import { MaxTree, ROOT, VACANT } from '../support/max-tree.js';
-import type { WorkerRecord } from './records.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** As many as a large cluster frees at one instant. */
 const MAX_NEWLY_OPEN = 64;

@@ -2,9 +2,10 @@ import { type FileId, NONE, type TaskId } from '../protocol/ids.js';
 import type { Reason } from '../protocol/reasons.js';
 import type { RetryDecision } from '../seams/recovery.js';
 import { getOrCreate } from '../support/maps.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
+import type { WorkerRecord } from './worker-record.js';
 
 interface TaskSetbacks {
   failures: number;

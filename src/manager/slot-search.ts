@@ -1,7 +1,8 @@
 import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import { expectedEndUs } from './timetable.js';
 import type { WorkerPlan } from './worker-plan.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /**
  * Finds the earliest time at which enough workers have room for one task until its limit. A worker gains room only

@@ -5,10 +5,10 @@ import type { SchedulerSettings } from '../settings.js';
 import type { AttemptTable } from './attempt-table.js';
 import type { ManagerOutbox } from './manager-outbox.js';
 import type { ReadyTasks } from './ready-tasks.js';
-import type { WorkerRecord } from './records.js';
 import type { ReplicaTable } from './replica-table.js';
 import type { TaskTable } from './task-table.js';
 import type { WorkerPool } from './worker-pool.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** The tables that all parts of the manager share. */
 export interface ManagerState {

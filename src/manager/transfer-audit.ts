@@ -1,5 +1,6 @@
-import type { Transfer, WorkerRecord } from './records.js';
+import type { Transfer } from './records.js';
 import type { ManagerState } from './state.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /**
  * Asks for a heartbeat from workers whose fetches take long, in case one was dropped without a word. The heartbeat

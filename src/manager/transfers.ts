@@ -2,17 +2,11 @@ import { type FileId, MANAGER, type TransferId } from '../protocol/ids.js';
 import type { Download, FetchFailed, Stored } from '../protocol/messages.js';
 import type { SourceView } from '../seams/recovery.js';
 import { Fifo } from '../support/fifo.js';
-import {
-  type FileRecord,
-  type FileSource,
-  newFileSource,
-  type Replica,
-  type Transfer,
-  type WorkerRecord,
-} from './records.js';
+import { type FileRecord, type FileSource, newFileSource, type Replica, type Transfer } from './records.js';
 import { exists, isRecorded } from './replica-table.js';
 import { type ManagerState, sendEvict } from './state.js';
 import { TransferAudit } from './transfer-audit.js';
+import type { WorkerRecord } from './worker-record.js';
 
 /** A source, and its copy of the file unless it is the manager. */
 interface Supplier {

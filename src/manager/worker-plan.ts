@@ -3,9 +3,10 @@ import { NONE } from '../protocol/ids.js';
 import { ANY_WORKERS, needsOnlyCores, type Resources, type TaskSpec } from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
 import { countUpTo, Timeline } from '../support/timeline.js';
-import type { Attempt, WorkerRecord } from './records.js';
+import type { Attempt } from './records.js';
 import type { ManagerState } from './state.js';
 import { expectedEndUs } from './timetable.js';
+import type { WorkerRecord } from './worker-record.js';
 
 type Resource = keyof Resources;
 type Timelines = Record<Resource, Timeline | undefined> & { readonly cores: Timeline };

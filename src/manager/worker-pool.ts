@@ -5,8 +5,8 @@ import type { Heartbeat } from '../protocol/messages.js';
 import { hasFeatures, needsOnlyCores, type Resources, type TaskSpec } from '../protocol/task.js';
 import { append, getOrCreate } from '../support/maps.js';
 import type { ManagerOutbox } from './manager-outbox.js';
-import { Bar, WorkerRecord } from './records.js';
 import { RoomIndex } from './room-index.js';
+import { Bar, WorkerRecord } from './worker-record.js';
 
 interface Membership {
   readonly index: RoomIndex;
@@ -35,6 +35,8 @@ export class WorkerPool {
   private readonly everyone: RoomIndex = new RoomIndex([]);
   private readonly indexesByFeatures: Map<string, RoomIndex> = new Map();
   private readonly stayingKinds: Map<string, CountedKind> = new Map();
+  /** Like workers join in a row. */
+  private lastKind: CountedKind | undefined = undefined;
   private readonly exclusionTimers: Map<WorkerId, TimerId> = new Map();
 
   constructor(private readonly outbox: ManagerOutbox) {}
@@ -158,7 +160,10 @@ export class WorkerPool {
   }
 
   private countKind({ capacity, features }: WorkerRecord, change: number): void {
-    const key = JSON.stringify([capacity, features]);
-    getOrCreate(this.stayingKinds, key, () => ({ capacity, features, count: 0 })).count += change;
+    if (this.lastKind?.capacity !== capacity || this.lastKind.features !== features) {
+      const key = JSON.stringify([capacity, features]);
+      this.lastKind = getOrCreate(this.stayingKinds, key, () => ({ capacity, features, count: 0 }));
+    }
+    this.lastKind.count += change;
   }
 }

@@ -160,7 +160,7 @@ export const MUTANTS = [
   },
   {
     name: 'a task avoids even the last worker that could run it',
-    file: 'src/manager/dispatcher.ts',
+    file: 'src/manager/placer.ts',
     find: '.some(isAlternative)',
     replace: '.some(Boolean)',
   },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Bar, WorkerRecord } from '../../../src/manager/records.js';
 import { RoomIndex } from '../../../src/manager/room-index.js';
+import { Bar, WorkerRecord } from '../../../src/manager/worker-record.js';
 
 const amount = fc.oneof(fc.constant(0), fc.nat(4));
 const size = fc.oneof(fc.nat(4), fc.constant(Infinity));

@@ -66,7 +66,7 @@ export class LiveProcesses implements Face<Processes> {
     }
     this.remove(host, process, outcome);
     for (const output of outcome === 'success' ? outputsOf(process) : []) {
-      host.storeFile(output.id);
+      host.disk.store(output.id);
     }
   }
 

@@ -106,7 +106,7 @@ export class LiveStreams implements Face<Streams> {
     if (reporter === MANAGER) {
       recordFile(this.world.trace, stored, MANAGER, 'stored');
     } else {
-      this.world.worker(reporter).storeFile(stored);
+      this.world.worker(reporter).disk.store(stored);
     }
   }
 

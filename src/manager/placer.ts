@@ -1,0 +1,98 @@
+import { canTakePart, totalCores } from '../protocol/capacity.js';
+import type { TaskId } from '../protocol/ids.js';
+import type { TaskSpec } from '../protocol/task.js';
+import type { Placement } from '../seams/placement.js';
+import type { StartOutcome } from '../seams/queue.js';
+import { assert } from '../support/assert.js';
+import type { CandidateSearch } from './candidate-search.js';
+import type { Placed } from './launcher.js';
+import type { Setbacks } from './setbacks.js';
+import type { ManagerState } from './state.js';
+import type { WorkerRecord } from './worker-record.js';
+
+/** Finds the workers for one task, or says why there are none. */
+export class Placer {
+  /** How many workers the last search for a spanning task found before it ran out. */
+  private partsFound: number = 0;
+
+  constructor(
+    private readonly state: ManagerState,
+    private readonly search: CandidateSearch,
+    private readonly placement: Placement,
+    private readonly setbacks: Setbacks,
+  ) {}
+
+  place(task: TaskId, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): Placed | undefined {
+    this.search.begin(task, spec, avoided);
+    const chosen = spec.workers === 1 ? this.chooseOne() : this.gather(spec);
+    this.countSearch();
+    return chosen;
+  }
+
+  /** It asks no placement policy, and so draws nothing. */
+  hasWorkersFor(task: TaskId, spec: TaskSpec): boolean {
+    this.search.begin(task, spec, this.workersToAvoid(task, spec));
+    const hasWorkers = this.search.gather([]);
+    this.countSearch();
+    return hasWorkers;
+  }
+
+  /** A task keeps off the workers where it went wrong, but only while that leaves it somewhere to go. */
+  workersToAvoid(task: TaskId, spec: TaskSpec): ReadonlySet<WorkerRecord> | undefined {
+    const avoided = spec.workers === 1 ? this.setbacks.avoidedBy(task) : undefined;
+    return avoided !== undefined && this.hasAlternative(spec, avoided) ? avoided : undefined;
+  }
+
+  /** Of the last call to `place`. */
+  whyNotPlaced(spec: TaskSpec): StartOutcome {
+    if (this.lacksRoom(spec)) {
+      return 'no-room';
+    }
+    return this.search.plan !== undefined && this.isOnlyReserved(spec) ? 'reserved' : 'passed-over';
+  }
+
+  private readonly chooseOne = (): WorkerRecord | undefined => {
+    const choice = this.placement.choose(this.search);
+    if (choice === undefined) {
+      return undefined;
+    }
+    const worker = this.state.workers.get(choice.id);
+    assert(worker !== undefined, "the placement's choose() must return one of its candidates, or undefined");
+    assert(this.search.hasRoom(worker), 'the placement chose a worker that has no room');
+    return worker;
+  };
+
+  /** A task that spans workers takes the first that have room. */
+  private gather(spec: TaskSpec): WorkerRecord[] | undefined {
+    const chosen: WorkerRecord[] = [];
+    const isEnough = totalCores(spec) <= this.state.workers.freeCores && this.search.gather(chosen);
+    this.partsFound = chosen.length;
+    return isEnough ? chosen : undefined;
+  }
+
+  private hasAlternative(spec: TaskSpec, avoided: ReadonlySet<WorkerRecord>): boolean {
+    const isAlternative = (worker: WorkerRecord): boolean =>
+      worker.isStaying && !avoided.has(worker) && canTakePart(spec, worker);
+    return this.state.workers.all.some(isAlternative);
+  }
+
+  private lacksRoom(spec: TaskSpec): boolean {
+    const search = this.search;
+    if (spec.workers === 1) {
+      return !search.anyHasRoom();
+    }
+    // A reservation may leave a worker in the search, but with fewer cores to give.
+    const mayBeCutShort = search.plan !== undefined && search.examined > 0;
+    return search.examined === this.partsFound && !mayBeCutShort;
+  }
+
+  /** Whether the last search refused workers for no other reason than reservations. */
+  private isOnlyReserved(spec: TaskSpec): boolean {
+    const { examined, reservedCount } = this.search;
+    return examined > 0 && examined === reservedCount + (spec.workers === 1 ? 0 : this.partsFound);
+  }
+
+  private countSearch(): void {
+    this.state.context.countWork('placement', Math.max(1, this.search.examined));
+  }
+}
