@@ -15,7 +15,7 @@ export interface PoolSettings {
   readonly pools: readonly PoolSettings[];
 }
 
-export interface RetrySettings {
+interface RetrySettings {
   /** Retries after the task's own process failed. */
   readonly maxFailures: number;
   /** Retries after anything else: a lost worker, a forsaken attempt, an unanswered request. */
@@ -26,7 +26,7 @@ export interface RetrySettings {
   readonly maxBackoffUs: number;
 }
 
-export interface TransferSettings {
+interface TransferSettings {
   readonly perSource: number;
   readonly perDestination: number;
   /** How long a source may take to answer a request. */
@@ -35,7 +35,7 @@ export interface TransferSettings {
   readonly idleTimeoutUs: number;
 }
 
-export interface BackfillSettings {
+interface BackfillSettings {
   /** How many waiting tasks a pass of the `conservative` queue looks at. */
   readonly depth: number;
   /** Whether a reservation takes all of each of its workers, however little the task needs. */
@@ -43,7 +43,7 @@ export interface BackfillSettings {
 }
 
 /** What the manager does about the files of a worker that it has lost. */
-export interface LossSettings {
+interface LossSettings {
   /** `when-needed` waits until a reader of the file has its turn in the queue. */
   readonly recompute: (typeof RECOMPUTE_MOMENTS)[number];
   /** Whether the files that survive elsewhere are brought back to their number of replicas. */

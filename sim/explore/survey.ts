@@ -2,7 +2,7 @@ import { NONE } from '../../src/protocol/ids.js';
 import { TRIGGER_EVENTS } from '../faults/trigger-events.js';
 import type { RunResult } from '../result/result.js';
 import type { Scenario } from '../scenario/scenario.js';
-import { RecordKind, reasonCode } from '../trace/record.js';
+import { RecordKind, SUCCESS_CODE } from '../trace/record.js';
 import { Simulation } from '../world/simulation.js';
 
 /** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
@@ -19,7 +19,6 @@ export interface Survey {
 
 /** Stands in for a length where tasks take no time, or none ran. */
 const LEAST_LENGTH_US = 1000;
-const SUCCESS = reasonCode('success');
 
 export function takeSurvey(scenario: Scenario, run: (simulation: Simulation) => RunResult): Survey {
   const simulation = new Simulation({ ...scenario, faults: [] });
@@ -41,7 +40,7 @@ export function takeSurvey(scenario: Scenario, run: (simulation: Simulation) => 
     firstSubmitUs = firstSubmitUs === NONE ? timeUs : firstSubmitUs;
   });
   trace.on(RecordKind.ProcessEnded, ({ timeUs, reason, value: ranUs }) => {
-    if (reason === SUCCESS) {
+    if (reason === SUCCESS_CODE) {
       lastEndUs = timeUs;
       usefulRecords = records;
     }

@@ -1,5 +1,5 @@
 import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
-import { TaskState } from '../../src/protocol/task-state.js';
+import { STATE_NAMES, TaskState } from '../../src/protocol/task-state.js';
 import { BATCH_EVENTS } from '../trace/batch-events.js';
 import { RecordKind } from '../trace/record.js';
 
@@ -12,8 +12,6 @@ export interface RecordPattern {
 function coded(kind: RecordKind, names: readonly string[]): [string, RecordPattern][] {
   return names.map((name, code) => [name, { kind, code }]);
 }
-
-const STATE_NAMES = Object.values(TaskState).filter((name) => typeof name === 'string');
 
 /** What can set a fault off: a message that is sent, a task's move to a state, or one of the rest. */
 export const TRIGGER_EVENTS: ReadonlyMap<string, RecordPattern> = new Map([

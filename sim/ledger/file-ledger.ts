@@ -2,12 +2,11 @@ import { type FileId, type HostId, MANAGER, NONE, type TransferId } from '../../
 import { REPLICA_BELIEFS } from '../../src/protocol/manager-io.js';
 import type { FileSpec } from '../../src/protocol/task.js';
 import { getOrCreate } from '../../src/support/maps.js';
-import { FILE_EVENTS, REASONS, RecordKind, reasonCode, type TraceReason, type TraceRecord } from '../trace/record.js';
+import { FILE_EVENTS, REASONS, RecordKind, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
 import { messageCode } from '../trace/recorders.js';
 import type { Trace } from '../trace/trace.js';
 
 const STORED = FILE_EVENTS.indexOf('stored');
-const SUCCESS = reasonCode('success');
 const FETCH = messageCode('fetch');
 const FETCH_STORED = messageCode('stored');
 const FETCH_FAILED = messageCode('fetch-failed');
@@ -90,7 +89,7 @@ export class FileLedger {
   }
 
   private streamEnded({ id, timeUs, reason, value }: TraceRecord): void {
-    this.transfersCompleted += reason === SUCCESS ? 1 : 0;
+    this.transfersCompleted += reason === SUCCESS_CODE ? 1 : 0;
     this.transferredBytes += value;
     this.streamsSinceUs.delete(id);
     this.lastActivityUs = timeUs;

@@ -1,8 +1,6 @@
 import type { TaskId } from '../../src/protocol/ids.js';
 import { getOrCreate } from '../../src/support/maps.js';
-import { reasonCode, type TraceRecord } from '../trace/record.js';
-
-const SUCCESS = reasonCode('success');
+import { SUCCESS_CODE, type TraceRecord } from '../trace/record.js';
 
 /** An attempt whose processes have not all ended. */
 interface EndingAttempt {
@@ -21,7 +19,7 @@ export class LostWork {
 
   /** `othersRunning` counts the task's processes that go on. */
   processEnded(record: TraceRecord, othersRunning: number): void {
-    const hasFailed = record.reason !== SUCCESS;
+    const hasFailed = record.reason !== SUCCESS_CODE;
     if (othersRunning === 0 && (this.ending.size === 0 || !this.ending.has(record.task))) {
       this.coreUs += hasFailed ? this.coreUsOf(record) : 0;
     } else {

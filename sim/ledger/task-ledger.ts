@@ -2,12 +2,11 @@ import { NONE, type TaskId } from '../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../src/support/columns.js';
 import type { TaskSummary } from '../result/observed-run.js';
-import { REASONS, RecordKind, reasonCode, type TraceReason, type TraceRecord } from '../trace/record.js';
+import { REASONS, RecordKind, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
 import { Occupancy, type OccupancyTotals } from './occupancy.js';
 
-const SUCCESS = reasonCode('success');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];
 
 interface RecoveryCopy {
@@ -209,7 +208,7 @@ export class TaskLedger {
     }
     if (this.hasSucceeded.get(task) === 0) {
       this.ranUs.set(task, ranUs);
-      this.hasSucceeded.set(task, reason === SUCCESS ? 1 : 0);
+      this.hasSucceeded.set(task, reason === SUCCESS_CODE ? 1 : 0);
     }
   };
 

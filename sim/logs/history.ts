@@ -91,7 +91,6 @@ export interface History {
   readonly notes: readonly string[];
 }
 
-export const NO_RESOURCES: Resources = { cores: 0, memoryBytes: 0, diskBytes: 0, gpus: 0 };
 export const UNKNOWN_CAPACITY: Resources = { cores: 0, memoryBytes: Infinity, diskBytes: Infinity, gpus: 0 };
 
 const NO_FILES: readonly LoggedFile[] = [];

@@ -1,6 +1,6 @@
 import { REPLICA_BELIEFS, WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
 import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
-import { TaskState } from '../../src/protocol/task-state.js';
+import { STATE_NAMES } from '../../src/protocol/task-state.js';
 import { FAULT_MESSAGE_TYPES } from '../faults/fault.js';
 import { BATCH_EVENTS } from './batch-events.js';
 import {
@@ -46,8 +46,6 @@ interface RecordLayout {
 function field(key: string, slot: FieldLayout['slot'], type: FieldType = 'number'): FieldLayout {
   return { key, slot, type };
 }
-
-const STATE_NAMES: readonly string[] = Object.values(TaskState).filter((name) => typeof name === 'string');
 
 const task = field('task', 'task', 'task');
 const attempt = field('attempt', 'id');

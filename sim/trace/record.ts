@@ -105,3 +105,5 @@ export function codesOf<Name extends string>(names: readonly Name[]): (name: Nam
 }
 
 export const reasonCode: (reason: TraceReason) => number = codesOf(REASONS);
+
+export const SUCCESS_CODE: number = reasonCode('success');

@@ -1,14 +1,13 @@
 import { type AttemptId, type HostId, MANAGER, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
 import type { Assigned, Dispatch, Message, Result } from '../../src/protocol/messages.js';
 import type { TaskState } from '../../src/protocol/task-state.js';
-import { RecordKind, reasonCode, type TraceReason } from './record.js';
+import { RecordKind, reasonCode, SUCCESS_CODE, type TraceReason } from './record.js';
 import { messageCode, recordMessage } from './recorders.js';
 import type { DraftRecord, Trace } from './trace.js';
 
 // The common codes are looked up once.
 const DISPATCH = messageCode('dispatch');
 const RESULT = messageCode('result');
-const SUCCESS = reasonCode('success');
 
 /**
  * Makes the ten records that every task has. Each function takes the three steps of `Trace.commit` itself, so that V8
@@ -76,7 +75,7 @@ export class TaskRecorder {
 
   private readonly resultSent = ({ worker, task, attempt, file, outcome }: Result): void => {
     const { trace } = this;
-    const reason = outcome === 'success' ? SUCCESS : reasonCode(outcome);
+    const reason = outcome === 'success' ? SUCCESS_CODE : reasonCode(outcome);
     const record = trace.draft(RecordKind.Message);
     record.host = worker;
     record.peer = MANAGER;
@@ -101,7 +100,7 @@ export class TaskRecorder {
 
   readonly processEnded = (process: Assigned, outcome: TraceReason, ranUs: number): void => {
     const { trace } = this;
-    const reason = outcome === 'success' ? SUCCESS : reasonCode(outcome);
+    const reason = outcome === 'success' ? SUCCESS_CODE : reasonCode(outcome);
     const record = this.draftProcess(RecordKind.ProcessEnded, process);
     record.code = process.cores;
     record.reason = reason;

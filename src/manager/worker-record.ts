@@ -1,11 +1,10 @@
 import { type FileId, NONE, type WorkerId } from '../protocol/ids.js';
-import { type BesideCores, fitsBesideCores, needsOnlyCores, type Resources } from '../protocol/task.js';
+import { type BesideCores, fitsBesideCores, NO_RESOURCES, needsOnlyCores, type Resources } from '../protocol/task.js';
 import type { WorkerView } from '../seams/placement.js';
 import { AttemptHolder } from '../support/attempt-holder.js';
 import { type Attempt, type FileSource, type Mutable, newFileSource, type Replica } from './records.js';
 
 const NO_REPLICAS: ReadonlyMap<FileId, Replica> = new Map();
-const NO_RESOURCES: Resources = { cores: 0, memoryBytes: 0, diskBytes: 0, gpus: 0 };
 
 export enum Bar {
   Disconnected = 1,

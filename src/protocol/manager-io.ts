@@ -76,7 +76,7 @@ export interface ReplicaBelief {
 }
 
 /** Steps that the manager's code has just taken. Their cost delays the outputs that follow. */
-export interface WorkCounted {
+interface WorkCounted {
   readonly kind: 'work';
   readonly label: string;
   readonly steps: number;

@@ -26,7 +26,7 @@ export interface Dispatch extends Addressed<'dispatch'> {
 /** What is still needed of a dispatch once it has arrived. */
 export type Assigned = Pick<Dispatch, 'worker' | 'task' | 'attempt' | 'rank' | 'program' | 'spec' | 'cores'>;
 
-export interface Kill extends Addressed<'kill'> {
+interface Kill extends Addressed<'kill'> {
   readonly task: TaskId;
   readonly attempt: AttemptId;
 }
@@ -38,7 +38,7 @@ export interface Fetch extends Addressed<'fetch'> {
 }
 
 /** Deletes a file, stops fetching it, and forsakes the attempts that wait for it. */
-export interface Evict extends Addressed<'evict'> {
+interface Evict extends Addressed<'evict'> {
   readonly file: FileId;
 }
 
@@ -49,7 +49,7 @@ export interface Upload extends Addressed<'upload'> {
 }
 
 /** Asks for a heartbeat now. */
-export type Ping = Addressed<'ping'>;
+type Ping = Addressed<'ping'>;
 
 export type ToWorker = Dispatch | Kill | Fetch | Evict | Upload | Ping;
 
@@ -146,7 +146,7 @@ export interface Submit {
   readonly spec: TaskSpec;
 }
 
-export interface Cancel {
+interface Cancel {
   readonly kind: 'cancel';
   readonly task: TaskId;
 }

@@ -17,6 +17,9 @@ export enum TaskState {
   CANCELLED,
 }
 
+/** Indexed by state. */
+export const STATE_NAMES: readonly string[] = Object.values(TaskState).filter((name) => typeof name === 'string');
+
 const { WAITING, READY, RUNNING, WAITING_RETRIEVAL, RETRIEVED, DONE, FAILED, CANCELLED } = TaskState;
 
 const LEGAL_MOVES: Readonly<Record<TaskState, readonly TaskState[]>> = {

@@ -7,6 +7,8 @@ export interface Resources {
   readonly gpus: number;
 }
 
+export const NO_RESOURCES: Resources = { cores: 0, memoryBytes: 0, diskBytes: 0, gpus: 0 };
+
 export type BesideCores = Omit<Resources, 'cores'>;
 
 export interface FileSpec {

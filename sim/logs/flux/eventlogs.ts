@@ -1,4 +1,5 @@
 import { NONE } from '../../../src/protocol/ids.js';
+import { NO_RESOURCES } from '../../../src/protocol/task.js';
 import { InputError, type InputLocation } from '../../input/input-error.js';
 import type { LineInput } from '../../input/line-input.js';
 import { ImportTally } from '../../readers/import-tally.js';
@@ -9,7 +10,6 @@ import {
   type History,
   type LoggedTask,
   type LoggedWorker,
-  NO_RESOURCES,
   newAttempt,
   newTask,
   UNKNOWN_CAPACITY,

@@ -166,3 +166,14 @@ test('a long line of events keeps its order as it wraps round and grows', () => 
   engine.run();
   expect(ran).toEqual([...Array(scheduled).keys()]);
 });
+
+test('a stretch ends at its count, or with the event that interrupts it', () => {
+  const { engine, log, note } = setUp();
+  for (const timeUs of [1, 2, 3, 5, 6]) {
+    engine.at(timeUs, note, 'e');
+  }
+  engine.at(4, () => engine.interrupt(), undefined);
+  expect([engine.runAtMost(2), log.length]).toEqual([undefined, 2]);
+  expect([engine.runAtMost(100), engine.nowUs]).toEqual([undefined, 4]);
+  expect([engine.runAtMost(100), log.length]).toEqual(['drained', 5]);
+});

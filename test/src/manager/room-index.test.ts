@@ -34,3 +34,26 @@ test('the index finds the worker that a scan finds, as workers join and change',
   };
   fc.assert(fc.property(fc.array(step, { maxLength: 120, size: 'max' }), matchesScan), { seed: 1 });
 });
+
+test.for([1, 5, 64, 65, 200])('%i workers that are freed at one instant are filled in order of joining', (count) => {
+  const need = { cores: 1, memoryBytes: 0, diskBytes: 0, gpus: 0 };
+  const index = new RoomIndex([]);
+  const workers = Array.from({ length: 211 }, (_, id) => new WorkerRecord(id, id, []));
+  const setFreeCores = (position, cores) => {
+    workers[position].freeCores = cores;
+    index.update(workers[position], position);
+  };
+  for (const worker of workers) {
+    worker.unbar(Bar.Disconnected);
+    index.add(worker);
+  }
+  const freed = Array.from({ length: count }, (_, step) => (step * 37 + 100) % workers.length);
+  for (const position of freed) {
+    setFreeCores(position, 1);
+  }
+  for (const position of freed.toSorted((a, b) => a - b)) {
+    expect(index.nextWithRoom(need, 1, 0)).toBe(position);
+    setFreeCores(position, 0);
+  }
+  expect(index.nextWithRoom(need, 1, 0)).toBe(-1);
+});
