@@ -11,8 +11,9 @@ interface Cable {
 /** Hosts on a central switch, or on racks whose uplinks lead to it. */
 export class Topology {
   /** The longest time that a message takes between the manager and a worker. */
-  readonly maxLatencyUs: number = 0;
-  private readonly managerLatenciesUs: Float64Array;
+  readonly maxLatencyUs: number;
+  /** Absent if they are all the same. */
+  private readonly managerLatenciesUs: Float64Array | undefined;
   /** A cable joins the flow network when it is first used. */
   private readonly hostCables: Map<HostId, Cable> = new Map();
   private readonly rackCables: Map<number, Cable> = new Map();
@@ -23,14 +24,14 @@ export class Topology {
     private readonly cluster: ClusterConfig,
     private readonly network: FlowNetwork,
   ) {
-    this.managerLatenciesUs = Float64Array.from(cluster.workers, (_, worker) => this.latencyUs(MANAGER, worker));
-    for (const latencyUs of this.managerLatenciesUs) {
-      this.maxLatencyUs = Math.max(this.maxLatencyUs, latencyUs);
-    }
+    const latenciesUs = Float64Array.from(cluster.workers, (_, worker) => this.latencyUs(MANAGER, worker));
+    this.maxLatencyUs = latenciesUs.reduce((most, latencyUs) => Math.max(most, latencyUs), 0);
+    const areAlike = latenciesUs.every((latencyUs) => latencyUs === this.maxLatencyUs);
+    this.managerLatenciesUs = areAlike ? undefined : latenciesUs;
   }
 
   managerLatencyUs(worker: number): number {
-    return this.managerLatenciesUs[worker] as number;
+    return this.managerLatenciesUs === undefined ? this.maxLatencyUs : (this.managerLatenciesUs[worker] as number);
   }
 
   latencyUs(from: HostId, to: HostId): number {

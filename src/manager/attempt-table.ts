@@ -65,7 +65,6 @@ export class AttemptTable {
   ): Attempt => {
     const id = this.nextId++;
     const leadId = previous === undefined ? id : previous.leadId;
-    const chain = this.chainFor(task);
     const attempt: Mutable<Attempt> = this.spares.pop() ?? blankAttempt(spec, worker);
     attempt.id = id;
     attempt.leadId = leadId;
@@ -75,13 +74,11 @@ export class AttemptTable {
     attempt.cores = cores;
     attempt.sentAtUs = nowUs;
     attempt.hasSucceeded = false;
-    attempt.chain = chain;
-    if (previous === undefined) {
-      attempt.next = this.chains[chain];
-      this.chains[chain] = attempt;
+    attempt.chain = this.chainOfTask.get(task);
+    if (attempt.chain === NO_CHAIN) {
+      this.beginChain(attempt);
     } else {
-      attempt.next = previous.next;
-      previous.next = attempt;
+      this.link(attempt, previous);
     }
     worker.addAttempt(attempt);
     this.account(attempt, -1);
@@ -89,10 +86,10 @@ export class AttemptTable {
   };
 
   readonly close = (attempt: Attempt): void => {
-    if (attempt.next === undefined && this.chains[attempt.chain] === attempt) {
+    if (attempt.previous === undefined && attempt.next === undefined) {
       this.endChain(attempt);
     } else {
-      this.unlink(attempt);
+      this.join(attempt.chain, attempt.previous, attempt.next);
     }
     attempt.worker.removeAttempt(attempt);
     this.account(attempt, 1);
@@ -126,13 +123,13 @@ export class AttemptTable {
     }
   }
 
-  private chainFor(task: TaskId): number {
-    let chain = this.chainOfTask.get(task);
-    if (chain === NO_CHAIN) {
-      chain = this.unusedChains.pop() ?? this.chains.push(undefined) - 1;
-      this.chainOfTask.set(task, chain);
-    }
-    return chain;
+  private beginChain(attempt: Mutable<Attempt>): void {
+    const chain = this.unusedChains.pop() ?? this.chains.length;
+    attempt.chain = chain;
+    attempt.previous = undefined;
+    attempt.next = undefined;
+    this.chains[chain] = attempt;
+    this.chainOfTask.set(attempt.task, chain);
   }
 
   private endChain({ task, chain }: Attempt): void {
@@ -141,15 +138,20 @@ export class AttemptTable {
     this.unusedChains.push(chain);
   }
 
-  private unlink(attempt: Attempt): void {
-    let previous = this.chains[attempt.chain] as Attempt;
-    if (previous === attempt) {
-      this.chains[attempt.chain] = attempt.next;
-      return;
+  private link(attempt: Attempt, previous: Attempt | undefined): void {
+    const next = previous === undefined ? this.chains[attempt.chain] : previous.next;
+    this.join(attempt.chain, previous, attempt);
+    this.join(attempt.chain, attempt, next);
+  }
+
+  private join(chain: number, earlier: Attempt | undefined, later: Attempt | undefined): void {
+    if (earlier === undefined) {
+      this.chains[chain] = later;
+    } else {
+      earlier.next = later;
     }
-    while (previous.next !== attempt) {
-      previous = previous.next as Attempt;
+    if (later !== undefined) {
+      later.previous = earlier;
     }
-    previous.next = attempt.next;
   }
 }

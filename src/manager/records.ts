@@ -19,7 +19,8 @@ export interface Attempt extends Listed<Attempt> {
   hasSucceeded: boolean;
   /** Where `AttemptTable` keeps the task's live attempts. */
   readonly chain: number;
-  /** The task's next live attempt. */
+  /** Its neighbours among them. */
+  previous: Attempt | undefined;
   next: Attempt | undefined;
 }
 
@@ -34,6 +35,7 @@ export function blankAttempt(spec: TaskSpec, worker: WorkerRecord): Attempt {
     sentAtUs: 0,
     hasSucceeded: false,
     chain: NONE,
+    previous: undefined,
     next: undefined,
     older: undefined,
     newer: undefined,
