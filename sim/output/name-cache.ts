@@ -15,7 +15,7 @@ const LONGEST_NAME_BYTES = (CELLS_PER_SLOT - FIRST_WORD_CELL) * WORD_BYTES;
 const NEEDS_NO_ESCAPE = asciiSet(/[ !#-[\]-~]/);
 
 /** Writes the name of an id, escaped for JSON but without the quotes. `type` is an index into `NAME_TYPES`. */
-export type NameWriter = (type: number, id: number) => void;
+type NameWriter = (type: number, id: number) => void;
 
 function slotOf(type: number, id: number): number {
   return (type * SLOTS_PER_TYPE + (id & (SLOTS_PER_TYPE - 1))) * CELLS_PER_SLOT;

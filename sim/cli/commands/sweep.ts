@@ -22,7 +22,7 @@ export interface SweepArguments extends ScenarioArguments, ExecutorArguments {
 
 const EXAMPLES = exampleLines([
   'Compare two policies on three sizes of cluster',
-  'sweep mixed --vary scheduler.queue=fifo,easy --vary cluster.workers.0.count=2..4 --seeds 1..5 --out queues',
+  'sweep mixed --vary scheduler.queue=fifo,easy --vary cluster.workers.0.count=2..4 --seeds 1..5 --metric p95WaitSeconds --out queues',
 ]);
 
 export const sweepCommand: CommandModule<CommonArguments, SweepArguments> = {

@@ -2,11 +2,14 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../input/input-error.js';
+import { quote } from '../../input/quote.js';
 import { FINDING_KINDS, RESULT_FORMAT_VERSION } from '../../result/result.js';
 import { readStoredJson } from '../stored-json.js';
 import { explainSystemError } from '../system-error.js';
 import { RUN_FILES } from './file-names.js';
 import { damaged, missing, refuseNewerFormat } from './refusals.js';
+
+const GIVE_A_RUN_FOLDER = 'Give a folder that "clustersim run --out DIR" wrote.';
 
 /** The part of `summary.json` that other commands rely on. */
 export const summarySchema = z.object({
@@ -30,10 +33,12 @@ export type SavedSummary = z.infer<typeof summarySchema>;
 
 function readDocument(folder: string, path: string): unknown {
   if (!existsSync(folder)) {
-    throw new InputError('no such folder', 'Give a folder that "clustersim run --out DIR" wrote.', { file: folder });
+    throw new InputError('no such folder', GIVE_A_RUN_FOLDER, { file: folder });
   }
   if (!statSync(folder).isDirectory()) {
-    throw new InputError("this is a file, not a run's folder", `Did you mean ${dirname(folder)}?`, { file: folder });
+    const parent = dirname(folder);
+    const mend = existsSync(join(parent, RUN_FILES.summary)) ? `Did you mean ${quote(parent)}?` : GIVE_A_RUN_FOLDER;
+    throw new InputError("this is a file, not a run's folder", mend, { file: folder });
   }
   if (!existsSync(path)) {
     throw missing(folder, RUN_FILES.summary);

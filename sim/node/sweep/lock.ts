@@ -1,14 +1,13 @@
-import { createHash, randomInt } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../input/input-error.js';
 import { namesIn } from '../bundled.js';
+import { HOST_TAG } from '../host-tag.js';
 import { errorCode } from '../system-error.js';
 
 const PREFIX = '.clustersim-lock-';
-const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 const TOUCH_MS = 5000;
 const ABANDONED_AFTER_MS = 60_000;
 const TRIES = 4;
@@ -33,7 +32,7 @@ function isRunning(pid: number): boolean {
 /** On this host the process can be asked. One on another host shows that it lives by touching its lock. */
 function isHeld(folder: string, name: string): boolean {
   const [host, pid] = name.slice(PREFIX.length).split('-');
-  if (host === HOST) {
+  if (host === HOST_TAG) {
     return isRunning(Number(pid));
   }
   const touchedMs = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -60,7 +59,7 @@ function findRival(folder: string, own: string): string | undefined {
  * both step back, and try again. Returns a function that unlocks.
  */
 export async function lockFolder(folder: string, noun: string = 'sweep'): Promise<() => void> {
-  const own = `${PREFIX}${HOST}-${process.pid}-${locksTaken++}`;
+  const own = `${PREFIX}${HOST_TAG}-${process.pid}-${locksTaken++}`;
   const path = join(folder, own);
   for (let tries = 1; ; tries++) {
     writeFileSync(path, '');

@@ -1,12 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../input/input-error.js';
+import { HOST_TAG } from '../host-tag.js';
 import { errorCode } from '../system-error.js';
 
-/** A process id means something only on its own host, so a staging folder's name has both. */
-const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 /** Within a staging folder: where the earlier files wait while the new ones move in. */
 const EARLIER = 'earlier';
 
@@ -48,7 +45,7 @@ export class StagingFolder {
     protected readonly folder: string,
     private readonly kind: string,
   ) {
-    this.prefix = `.clustersim-partial-${kind}-${HOST}-`;
+    this.prefix = `.clustersim-partial-${kind}-${HOST_TAG}-`;
     this.firstCreated = mkdirSync(resolve(folder), { recursive: true });
     this.path = mkdtempSync(join(folder, `${this.prefix}${process.pid}-`));
     this.removeAbandoned((path) => !isSwapping(path));

@@ -99,6 +99,12 @@ describe('replay', () => {
     expect([status, JSON.parse(stdout).same]).toEqual([0, true]);
   });
 
+  test('given a file, points to its folder only if that holds a run', () => {
+    const cwd = afterRun(bag(20));
+    expect(clustersim(['replay', 'out/tasks.csv'], { cwd }).stderr).toContain('Did you mean "out"?');
+    expect(clustersim(['replay', 's.json'], { cwd }).stderr).toContain('Give a folder that');
+  });
+
   test('exits with 1 on a difference, and names a difference of versions', () => {
     const cwd = afterRun(bag(20));
     edit(join(cwd, 'out/scenario.json'), (text) => JSON.stringify({ ...JSON.parse(text), seed: 99 }));
