@@ -1,6 +1,6 @@
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
 import { watchedAdvance } from '../node/run-to-end.js';
-import { keepMessagesYoung } from '../node/young-messages.js';
+import { tuneV8For } from '../node/tune-v8.js';
 import type { ObservedRun } from '../result/observed-run.js';
 import type { RunResult } from '../result/result.js';
 import { formatCount, formatDuration } from '../text/quantities.js';
@@ -17,7 +17,7 @@ function progressText(run: ObservedRun): string {
 /** Runs a run to its end in short turns, between which progress is drawn and signals are heard. */
 export async function drive(run: ObservedRun | Simulation, afterTurn?: () => void): Promise<RunResult> {
   const advance = 'foreignCalls' in run ? watchedAdvance(run) : (events: number): boolean => run.advance(events);
-  await keepMessagesYoung(run.workerCount);
+  await tuneV8For(run);
   const progress = new Progress();
   try {
     while (advance(EVENTS_PER_TURN)) {
