@@ -12,7 +12,7 @@ const DEFAULT_ROWS = ['bag:1000000:1000', 'bag:1000000:10000', 'shuffle:128'];
 const USAGE = `Usage: npm run bench -- [ROW...] [--repeats N] [--no-peers]
 
   ROW          bag:TASKS:WORKERS, shuffle:HOSTS, explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS,
-               files:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, log:FILE, failures:FILE, live,
+               files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, log:FILE, failures:FILE, live,
                or WORK:TASKS:WORKERS with one of
                ${Object.keys(GROWING_WORK).join(', ')}
                (default: ${DEFAULT_ROWS.join(' ')})

@@ -8,6 +8,9 @@ const GNU_TIME = '/usr/bin/time';
 /** Debian's Python packages install for this interpreter, which need not be the first on the path. */
 const SYSTEM_PYTHON = '/usr/bin/python3';
 
+/** Node reads these certificates at every start, which can take three times as long as an empty process does. */
+const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 /** Printed without a stack trace. */
 export class BenchError extends Error {}
 
@@ -20,7 +23,7 @@ export const BIN = besideThis('../../dist/sim/bin/clustersim.js');
 export const runCommand = (file) => [process.execPath, BIN, 'run', file, '--json'];
 
 export function run([program, ...args], problem) {
-  const result = spawnSync(program, args, { encoding: 'utf8' });
+  const result = spawnSync(program, args, { encoding: 'utf8', env: ENVIRONMENT });
   if (result.status !== 0) {
     throw new BenchError(`${result.error?.message ?? result.stderr.trim()}\n\n${problem}`);
   }

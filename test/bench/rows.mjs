@@ -68,6 +68,12 @@ function files(tasks, workers) {
   return writingBag('the run folder', (folder, run) => [...run, '--out', join(folder, 'run')], tasks, workers);
 }
 
+function trace(tasks, workers) {
+  const script = 'rm -f "$0"; exec "$@" --trace "$0"';
+  const commandIn = (folder, run) => ['sh', '-c', script, join(folder, 'trace.jsonl'), ...run];
+  return writingBag('the trace to a file', commandIn, tasks, workers);
+}
+
 /** Nobody waits for the reader of a process substitution, so its CPU is not counted. */
 function pipe(tasks, workers) {
   const script = 'exec "$@" --trace >("$1" "$0" > /dev/null)';
@@ -78,8 +84,7 @@ function pipe(tasks, workers) {
 /** GNU time counts in hundredths of a second, so each program is started many times. */
 function startup() {
   const starts = 20;
-  // Node reads these certificates at every start, which can triple an empty process and so flatter the ratio.
-  const script = `unset NODE_EXTRA_CA_CERTS; for i in $(seq ${starts}); do out=$("$@") || exit; done; echo {}`;
+  const script = `for i in $(seq ${starts}); do out=$("$@") || exit; done; echo {}`;
   const repeated = (command) => ['sh', '-c', script, 'sh', ...command];
   const program = (name, command) => ({ name, command: repeated(command), answer: () => [], tolerance: () => 0 });
   return {
@@ -218,7 +223,7 @@ export function parseRow(text) {
   }
   const sizes = fields.map(Number);
   const areCounts = sizes.every((size) => Number.isSafeInteger(size) && size > 0);
-  const withTwoSizes = { bag, files, pipe, explore, sweep, report };
+  const withTwoSizes = { bag, files, trace, pipe, explore, sweep, report };
   if (Object.hasOwn(withTwoSizes, kind) && areCounts && sizes.length === 2) {
     return withTwoSizes[kind](...sizes);
   }
@@ -229,6 +234,6 @@ export function parseRow(text) {
     return shuffle(...sizes);
   }
   throw new BenchError(
-    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, log:FILE, failures:FILE, live, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
+    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, log:FILE, failures:FILE, live, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
   );
 }

@@ -18,8 +18,12 @@ export class OutputFile {
     this.descriptor = openSync(path, 'wx');
   }
 
+  get hasFailed(): boolean {
+    return this.error !== undefined;
+  }
+
   write(content: Uint8Array | string): void {
-    if (this.descriptor === undefined || this.error !== undefined) {
+    if (this.descriptor === undefined || this.hasFailed) {
       return;
     }
     try {
@@ -30,7 +34,7 @@ export class OutputFile {
   }
 
   check(): void {
-    if (this.error !== undefined) {
+    if (this.hasFailed) {
       throw this.error;
     }
   }
