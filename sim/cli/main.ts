@@ -57,8 +57,13 @@ function skipUnaskedHelp(parser: object): void {
   internals.getInternalMethods().getUsageInstance().cacheHelpMessage = (): void => undefined;
 }
 
+/** Once a command is chosen, these are its own. yargs' types leave the method out. */
+function optionNamesOf(parser: object): string[] {
+  return Object.keys((parser as { getOptions(): { key: object } }).getOptions().key);
+}
+
 async function main(words: readonly string[]): Promise<void> {
-  const commandNames = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ''));
+  const commands = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ''));
   refuseMisusedFlags(words);
   const parser = yargs(words);
   skipUnaskedHelp(parser);
@@ -85,7 +90,10 @@ async function main(words: readonly string[]): Promise<void> {
     .wrap(Math.min(HELP_COLUMNS, process.stdout.columns || HELP_COLUMNS))
     .exitProcess(false)
     .fail((message: string | null, error: Error | undefined) => {
-      throw error instanceof InputError || message === null ? error : usageError(message, words, commandNames);
+      if (error instanceof InputError || message === null) {
+        throw error;
+      }
+      throw usageError(message, { words, commands, optionNames: optionNamesOf(parser) });
     })
     .parseAsync();
 }

@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import type { Argv, PositionalOptions } from 'yargs';
 import { InputError } from '../input/input-error.js';
 import { parseTimeUs } from '../input/units.js';
@@ -56,6 +57,16 @@ export const OUT_FOLDER = {
 
 export const STANDARD_OUTPUT = '-';
 
+/** It could take the name of one of the folder's own files, or be opened before the folder exists. */
+function refuseTraceWithin(folder: string, trace: string): void {
+  if (trace !== STANDARD_OUTPUT && dirname(resolve(trace)) === resolve(folder)) {
+    throw new InputError(
+      '--trace names a file in the folder of --out',
+      'That folder gets the trace anyway. Leave out --trace, or give it a path elsewhere.',
+    );
+  }
+}
+
 export function withRecording<Given extends CommonArguments>(yargs: Argv<Given>): Argv<Given & RecordArguments> {
   return yargs
     .option('out', OUT_FOLDER)
@@ -65,12 +76,15 @@ export function withRecording<Given extends CommonArguments>(yargs: Argv<Given>)
       coerce: (text: string) => (text === '/dev/stdout' ? STANDARD_OUTPUT : nonEmpty('--trace')(text)),
       describe: 'Stream the trace to a new file, a named pipe, or - for standard output',
     })
-    .middleware(({ json, trace }) => {
+    .middleware(({ json, trace, out }) => {
       if (json && trace === STANDARD_OUTPUT) {
         throw new InputError(
           '--json and "--trace -" both need standard output',
           'Give --trace a file or a named pipe.',
         );
+      }
+      if (trace !== undefined && out !== undefined) {
+        refuseTraceWithin(out, trace);
       }
     });
 }

@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { InputError } from '../input/input-error.js';
+import { nearest } from '../input/nearest.js';
 import { quote } from '../input/quote.js';
 
 const REPEATABLE_FLAGS: ReadonlySet<string> = new Set(['--set', '--sbatch', '--vary', '--metric', '--goal']);
@@ -25,6 +26,14 @@ const PATH_COMMANDS: ReadonlySet<string> = new Set([
   'report',
   'export',
 ]);
+
+/** What was typed, and what could have been. */
+interface Usage {
+  readonly words: readonly string[];
+  readonly commands: readonly string[];
+  /** Of the command that was named, without their dashes. */
+  readonly optionNames: readonly string[];
+}
 
 /** The value of `--sbatch` starts with a dash, which yargs would take for a flag of ours unless an `=` comes before. */
 export function joinSbatchValues(words: readonly string[]): string[] {
@@ -79,19 +88,23 @@ function asFlags(names: string): string {
   return names.replace(/[^\s,]+/g, '--$&').replaceAll(', ', ' and ');
 }
 
-/** yargs gives the names without their dashes, so only the words tell a flag from an argument. */
-function describeUnknown(names: string, words: readonly string[]): string {
-  const [name = ''] = names.split(', ');
+/** yargs gives the name without its dashes, so only the words tell a flag from an argument. */
+function unknownWord(name: string, { words, optionNames }: Usage, seeHelp: string): InputError {
   const flag = words
     .map((word) => word.replace(/=.*/s, ''))
     .find((word) => word === `--${name}` || word === `-${name}`);
-  return flag === undefined ? `the argument ${quote(name)} is one too many` : `${flag} is not an option`;
+  if (flag === undefined) {
+    return new InputError(`the argument ${quote(name)} is one too many`, seeHelp);
+  }
+  const offered = optionNames.filter((option) => option.length > 1 && !IGNORED_FLAGS.has(`--${option}`));
+  const meant = nearest(name, offered);
+  const mend = meant === undefined ? seeHelp : `Did you mean "--${meant}"? ${seeHelp}`;
+  return new InputError(`${flag} is not an option`, mend);
 }
 
 /** Puts a complaint from yargs as our own errors are put. Those of our own checks pass through. */
-function reworded(complaint: string, command: string, words: readonly string[]): string {
+function reworded(complaint: string, command: string): string {
   const wordings: [RegExp, (...parts: string[]) => string][] = [
-    [/^Unknown arguments?: (.*)/s, (names): string => describeUnknown(names, words)],
     [/^Missing required arguments?: (.*)/, (names): string => `"${command}" needs ${asFlags(names)}`],
     [/^Not enough non-option arguments: got 0, need at least 1/, (): string => `"${command}" needs an argument`],
     [/^Not enough non-option .* at least (\d+)/, (count): string => `"${command}" needs ${count} arguments`],
@@ -113,14 +126,20 @@ function reworded(complaint: string, command: string, words: readonly string[]):
 }
 
 /** Adds a likely mend to a complaint from yargs. */
-export function usageError(complaint: string, words: readonly string[], commands: string[]): InputError {
+export function usageError(complaint: string, usage: Usage): InputError {
+  const { words, commands } = usage;
   const command = commandOf(words);
   if (command === undefined) {
     return new InputError(complaint, `The commands are ${commands.join(', ')}. See "clustersim --help".`);
   }
   if (!commands.includes(command)) {
-    const nearest = closest(command.toLowerCase(), commands);
-    return new InputError(`unknown command "${command}"`, `Did you mean "${nearest}"? See "clustersim --help".`);
+    const meant = closest(command.toLowerCase(), commands);
+    return new InputError(`unknown command "${command}"`, `Did you mean "${meant}"? See "clustersim --help".`);
   }
-  return new InputError(reworded(complaint, command, words), `See "clustersim ${command} --help".`);
+  const seeHelp = `See "clustersim ${command} --help".`;
+  const [unknown] = /^Unknown arguments?: (.*)/s.exec(complaint)?.[1]?.split(', ') ?? [];
+  if (unknown !== undefined) {
+    return unknownWord(unknown, usage, seeHelp);
+  }
+  return new InputError(reworded(complaint, command), seeHelp);
 }

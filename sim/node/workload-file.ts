@@ -1,4 +1,5 @@
 import { getOrCreate } from '../../src/support/maps.js';
+import { InputError } from '../input/input-error.js';
 import type { InputText } from '../input/input-text.js';
 import { printable } from '../input/quote.js';
 import { isFluxEventlog, isTransactionsLog } from '../logs/as-workload.js';
@@ -9,6 +10,8 @@ import { STANDARD_INPUT } from './file-chunks.js';
 import { loadLogAsWorkload } from './load-log.js';
 import { isFolder } from './log-folder.js';
 import { type OpenText, openLines } from './open-lines.js';
+
+const TRACE_OPENING = '{"kind":"header","formatVersion":';
 
 /** A file in a known workload format. */
 export interface WorkloadFile {
@@ -82,6 +85,11 @@ export function openWorkloadFile(path: string): WorkloadFile | InputText {
   const text = openLines(path);
   if (isTransactionsLog(text.head) || isFluxEventlog(text.head)) {
     return openEventLog(path, text);
+  }
+  if (text.head[0]?.startsWith(TRACE_OPENING)) {
+    text.close();
+    const mend = 'To use a run again, save it with --out, and give that folder to replay, explain or report.';
+    throw new InputError("this is a run's trace, not a scenario or a workload", mend, { file: text.file });
   }
   const reader = findJobLogReader(text.head);
   if (reader !== undefined) {

@@ -11,7 +11,7 @@ import type { ScenarioDocument, ScenarioEnvironment } from './environment.js';
 import { importFile } from './import-files.js';
 import { type LoadedScenario, resolveDocument } from './resolve-document.js';
 import type { Scenario } from './scenario.js';
-import { DEFAULT_TIME_LIMIT_DAYS, SCENARIO_VERSION } from './schema.js';
+import { DEFAULT_TIME_LIMIT_DAYS, SCENARIO_VERSION, scenarioSchema } from './schema.js';
 
 const US_PER_DAY = 86_400_000_000;
 
@@ -89,6 +89,8 @@ export function resolveBareWorkload(
   if (isJobLog(contents) && contents.machineCores === undefined) {
     const { merged } = composeScenario(document, overrides, environment);
     if (valueAt(merged.data, ['cluster', 'workers', 0, 'cores']) === undefined) {
+      // A mistyped key may be the reason, and is then the better thing to report.
+      validate(scenarioSchema, merged.data, merged.top);
       throw missingSize(contents, file);
     }
   }

@@ -12,6 +12,10 @@ test.for([
   ['run', 'needs an argument'],
   ['run a b', 'the argument "b" is one too many'],
   ['run a --sead 1', '--sead is not an option'],
+  ['run a --tarce b', 'Did you mean "--trace"?'],
+  ['sweep a --metrics=b', 'Did you mean "--metric"?'],
+  ['run a --scenaro b', 'is not an option\n  See "clustersim run --help".'],
+  ['run a --out d --trace d/trace.jsonl', '--trace names a file in the folder of --out'],
   ['run a --seed 1.5', 'whole number'],
   ['run a --seed 1e99', 'whole number'],
   ['run a --seed', '--seed needs a value'],
@@ -42,6 +46,21 @@ test.for([
 test('a sweep file is not taken for a scenario', () => {
   const { status, stderr } = clustersim(['run', 'scenarios/sweeps/policies.yaml']);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/is a sweep file.*clustersim sweep/s)]);
+});
+
+test('a trace is not taken for a scenario', () => {
+  const cwd = folderWith(bag(2));
+  clustersim(['run', 's.json', '--trace', 't.jsonl'], { cwd });
+  const { status, stderr } = clustersim(['run', 't.jsonl'], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/is a run's trace.*--out/s)]);
+});
+
+test("a mistyped key is named, and not blamed on a table that lacks its machine's size", () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'jobs.csv'), 'id,submit,duration,cores\na,0,10,2\n');
+  expect(clustersim(['run', 'jobs.csv'], { cwd }).stderr).toContain('does not say how large its machine is');
+  const { stderr } = clustersim(['run', 'jobs.csv', '--set', 'cluster.workers.0.coers=8'], { cwd });
+  expect(stderr).toMatch(/unknown key "coers".*Did you mean "cores"/s);
 });
 
 test("a run and a search leave a sweep's folder alone", () => {
