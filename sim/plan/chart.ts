@@ -91,9 +91,15 @@ function verticalTicks(marks: readonly Mark[], bound: number): object {
   return { values, format: ',.4~r' };
 }
 
-function goalLayers(goal: Goal, bound: number): object[] {
+/** The curve crosses the goal at the answer, so the label keeps to the other end. */
+function labelPlace(marks: readonly Mark[]): object {
+  const isAnswerOnTheRight = marks.findIndex(({ isAnswer }) => isAnswer) >= marks.length / 2;
+  return isAnswerOnTheRight ? { align: 'left', x: 0, dx: 4 } : { align: 'right', x: 'width' };
+}
+
+function goalLayers(goal: Goal, bound: number, marks: readonly Mark[]): object[] {
   const data = { values: [{ label: escapeControls(`The goal: ${describeBound(goal)}`) }] };
-  const text = { type: 'text', align: 'right', baseline: 'bottom', x: 'width', dy: -4, color: COLOURS.vermilion };
+  const text = { type: 'text', ...labelPlace(marks), baseline: 'bottom', dy: -4, color: COLOURS.vermilion };
   return [
     { data, mark: { type: 'rule', color: COLOURS.vermilion, strokeDash: [6, 3] }, encoding: { y: { datum: bound } } },
     { data, mark: text, encoding: { y: { datum: bound }, text: { field: 'label' } } },
@@ -131,7 +137,7 @@ function layersOf(panel: Panel, marks: readonly Mark[], x: object, isOrdered: bo
     ...spread,
     { mark: dot, encoding: { ...dots, y: y('mean') } },
     { transform: [{ filter: 'datum.mean === null' }], mark: { ...dot, y: 0 }, encoding: dots },
-    ...(panel.goal === undefined ? [] : goalLayers(panel.goal, bound)),
+    ...(panel.goal === undefined ? [] : goalLayers(panel.goal, bound, marks)),
   ];
 }
 

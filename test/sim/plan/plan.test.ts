@@ -168,6 +168,15 @@ test("the chart has the goal's line and a band, and keeps names as text", async 
   }
 });
 
+test.for([
+  ['<=4', 'start'],
+  ['<=100', 'end'],
+])("with the goal %s, its label keeps away from the answer, at the line's %s", async ([goal, anchor]) => {
+  const figures = [90, 50, 20, 2].map((figure) => [figure, figure]);
+  const svg = await renderSvg(planFigure(planOfFigures(figures, goal), new Map()).spec);
+  expect(svg).toMatch(new RegExp(`<text text-anchor="${anchor}"[^>]*>The goal`));
+});
+
 describe('the command', () => {
   const planIn = (cwd, ...more) => clustersim(['plan', 's.json', '--vary', `${COUNT}=2..4`, ...more], { cwd });
 
