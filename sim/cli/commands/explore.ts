@@ -26,7 +26,7 @@ export interface ExploreArguments extends ScenarioArguments, ExecutorArguments {
 
 const EXAMPLES = exampleLines(
   ['Try the shipped scheduler under 50 sets of faults', 'explore mixed --seeds 1..50'],
-  ['Shrink a bundled bug to a scenario and a test', 'explore cancel-race --fail-fast --out found'],
+  ['Shrink a bundled bug to a scenario and a test', 'explore cancel-race --fail-fast --out test/found'],
 );
 
 export const exploreCommand: CommandModule<CommonArguments, ExploreArguments> = {
