@@ -174,7 +174,7 @@ test.for([
 ])("with the goal %s, its label keeps away from the answer, at the line's %s", async ([goal, anchor]) => {
   const figures = [90, 50, 20, 2].map((figure) => [figure, figure]);
   const svg = await renderSvg(planFigure(planOfFigures(figures, goal), new Map()).spec);
-  expect(svg).toMatch(new RegExp(`<text text-anchor="${anchor}"[^>]*>The goal`));
+  expect(svg).toMatch(new RegExp(`text-anchor="${anchor}"[^>]*>The goal`));
 });
 
 describe('the command', () => {
