@@ -4,7 +4,7 @@ import math
 import sys
 import traceback
 
-SUPPORTED = {"cores", "stage", "after", "limitUs", "priority", "pool"}
+SUPPORTED = {"cores", "stage", "after", "limitUs", "estimateUs", "priority", "pool"}
 MAX_TRIES = 20
 REST_US = 10_000_000
 

@@ -1,7 +1,7 @@
 // A small, correct scheduler for tasks that need only cores and one another. minimal.py is the same in Python.
 import type { Scheduler, SchedulerInput, SchedulerOutput, SchedulerSetup, SchedulerTask } from 'clustersim';
 
-const SUPPORTED = ['cores', 'stage', 'after', 'limitUs', 'priority', 'pool'];
+const SUPPORTED = ['cores', 'stage', 'after', 'limitUs', 'estimateUs', 'priority', 'pool'];
 const MAX_TRIES = 20;
 const REST_US = 10_000_000;
 

@@ -74,6 +74,7 @@ function areAlike(left: TaskSpec, right: TaskSpec): boolean {
     left.gpus === right.gpus &&
     left.workers === right.workers &&
     left.limitUs === right.limitUs &&
+    left.estimateUs === right.estimateUs &&
     left.pool === right.pool &&
     sameItems(left.outputs, right.outputs) &&
     sameItems(left.features, right.features) &&

@@ -38,6 +38,7 @@ const taskKeys = z.strictObject({
   priority: z.number().optional(),
   requires: names.optional(),
   limit: timeLimit.optional(),
+  estimate: timeLimit.optional(),
   at: time.optional(),
   workers: z
     .union(

@@ -47,6 +47,7 @@ export function makeSpec(
   stage: number,
 ): TaskSpec {
   claimMemory(SPEC_BYTES + BYTES_PER_INPUT * links.inputs.length);
+  const { limit = Infinity, estimate = Infinity } = keys;
   return {
     cores: Math.max(1, demands.cores),
     memoryBytes: demands.memoryBytes,
@@ -54,7 +55,8 @@ export function makeSpec(
     gpus: keys.gpus ?? 0,
     workers: keys.workers ?? 1,
     features: keys.requires ?? NOTHING,
-    limitUs: keys.limit ?? Infinity,
+    limitUs: limit,
+    estimateUs: estimate < limit ? estimate : undefined,
     inputs: links.inputs,
     outputs,
     after: links.after,

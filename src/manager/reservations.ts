@@ -1,6 +1,6 @@
 import { totalCores } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
-import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
+import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
 import { Timeline } from '../support/timeline.js';
 import type { Attempt } from './records.js';
 import { SlotSearch } from './slot-search.js';
@@ -49,7 +49,7 @@ export class Reservations {
   /** Whether starting the task now would take cores from a reservation that names no workers. */
   lacksCoresFor(spec: TaskSpec): boolean {
     const nowUs = this.state.outbox.nowUs;
-    const untilUs = Math.min(nowUs + spec.limitUs, this.lastStartUs + 1);
+    const untilUs = Math.min(nowUs + plannedUs(spec), this.lastStartUs + 1);
     return this.isPooled && this.freeCores.leastBetween(nowUs, untilUs) < totalCores(spec);
   }
 
@@ -95,13 +95,13 @@ export class Reservations {
       this.drawFreeCores();
     }
     const cores = totalCores(spec);
-    const startUs = this.freeCores.firstSpanWith(cores, spec.limitUs);
+    const startUs = this.freeCores.firstSpanWith(cores, plannedUs(spec));
     context.countWork('reservation', this.freeCores.size);
     if (startUs === outbox.nowUs) {
       return NONE;
     }
     if (startUs !== Infinity) {
-      this.freeCores.take(cores, startUs, startUs + spec.limitUs);
+      this.freeCores.take(cores, startUs, startUs + plannedUs(spec));
       this.lastStartUs = Math.max(this.lastStartUs, startUs);
     }
     return startUs;

@@ -1,4 +1,5 @@
 import { totalCores } from '../protocol/capacity.js';
+import { plannedUs } from '../protocol/task.js';
 import { countUpTo, type Timeline } from '../support/timeline.js';
 import type { Attempt } from './records.js';
 
@@ -14,7 +15,7 @@ export function expectedEndUs(attempt: Attempt, nowUs: number): number {
 }
 
 function dueUs({ sentAtUs, spec }: Attempt): number {
-  return Math.min(sentAtUs + spec.limitUs, END_OF_TIME_US);
+  return Math.min(sentAtUs + plannedUs(spec), END_OF_TIME_US);
 }
 
 /** The live attempts, each by its part of rank 0, in order of expected end. */

@@ -1,6 +1,6 @@
 import { canTakePart, leastShare } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
-import { ANY_WORKERS, needsOnlyCores, type Resources, type TaskSpec } from '../protocol/task.js';
+import { ANY_WORKERS, needsOnlyCores, plannedUs, type Resources, type TaskSpec } from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
 import { countUpTo, Timeline } from '../support/timeline.js';
 import type { Attempt } from './records.js';
@@ -56,7 +56,7 @@ export class WorkerPlan {
     if (drawn === undefined) {
       return worker.freeBesideCores[resource];
     }
-    const endUs = this.nowUs + spec.limitUs;
+    const endUs = this.nowUs + plannedUs(spec);
     const hasCores = drawn.cores.leastBetween(this.nowUs, endUs) >= leastShare(spec).cores;
     return hasCores ? this.timeline(worker, resource).leastBetween(this.nowUs, endUs) : 0;
   }
@@ -66,7 +66,7 @@ export class WorkerPlan {
     if (!worker.takesTasks) {
       return 0;
     }
-    const endUs = startUs + spec.limitUs;
+    const endUs = startUs + plannedUs(spec);
     const cores = this.timelinesOf(worker).cores.leastBetween(startUs, endUs);
     if (cores <= 0 || !canTakePart(spec, worker)) {
       return 0;
@@ -85,7 +85,7 @@ export class WorkerPlan {
   /** Sets aside the task's needs on as many of these workers as it takes, in their order. */
   book(spec: TaskSpec, startUs: number, workers: readonly WorkerRecord[]): void {
     const gathersCores = spec.workers === ANY_WORKERS;
-    const endUs = startUs + spec.limitUs;
+    const endUs = startUs + plannedUs(spec);
     const booked: WorkerRecord[] = [];
     let missing = gathersCores ? spec.cores : spec.workers;
     while (missing > 0) {
@@ -114,7 +114,7 @@ export class WorkerPlan {
   }
 
   private bookPart(worker: WorkerRecord, spec: TaskSpec, cores: number, startUs: number): void {
-    const endUs = startUs + spec.limitUs;
+    const endUs = startUs + plannedUs(spec);
     const takesAll = this.state.settings.backfill.wholeWorkers;
     this.timelinesOf(worker).cores.take(takesAll ? worker.capacity.cores : cores, startUs, endUs);
     for (const resource of BESIDE_CORES) {

@@ -1,5 +1,5 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
-import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
+import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
 import type { Offer, StartOutcome } from '../seams/queue.js';
 import { Lane, type Ordering } from './lane.js';
 import { precedes } from './run-tree.js';
@@ -33,7 +33,7 @@ function passOver(lane: Lane, outcome: StartOutcome, offer: Offer | undefined, g
     }
   } else if (outcome === 'reserved') {
     lane.skipAllLongerThan(gapUs);
-    if (offer !== undefined && lane.task !== NONE && lane.spec.limitUs > gapUs) {
+    if (offer !== undefined && lane.task !== NONE && plannedUs(lane.spec) > gapUs) {
       lane.skipAllLongBeyond(offer.mostUnreservedSpaceFor(tried));
     }
   } else {

@@ -1,5 +1,5 @@
 import type { TaskId } from '../protocol/ids.js';
-import type { TaskSpec } from '../protocol/task.js';
+import { plannedUs, type TaskSpec } from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
 
 export interface Position {
@@ -45,7 +45,7 @@ export function newRun(task: TaskId, spec: TaskSpec, priority: number, order: nu
     right: undefined,
     leastMemoryBytes: spec.memoryBytes,
     leastDiskBytes: spec.diskBytes,
-    leastLimitUs: spec.limitUs,
+    leastLimitUs: plannedUs(spec),
   };
 }
 
@@ -54,7 +54,7 @@ function link(run: Run, left: Run | undefined, right: Run | undefined): Run {
   run.right = right;
   run.leastMemoryBytes = run.spec.memoryBytes;
   run.leastDiskBytes = run.spec.diskBytes;
-  run.leastLimitUs = run.spec.limitUs;
+  run.leastLimitUs = plannedUs(run.spec);
   absorbLeast(run, left);
   absorbLeast(run, right);
   return run;
@@ -162,7 +162,7 @@ export function findRun(root: Run | undefined, from: Position, bounds: Bounds): 
     return earlier;
   }
   const spec = root.spec;
-  if (reaches(root, from) && isWithin(bounds, spec.memoryBytes, spec.diskBytes, spec.limitUs)) {
+  if (reaches(root, from) && isWithin(bounds, spec.memoryBytes, spec.diskBytes, plannedUs(spec))) {
     return root;
   }
   return findRun(root.right, from, bounds);

@@ -53,6 +53,8 @@ export interface TaskSpec extends Resources {
   readonly features: readonly string[];
   /** The wall-time limit, or Infinity. */
   readonly limitUs: number;
+  /** How long it is expected to run. Backfilling plans with it in place of the limit, and nothing enforces it. */
+  readonly estimateUs?: number | undefined;
   readonly inputs: readonly FileSpec[];
   readonly outputs: readonly FileSpec[];
   /** Includes the producers of its inputs. */
@@ -64,6 +66,11 @@ export interface TaskSpec extends Resources {
   readonly stage: number;
   /** Only the `fair` queue heeds it. */
   readonly pool: string;
+}
+
+/** For how long a plan sets room aside for the task. */
+export function plannedUs(spec: TaskSpec): number {
+  return spec.estimateUs ?? spec.limitUs;
 }
 
 export function fitsWithin(need: Resources, room: Resources): boolean {

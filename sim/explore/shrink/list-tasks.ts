@@ -108,6 +108,7 @@ function listedTask(workload: Workload, task: TaskId, submitUs: number, cancelUs
     priority: unless(0, spec.priority),
     pool: unless(DEFAULT_POOL, spec.pool),
     limit: unless(Infinity, spec.limitUs, writeTime),
+    estimate: spec.estimateUs === undefined ? undefined : writeTime(spec.estimateUs),
     fails: unless(0, workload.failingRuns(task), (runs) => runs === Infinity || runs),
     command: workload.command(task),
     cancelAt: cancelUs === undefined ? undefined : writeTime(cancelUs),

@@ -39,6 +39,7 @@ export function describeTask(task: TaskId, spec: TaskSpec, names: Names): Schedu
     ...(workers !== 1 && { workers: workers === ANY_WORKERS ? 'any' : workers }),
     ...(features.length > 0 && { requires: [...features] }),
     ...(limitUs !== Infinity && { limitUs }),
+    ...(spec.estimateUs !== undefined && { estimateUs: spec.estimateUs }),
     ...(spec.after.length > 0 && { after: describeDependencies(task, spec, names) }),
     ...(spec.inputs.length > 0 && { inputs: spec.inputs.map((file) => describeFile(file, names)) }),
     ...(spec.outputs.length > 0 && { outputs: spec.outputs.map((file) => describeFile(file, names)) }),

@@ -37,6 +37,8 @@ export interface SchedulerTask {
   readonly requires?: readonly string[];
   /** The worker enforces it. */
   readonly limitUs?: number;
+  /** How long it is expected to run, for planning. Nothing enforces it. */
+  readonly estimateUs?: number;
   /** Includes the producers of its inputs. `failure` holds once all have ended and at least one did not succeed. */
   readonly after?: readonly { readonly on: 'success' | 'failure' | 'end'; readonly tasks: readonly string[] }[];
   readonly inputs?: readonly SchedulerFile[];
