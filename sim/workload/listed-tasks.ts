@@ -75,6 +75,7 @@ function areAlike(left: TaskSpec, right: TaskSpec): boolean {
     left.workers === right.workers &&
     left.limitUs === right.limitUs &&
     left.estimateUs === right.estimateUs &&
+    left.priority === right.priority &&
     left.pool === right.pool &&
     sameItems(left.outputs, right.outputs) &&
     sameItems(left.features, right.features) &&
