@@ -69,7 +69,7 @@ export interface SchedulerSettings {
   readonly afterLoss: LossSettings;
   readonly retry: RetrySettings;
   readonly transfers: TransferSettings;
-  /** A worker on which `afterFailures` different tasks fail in a row gets no work for `forUs`. */
+  /** A worker that is to blame for the failures of at least `afterFailures` tasks in a row gets no work for `forUs`. */
   readonly exclusion: { readonly afterFailures: number; readonly forUs: number };
   readonly heartbeat: { readonly intervalUs: number; readonly timeoutUs: number };
   /** How long a request may go unconfirmed before it counts as lost. */

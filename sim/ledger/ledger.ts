@@ -4,6 +4,7 @@ import type { TraceNames } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import { Bill } from './bill.js';
 import { Computations } from './computations.js';
+import { Exclusions } from './exclusions.js';
 import type { RunFacts } from './facts.js';
 import { FileLedger } from './file-ledger.js';
 import { LinkUse } from './link-use.js';
@@ -24,6 +25,7 @@ export class Ledger {
   readonly computations: Computations;
   readonly period: Period;
   readonly bill: Bill;
+  readonly exclusions: Exclusions;
   readonly memory: ResourceUse;
   readonly gpus: ResourceUse;
   readonly links: LinkUse | undefined;
@@ -47,6 +49,7 @@ export class Ledger {
     }));
     this.period = new Period(this.tasks);
     this.bill = new Bill(trace, workers, this.period);
+    this.exclusions = new Exclusions(trace, this.period);
     this.memory = new ResourceUse(this, 'memoryBytes');
     this.gpus = new ResourceUse(this, 'gpus');
     this.links = cluster === undefined ? undefined : new LinkUse(trace, cluster, this.period);

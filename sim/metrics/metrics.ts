@@ -59,6 +59,7 @@ export function measure(ledger: Ledger, { counts, failureReasons }: TaskTally, e
     failedTransfers: files.failedFetches,
     transferredBytes: files.transferredBytes,
     managerBusySeconds: toSeconds(samples.totalBusyUs),
+    excludedWorkerSeconds: toSeconds(ledger.exclusions.workerUsAt(endUs)),
   };
 }
 

@@ -110,6 +110,9 @@ export function metricRows(result: RunResult): string[][] {
   if (metrics.repeatedAttempts + metrics.forsakenAttempts > 0) {
     rows.push(['Attempts', `${formatCount(metrics.attempts)}, ${formatCount(metrics.forsakenAttempts)} forsaken`]);
   }
+  if (metrics.excludedWorkerSeconds > 0) {
+    rows.push(['Exclusions', `${formatSeconds(metrics.excludedWorkerSeconds)} of worker time got no work`]);
+  }
   if (metrics.recoveryTasks > 0) {
     rows.push(['Recoveries', `${counted(metrics.recoveryTasks, 'task')} submitted to recompute lost files`]);
   }

@@ -98,6 +98,8 @@ export interface Metrics extends WaitMetrics, UseMetrics {
   readonly failedTransfers: number;
   readonly transferredBytes: number;
   readonly managerBusySeconds: number;
+  /** The time for which excluded workers got no work, summed over them. */
+  readonly excludedWorkerSeconds: number;
 }
 
 export interface BatchRate {

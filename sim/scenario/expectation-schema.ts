@@ -152,6 +152,7 @@ const metrics: Mirror<Metrics> = {
   failedTransfers: number,
   transferredBytes: bytes,
   managerBusySeconds: seconds,
+  excludedWorkerSeconds: seconds,
 };
 
 /** The keys of a result's `metrics`. */

@@ -24,9 +24,9 @@ export class CandidateSearch implements Candidates {
   reservedCount: number = 0;
   /** The reservations to keep clear of. */
   plan: WorkerPlan | undefined = undefined;
+  avoided: ReadonlySet<WorkerRecord> | undefined = undefined;
   private need!: Resources;
   private index!: RoomIndex;
-  private avoided: ReadonlySet<WorkerRecord> | undefined = undefined;
 
   constructor(
     private readonly state: ManagerState,

@@ -3,7 +3,7 @@ import type { TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { Placement } from '../seams/placement.js';
-import type { Offer, Space, StartOutcome } from '../seams/queue.js';
+import type { Obstacle, Offer, Space, StartOutcome } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import { CandidateSearch } from './candidate-search.js';
 import type { FileRecovery } from './file-recovery.js';
@@ -18,9 +18,6 @@ import type { Setbacks } from './setbacks.js';
 import type { Speculation } from './speculation.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
-
-/** A pass gives up after passing over this many tasks, provided that a result will bring another pass. */
-const MAX_PASSED_OVER = 100;
 
 interface DispatcherParts {
   readonly placement: Placement;
@@ -38,7 +35,6 @@ export class Dispatcher implements Offer {
   private readonly launcher: Launcher;
   private readonly reservations: Reservations;
   private hasReserved: boolean = false;
-  private passedOver: number = 0;
   private readonly shortOfDisk: TaskId[] = [];
 
   constructor(
@@ -56,8 +52,7 @@ export class Dispatcher implements Offer {
   }
 
   get freeCores(): number {
-    const { attempts, workers } = this.state;
-    return this.passedOver >= MAX_PASSED_OVER && attempts.size > 0 ? 0 : workers.freeCores;
+    return this.state.workers.freeCores;
   }
 
   get nextOrder(): number {
@@ -68,7 +63,6 @@ export class Dispatcher implements Offer {
     const { ready, workers } = this.state;
     let mayStartMore = true;
     while (mayStartMore && ready.queuedCount > 0 && workers.freeCores > 0) {
-      this.passedOver = 0;
       mayStartMore = ready.makeOffer(this);
       if (this.hasReserved) {
         this.dropReservations();
@@ -97,6 +91,7 @@ export class Dispatcher implements Offer {
     }
     ready.dequeued(task);
     const lead = this.launcher.launch(task, spec, chosen, 'none');
+    this.parts.setbacks.started(lead);
     this.parts.speculation?.launched(lead);
     if (this.hasReserved) {
       this.reservations.started(lead);
@@ -104,6 +99,10 @@ export class Dispatcher implements Offer {
     }
     return 'started';
   };
+
+  obstacle(): Obstacle | undefined {
+    return this.placer.obstacle();
+  }
 
   couldStart(task: TaskId): boolean {
     const spec = this.state.tasks.spec(task);
@@ -161,11 +160,8 @@ export class Dispatcher implements Offer {
       return 'held';
     }
     const outcome = this.placer.whyNotPlaced(spec);
-    if (outcome === 'passed-over') {
-      this.passedOver += 1;
-      if (this.search.wasShortOfDisk) {
-        this.shortOfDisk.push(task);
-      }
+    if (outcome === 'passed-over' && this.search.wasShortOfDisk) {
+      this.shortOfDisk.push(task);
     }
     return outcome;
   }

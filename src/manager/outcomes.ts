@@ -78,8 +78,8 @@ export class Outcomes {
   }
 
   private readonly partSucceeded = (part: Attempt): void => {
-    const { attempts, tasks, policy } = this.state;
-    policy.afterSuccess?.(part.worker.id);
+    const { attempts, tasks } = this.state;
+    this.setbacks.succeeded(part);
     part.hasSucceeded = true;
     const lead = part.spec.workers === 1 ? part : this.leadOnceAllSucceeded(part);
     if (lead === undefined) {

@@ -2,10 +2,12 @@ import { canTakePart, totalCores } from '../protocol/capacity.js';
 import type { TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Placement } from '../seams/placement.js';
-import type { StartOutcome } from '../seams/queue.js';
+import type { Obstacle, Room, StartOutcome } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import type { CandidateSearch } from './candidate-search.js';
+import { footprintBytes } from './disk-space.js';
 import type { Placed } from './launcher.js';
+import { mostRoom } from './most-space.js';
 import type { Setbacks } from './setbacks.js';
 import type { ManagerState } from './state.js';
 import type { WorkerRecord } from './worker-record.js';
@@ -40,7 +42,7 @@ export class Placer {
   /** A task keeps off the workers where it went wrong, but only while that leaves it somewhere to go. */
   workersToAvoid(task: TaskId, spec: TaskSpec): ReadonlySet<WorkerRecord> | undefined {
     const avoided = spec.workers === 1 ? this.setbacks.avoidedBy(task) : undefined;
-    return avoided !== undefined && this.hasAlternative(spec, avoided) ? avoided : undefined;
+    return avoided !== undefined && this.alternativeTo(avoided, spec) !== undefined ? avoided : undefined;
   }
 
   /** Of the last call to `place`. */
@@ -49,6 +51,21 @@ export class Placer {
       return 'no-room';
     }
     return this.search.plan !== undefined && this.isOnlyReserved(spec) ? 'reserved' : 'passed-over';
+  }
+
+  /** Of the last call to `place`. */
+  obstacle(): Obstacle | undefined {
+    const { spec, avoided, wasShortOfDisk } = this.search;
+    if (avoided === undefined && !wasShortOfDisk) {
+      return undefined;
+    }
+    // The alternative is part of the group, since a task that is too large for it may have to avoid nothing.
+    const ids = [...(avoided ?? [])].map(({ id }) => id).sort((left, right) => left - right);
+    return {
+      group: avoided === undefined ? '' : `${this.alternativeTo(avoided, spec)?.id} for ${ids}`,
+      footprintBytes: footprintBytes(spec),
+      mostRoom: (): Room => mostRoom(this.state.workers, spec, avoided),
+    };
   }
 
   private readonly chooseOne = (): WorkerRecord | undefined => {
@@ -70,10 +87,10 @@ export class Placer {
     return isEnough ? chosen : undefined;
   }
 
-  private hasAlternative(spec: TaskSpec, avoided: ReadonlySet<WorkerRecord>): boolean {
+  private alternativeTo(avoided: ReadonlySet<WorkerRecord>, spec: TaskSpec): WorkerRecord | undefined {
     const isAlternative = (worker: WorkerRecord): boolean =>
       worker.isStaying && !avoided.has(worker) && canTakePart(spec, worker);
-    return this.state.workers.all.some(isAlternative);
+    return this.state.workers.all.find(isAlternative);
   }
 
   private lacksRoom(spec: TaskSpec): boolean {

@@ -2,6 +2,7 @@ import { type FileId, NONE, type TaskId } from '../protocol/ids.js';
 import type { Reason } from '../protocol/reasons.js';
 import type { RetryDecision } from '../seams/recovery.js';
 import { getOrCreate } from '../support/maps.js';
+import { PeerComparison } from './peer-comparison.js';
 import type { Attempt } from './records.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
@@ -16,6 +17,8 @@ interface TaskSetbacks {
 /** Counts what has gone wrong for each unfinished task, and carries out the recovery policy's side effects. */
 export class Setbacks {
   private readonly byTask: Map<TaskId, TaskSetbacks> = new Map();
+  /** Kept only once a task has failed. */
+  private peers: PeerComparison | undefined = undefined;
 
   constructor(
     private readonly state: ManagerState,
@@ -36,12 +39,23 @@ export class Setbacks {
     this.of(task).avoided.add(worker);
   }
 
+  started(lead: Attempt): void {
+    this.peers?.started(lead, this.failuresOf(lead.task));
+  }
+
+  succeeded(part: Attempt): void {
+    this.state.policy.afterSuccess?.(part.worker.id);
+    this.peers?.succeeded(part, this.failuresOf(part.task));
+  }
+
   record(attempt: Attempt, reason: Reason, missingInput: FileId = NONE): RetryDecision {
     const { task, worker } = attempt;
     const setbacks = this.of(task);
+    const failingShare = reason === 'task-failed' ? this.compareWithPeers(attempt) : 1;
     setbacks[reason === 'task-failed' ? 'failures' : 'otherSetbacks'] += 1;
     const { failures, otherSetbacks } = setbacks;
-    const decision = this.state.policy.afterSetback({ task, worker: worker.id, reason, failures, otherSetbacks });
+    const setback = { task, worker: worker.id, reason, failures, otherSetbacks, failingShare };
+    const decision = this.state.policy.afterSetback(setback);
     if (decision.avoidWorker) {
       setbacks.avoided.add(worker);
     }
@@ -60,6 +74,21 @@ export class Setbacks {
     if (this.byTask.size > 0) {
       this.byTask.delete(task);
     }
+  }
+
+  private compareWithPeers(failed: Attempt): number {
+    const { workers, attempts } = this.state;
+    if (this.peers === undefined) {
+      this.peers = new PeerComparison();
+      for (const attempt of workers.all.flatMap((worker) => worker.listAttempts())) {
+        this.started(attempt);
+      }
+    }
+    return this.peers.failed(failed, this.failuresOf(failed.task), attempts.nextId);
+  }
+
+  private failuresOf(task: TaskId): number {
+    return this.byTask.get(task)?.failures ?? 0;
   }
 
   private of(task: TaskId): TaskSetbacks {

@@ -4,8 +4,11 @@ import type { FailedTransfer, RecoveryPolicy, RetryDecision, Setback, TransferDe
 import type { SchedulerSettings } from '../settings.js';
 import { getOrCreate } from '../support/maps.js';
 
-/** Setbacks that suggest that something is wrong with the worker. */
-const WORKER_AT_FAULT: readonly Reason[] = ['task-failed', 'disk-full', 'no-room', 'unanswered', 'retrieval-failed'];
+/** Setbacks that no task can cause. */
+const WORKER_AT_FAULT: readonly Reason[] = ['disk-full', 'no-room', 'unanswered', 'retrieval-failed'];
+
+/** A worker is to blame for its tasks' failures once a healthy one would have had them no more often than this. */
+const CHANCE_TO_EXCLUDE = 1e-4;
 
 /** One failed fetch may be the network's doing. After this many, the copy is as good as lost. */
 const FETCH_FAILURES_PER_REPLICA = 2;
@@ -15,10 +18,16 @@ const SETBACKS_BEFORE_MOVING = 2;
 
 const MAX_DOUBLINGS = 30;
 
+/** What speaks against a worker since its last success. */
+interface Evidence {
+  readonly tasks: Set<TaskId>;
+  /** That these tasks would all have gone wrong on a healthy worker. */
+  chance: number;
+}
+
 /** Counts every attempt against a budget, so that no task can go round for ever. */
 export class BoundedRecovery implements RecoveryPolicy {
-  /** For each worker, the tasks that have gone wrong there since its last success. */
-  private readonly failureStreaks: Map<WorkerId, Set<TaskId>> = new Map();
+  private readonly evidence: Map<WorkerId, Evidence> = new Map();
 
   constructor(private readonly settings: SchedulerSettings) {}
 
@@ -33,8 +42,8 @@ export class BoundedRecovery implements RecoveryPolicy {
       retry: triesLeft >= 0 && setback.reason !== 'time-limit',
       delayUs: this.backoffUs(setback.reason, count),
       triesLeft,
-      avoidWorker: blamesWorker || keepsMissingInput,
-      excludeWorkerUs: blamesWorker ? this.exclusionUs(setback) : 0,
+      avoidWorker: isOwnFailure || blamesWorker || keepsMissingInput,
+      excludeWorkerUs: this.exclusionUs(setback, blamesWorker ? 0 : (setback.failingShare ?? 1)),
       distrustInput: true,
     };
   }
@@ -45,8 +54,8 @@ export class BoundedRecovery implements RecoveryPolicy {
   }
 
   afterSuccess(worker: WorkerId): void {
-    if (this.failureStreaks.size > 0) {
-      this.failureStreaks.delete(worker);
+    if (this.evidence.size > 0) {
+      this.evidence.delete(worker);
     }
   }
 
@@ -59,12 +68,17 @@ export class BoundedRecovery implements RecoveryPolicy {
     return Math.min(maxBackoffUs, backoffUs * (1 << Math.min(count - 1, MAX_DOUBLINGS)));
   }
 
-  private exclusionUs({ task, worker }: Setback): number {
-    const { afterFailures, forUs } = this.settings.exclusion;
-    const streak = getOrCreate(this.failureStreaks, worker, () => new Set<TaskId>());
-    if (streak.size < afterFailures) {
-      streak.add(task);
+  private exclusionUs({ task, worker }: Setback, chanceIfHealthy: number): number {
+    if (chanceIfHealthy === 1) {
+      return 0;
     }
-    return streak.size >= afterFailures ? forUs : 0;
+    const { afterFailures, forUs } = this.settings.exclusion;
+    const evidence = getOrCreate(this.evidence, worker, () => ({ tasks: new Set<TaskId>(), chance: 1 }));
+    const isEnough = (): boolean => evidence.tasks.size >= afterFailures && evidence.chance <= CHANCE_TO_EXCLUDE;
+    if (!isEnough() && !evidence.tasks.has(task)) {
+      evidence.tasks.add(task);
+      evidence.chance *= chanceIfHealthy;
+    }
+    return isEnough() ? forUs : 0;
   }
 }

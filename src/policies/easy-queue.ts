@@ -2,13 +2,12 @@ import { totalCores } from '../protocol/capacity.js';
 import { NONE, type TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Offer, Queue } from '../seams/queue.js';
-import { Lane } from './lane.js';
-import { Lanes } from './lanes.js';
+import { Lanes, singleLine } from './lanes.js';
 
 /** EASY backfilling: the first task that does not fit gets a reservation, and any that leaves it intact may start. */
 export class EasyQueue implements Queue {
   /** Every task is in both: the line finds the first, and the lanes find those that may fill a gap. */
-  private readonly line: Lane = new Lane();
+  private readonly line: Lanes = singleLine();
   private readonly lanes: Lanes = new Lanes();
 
   add(task: TaskId, spec: TaskSpec, order: number): void {
@@ -28,11 +27,11 @@ export class EasyQueue implements Queue {
       const outcome = offer.tryStart(line.task);
       if (outcome === 'started' || outcome === 'held') {
         lanes.remove(line.spec, line.order);
-        line.take();
+        line.advance(outcome);
       } else if (this.backfillBehind(line.task, offer)) {
         return;
       } else {
-        line.skip();
+        line.advance('passed-over', outcome === 'passed-over' ? offer : undefined);
       }
     }
   }

@@ -1,6 +1,6 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
-import type { Space } from '../seams/queue.js';
+import type { Room, Space } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import {
   type Bounds,
@@ -38,6 +38,7 @@ export class Lane implements Position {
     tooLong: undefined,
     spaceIfLong: undefined,
     gapUs: 0,
+    footprintBytes: Infinity,
   };
 
   constructor(private readonly ordering: Ordering = 'submission') {}
@@ -52,13 +53,13 @@ export class Lane implements Position {
     return this.current.spec;
   }
 
-  add(task: TaskId, spec: TaskSpec, order: number): void {
+  add(task: TaskId, spec: TaskSpec, order: number, footprintBytes: number = 0): void {
     const run = this.newest;
     if (run?.spec === spec && run.task + run.count === task && run.order + run.count === order) {
       run.count += 1;
       return;
     }
-    this.newest = newRun(task, spec, this.priorityOf(spec), order, 1);
+    this.newest = newRun(task, spec, this.priorityOf(spec), order, 1, footprintBytes);
     this.root = insertRun(this.root, this.newest);
   }
 
@@ -78,6 +79,7 @@ export class Lane implements Position {
     bounds.tooLarge = undefined;
     bounds.tooLong = undefined;
     bounds.spaceIfLong = undefined;
+    bounds.footprintBytes = Infinity;
     const run = firstRun(this.root);
     this.current = run;
     if (run === undefined) {
@@ -118,6 +120,13 @@ export class Lane implements Position {
   skipAllBeyond(space: Space): void {
     this.bounds.space = space;
     this.seek();
+  }
+
+  /** Moves on, and from now on also past tasks for which this is not enough. */
+  skipAllWithout(room: Room): void {
+    this.bounds.space = room;
+    this.bounds.footprintBytes = room.footprintBytes;
+    this.skip();
   }
 
   /** As `skipAllAsLarge`, but it still stops at tasks whose limit is within the gap. */
@@ -161,7 +170,10 @@ export class Lane implements Position {
     } else {
       run.count = before;
       if (after > 0) {
-        this.root = insertRun(this.root, newRun(run.task + before + 1, run.spec, run.priority, order + 1, after));
+        this.root = insertRun(
+          this.root,
+          newRun(run.task + before + 1, run.spec, run.priority, order + 1, after, run.footprintBytes),
+        );
       }
     }
   }

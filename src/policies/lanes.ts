@@ -1,6 +1,6 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
 import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
-import type { Offer, StartOutcome } from '../seams/queue.js';
+import type { Obstacle, Offer, StartOutcome } from '../seams/queue.js';
 import { Lane, type Ordering } from './lane.js';
 import { precedes } from './run-tree.js';
 
@@ -24,29 +24,29 @@ function shapeKey(spec: TaskSpec): number | string {
  * Small tasks leave a deep queue first, from its front, so those that remain get ever smaller towards its back. Each
  * refusal alone would then rule out only a few, which is why the offer is also asked how much space there is.
  */
-function passOver(lane: Lane, outcome: StartOutcome, offer: Offer | undefined, gapUs: number): void {
+function passOver(lane: Lane, outcome: 'no-room' | 'reserved', offer: Offer | undefined, gapUs: number): void {
   const tried = lane.task;
   if (outcome === 'no-room') {
     lane.skipAllAsLarge();
     if (offer !== undefined && lane.task !== NONE) {
       lane.skipAllBeyond(offer.mostSpaceFor(tried));
     }
-  } else if (outcome === 'reserved') {
+  } else {
     lane.skipAllLongerThan(gapUs);
     if (offer !== undefined && lane.task !== NONE && plannedUs(lane.spec) > gapUs) {
       lane.skipAllLongBeyond(offer.mostUnreservedSpaceFor(tried));
     }
-  } else {
-    lane.skip();
   }
 }
 
 /**
  * Ready tasks, sorted into lanes by all their demands but memory and disk. A walk merges the lanes in order,
- * so one task that does not fit rules out its like at once, however deep the queue.
+ * so one task that does not fit rules out its like at once, however deep the queue. A task that meets an obstacle
+ * moves to a lane for that obstacle, which lets later walks rule out its like too.
  */
 export class Lanes {
   private readonly byShape: Map<number | string, ShapeLane> = new Map();
+  private readonly byObstacle: Map<number | string, ShapeLane> = new Map();
   private readonly all: ShapeLane[] = [];
   /** The lane with the walk's next task. */
   private leading: Lane | undefined = undefined;
@@ -55,21 +55,35 @@ export class Lanes {
   /** Like tasks come in a row. */
   private lastAdded: { readonly spec: TaskSpec; readonly lane: Lane } | undefined = undefined;
 
-  constructor(private readonly ordering: Ordering = 'submission') {}
+  constructor(
+    private readonly ordering: Ordering = 'submission',
+    private readonly keyOf: (spec: TaskSpec) => number | string = shapeKey,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.all.every(({ lane }) => lane.isEmpty);
+  }
 
   add(task: TaskId, spec: TaskSpec, order: number): void {
     if (spec !== this.lastAdded?.spec) {
-      this.lastAdded = { spec, lane: this.laneFor(spec) };
+      this.lastAdded = { spec, lane: this.laneFor(this.byShape, this.keyOf(spec), spec) };
     }
     this.lastAdded.lane.add(task, spec, order);
   }
 
+  holds(spec: TaskSpec, order: number): boolean {
+    return this.all.some(({ lane }) => lane.holds(spec, order));
+  }
+
   remove(spec: TaskSpec, order: number): void {
-    this.byShape.get(shapeKey(spec))?.lane.remove(spec, order);
+    const own = this.byShape.get(this.keyOf(spec));
+    const isInOwn = this.byObstacle.size === 0 || own?.lane.holds(spec, order);
+    const holder = isInOwn ? own : [...this.byObstacle.values()].find(({ lane }) => lane.holds(spec, order));
+    holder?.lane.remove(spec, order);
   }
 
   /** Starts a walk over the tasks that need at most this many cores. */
-  rewind(maxCores: number): void {
+  rewind(maxCores: number = Infinity): void {
     this.leading = undefined;
     while (this.following.length > 0) {
       this.following.pop();
@@ -105,6 +119,8 @@ export class Lanes {
     const lane = this.leading as Lane;
     if (outcome === 'started' || outcome === 'held') {
       lane.take();
+    } else if (outcome === 'passed-over') {
+      this.passObstacle(lane, offer?.obstacle?.());
     } else {
       passOver(lane, outcome, offer, gapUs);
     }
@@ -114,12 +130,26 @@ export class Lanes {
     }
   }
 
-  private laneFor(spec: TaskSpec): Lane {
-    const key = shapeKey(spec);
-    let entry = this.byShape.get(key);
+  private passObstacle(lane: Lane, obstacle: Obstacle | undefined): void {
+    if (obstacle === undefined) {
+      lane.skip();
+      return;
+    }
+    const { task, spec, order } = lane;
+    const laneOfLike = this.laneFor(this.byObstacle, `${shapeKey(spec)} ${obstacle.group}`, spec);
+    if (laneOfLike === lane) {
+      lane.skipAllWithout(obstacle.mostRoom());
+    } else {
+      laneOfLike.add(task, spec, order, obstacle.footprintBytes);
+      lane.take();
+    }
+  }
+
+  private laneFor(lanes: Map<number | string, ShapeLane>, key: number | string, spec: TaskSpec): Lane {
+    let entry = lanes.get(key);
     if (entry === undefined) {
       entry = { key, cores: spec.cores, lane: new Lane(this.ordering) };
-      this.byShape.set(key, entry);
+      lanes.set(key, entry);
       this.all.push(entry);
     }
     return entry.lane;
@@ -153,6 +183,12 @@ export class Lanes {
   private dropLane(entry: ShapeLane, index: number): void {
     this.lastAdded = undefined;
     this.byShape.delete(entry.key);
+    this.byObstacle.delete(entry.key);
     this.all.splice(index, 1);
   }
+}
+
+/** For walks that visit tasks of every size, and so gain nothing by sorting them. Rewind it with no bound. */
+export function singleLine(ordering: Ordering = 'submission'): Lanes {
+  return new Lanes(ordering, () => 0);
 }

@@ -19,12 +19,15 @@ export interface Run extends Position {
   task: TaskId;
   count: number;
   readonly spec: TaskSpec;
+  /** `Obstacle.footprintBytes`, or 0 for tasks that have met no obstacle. */
+  readonly footprintBytes: number;
   readonly heapWeight: number;
   left: Run | undefined;
   right: Run | undefined;
   leastMemoryBytes: number;
   leastDiskBytes: number;
   leastLimitUs: number;
+  leastFootprintBytes: number;
 }
 
 /** Balances the treap as a random draw would, without using one. */
@@ -33,19 +36,28 @@ function scatter(order: number): number {
   return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> 2;
 }
 
-export function newRun(task: TaskId, spec: TaskSpec, priority: number, order: number, count: number): Run {
+export function newRun(
+  task: TaskId,
+  spec: TaskSpec,
+  priority: number,
+  order: number,
+  count: number,
+  footprintBytes: number,
+): Run {
   return {
     task,
     priority,
     order,
     count,
     spec,
+    footprintBytes,
     heapWeight: scatter(order),
     left: undefined,
     right: undefined,
     leastMemoryBytes: spec.memoryBytes,
     leastDiskBytes: spec.diskBytes,
     leastLimitUs: plannedUs(spec),
+    leastFootprintBytes: footprintBytes,
   };
 }
 
@@ -55,6 +67,7 @@ function link(run: Run, left: Run | undefined, right: Run | undefined): Run {
   run.leastMemoryBytes = run.spec.memoryBytes;
   run.leastDiskBytes = run.spec.diskBytes;
   run.leastLimitUs = plannedUs(run.spec);
+  run.leastFootprintBytes = run.footprintBytes;
   absorbLeast(run, left);
   absorbLeast(run, right);
   return run;
@@ -65,6 +78,7 @@ function absorbLeast(run: Run, child: Run | undefined): void {
     run.leastMemoryBytes = Math.min(run.leastMemoryBytes, child.leastMemoryBytes);
     run.leastDiskBytes = Math.min(run.leastDiskBytes, child.leastDiskBytes);
     run.leastLimitUs = Math.min(run.leastLimitUs, child.leastLimitUs);
+    run.leastFootprintBytes = Math.min(run.leastFootprintBytes, child.leastFootprintBytes);
   }
 }
 
@@ -133,6 +147,8 @@ export interface Bounds {
   /** Tasks that need more memory or more disk than this, unless their limit is within `gapUs`. */
   spaceIfLong: Space | undefined;
   gapUs: number;
+  /** Tasks with a larger footprint than this. */
+  footprintBytes: number;
 }
 
 function isSmaller(memoryBytes: number, diskBytes: number, than: TaskSpec | undefined): boolean {
@@ -154,7 +170,11 @@ function isWithin(bounds: Bounds, memoryBytes: number, diskBytes: number, limitU
 
 /** The first run that reaches `from` and is within the bounds. */
 export function findRun(root: Run | undefined, from: Position, bounds: Bounds): Run | undefined {
-  if (root === undefined || !isWithin(bounds, root.leastMemoryBytes, root.leastDiskBytes, root.leastLimitUs)) {
+  if (
+    root === undefined ||
+    root.leastFootprintBytes > bounds.footprintBytes ||
+    !isWithin(bounds, root.leastMemoryBytes, root.leastDiskBytes, root.leastLimitUs)
+  ) {
     return undefined;
   }
   const earlier = precedes(from, root) ? findRun(root.left, from, bounds) : undefined;
@@ -162,7 +182,11 @@ export function findRun(root: Run | undefined, from: Position, bounds: Bounds): 
     return earlier;
   }
   const spec = root.spec;
-  if (reaches(root, from) && isWithin(bounds, spec.memoryBytes, spec.diskBytes, plannedUs(spec))) {
+  if (
+    reaches(root, from) &&
+    root.footprintBytes <= bounds.footprintBytes &&
+    isWithin(bounds, spec.memoryBytes, spec.diskBytes, plannedUs(spec))
+  ) {
     return root;
   }
   return findRun(root.right, from, bounds);

@@ -1,12 +1,12 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Offer, Queue } from '../seams/queue.js';
-import { Lane } from './lane.js';
+import { type Lanes, singleLine } from './lanes.js';
 
 /** The rest of an array that has gone to the back. */
 interface Rest {
   readonly array: TaskId;
-  readonly lane: Lane;
+  readonly lane: Lanes;
   /** It stands just ahead of the task with this place in the order of submission. */
   readonly aheadOfOrder: number;
 }
@@ -17,7 +17,7 @@ function arrayOf(spec: TaskSpec): TaskId {
 
 /** `fifo`, except that when a task of an array starts and the next does not fit, the rest go to the back. */
 export class YieldingFifoQueue implements Queue {
-  private readonly line: Lane = new Lane();
+  private readonly line: Lanes = singleLine();
   /** By array, in the order in which they went to the back. */
   private readonly rests: Map<TaskId, Rest> = new Map();
 
@@ -56,11 +56,7 @@ export class YieldingFifoQueue implements Queue {
         return yields;
       }
       startedArray = outcome === 'started' ? array : NONE;
-      if (outcome === 'passed-over') {
-        lane.skip();
-      } else {
-        lane.take();
-      }
+      lane.advance(outcome, offer);
       if (!isLineFirst && lane.task === NONE) {
         rest = this.nextRest(rests);
       }
@@ -78,11 +74,11 @@ export class YieldingFifoQueue implements Queue {
     return rest;
   }
 
-  private sendToBack(array: TaskId, from: Lane, aheadOfOrder: number): void {
-    const lane = this.rests.get(array)?.lane ?? new Lane();
+  private sendToBack(array: TaskId, from: Lanes, aheadOfOrder: number): void {
+    const lane = this.rests.get(array)?.lane ?? singleLine();
     while (from !== lane && from.task !== NONE && arrayOf(from.spec) === array) {
       lane.add(from.task, from.spec, from.order);
-      from.take();
+      from.advance('started');
     }
     this.rests.delete(array);
     this.rests.set(array, { array, lane, aheadOfOrder });

@@ -13,6 +13,20 @@ export type StartOutcome = 'started' | 'held' | 'no-room' | 'reserved' | 'passed
 
 export type Space = Pick<Resources, 'memoryBytes' | 'diskBytes'>;
 
+export interface Room extends Space {
+  readonly footprintBytes: number;
+}
+
+/** Why a task was passed over, in a form that lets a queue pass over its like without trying each. */
+export interface Obstacle {
+  /** Tasks with the same cores, GPUs, features and group may go to the same workers. */
+  readonly group: string;
+  /** The disk that the task's files and the task itself take on any worker. */
+  readonly footprintBytes: number;
+  /** The most that those workers could give a task of the group now. */
+  mostRoom(): Room;
+}
+
 /** The manager's offer to start tasks now. */
 export interface Offer {
   readonly nowUs: number;
@@ -21,6 +35,8 @@ export interface Offer {
   /** The place in the order of submission that the next task to be submitted will get. */
   readonly nextOrder: number;
   tryStart(task: TaskId): StartOutcome;
+  /** Of the task that `tryStart` has just passed over. Nothing if only a part's choice stood in its way. */
+  obstacle?(): Obstacle | undefined;
   /** Whether there are workers for the task now, clear of the reservations. It starts nothing. */
   couldStart(task: TaskId): boolean;
   /**

@@ -12,6 +12,11 @@ export interface Setback {
   readonly failures: number;
   /** How often its attempts have ended in any other way. */
   readonly otherSetbacks: number;
+  /**
+   * For `task-failed`: of the workers that were given the same try of a task of this stage, the share on which the
+   * latest failed. The lower it is, the more this worker stands out. It is 1 if the setback allows no such comparison.
+   */
+  readonly failingShare?: number;
 }
 
 export interface RetryDecision {

@@ -161,8 +161,8 @@ export const MUTANTS = [
   {
     name: 'a task avoids even the last worker that could run it',
     file: 'src/manager/placer.ts',
-    find: '.some(isAlternative)',
-    replace: '.some(Boolean)',
+    find: '.find(isAlternative)',
+    replace: '.find(Boolean)',
   },
   {
     name: 'a repeated dispatch runs twice',

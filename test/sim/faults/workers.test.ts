@@ -137,7 +137,8 @@ test('a worker that fails every task at once is excluded, and costs no task its 
     workload: [{ bag: { count: 50, duration: 10 } }],
   });
   expect(result).toMatchObject({ verdict: 'ok', tasks: { done: 50 }, makespanSeconds: 500 });
-  expect(records('process-ended', { worker: 'node0', at: 0 })).toHaveLength(3);
+  // The first failure does not count, and with one of two workers failing, 14 more bring the chance below 1 in 10,000.
+  expect(records('process-ended', { worker: 'node0', at: 0 })).toHaveLength(15);
   expect(records('worker-belief', { belief: 'readmitted' })[0].at).toBe(60);
 });
 

@@ -42,11 +42,11 @@ describe('results and retries', () => {
     expect(driver.finish(0, 'time-limit')).toEqual(['t0 WAITING_RETRIEVAL: time-limit', 't0 FAILED: time-limit']);
   });
 
-  test('a worker on which different tasks fail gets none until its exclusion ends', () => {
+  test('a worker whose disk fails different tasks gets none until its exclusion ends', () => {
     const driver = new Driver([{}]);
     driver.submit({}, 2);
-    driver.finish(0, 'task-failed');
-    expect(driver.finish(1, 'task-failed')).toContain('w0 excluded');
+    driver.finish(0, 'disk-full');
+    expect(driver.finish(1, 'disk-full')).toContain('w0 excluded');
     expect(driver.advanceTo(6999)).toEqual([]);
     expect(driver.advanceTo(7000)).toEqual(['w0 readmitted', 't0 RUNNING', 'dispatch a2 to w0']);
   });

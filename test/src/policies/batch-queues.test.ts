@@ -167,6 +167,52 @@ describe.each(['greedy', 'easy', 'fair'])('%s, with tasks of mixed cores and mem
   );
 });
 
+describe.each([
+  { queue: 'greedy' },
+  { queue: 'fifo' },
+  { queue: 'fifo', arraysYield: true },
+  { queue: 'easy' },
+  { queue: 'priority' },
+  { queue: 'fair' },
+])('%j, with tasks that have room but may not use it', (scheduler) => {
+  const hog = { id: 'long', duration: '10h', outputs: [{ name: 'o', size: '9GB', returned: true }] };
+  const shortOfDisk = (count: number, small, size: unknown = '2GB') => ({
+    scheduler,
+    cluster: workers(1, 8, { disk: '10GB' }),
+    workload: [
+      ...listed(hog),
+      { bag: { name: 'big', count, duration: 1, output: { size, returned: true } } },
+      { bag: { name: 'small', ...small } },
+    ],
+  });
+  const mixedSizes = (count: number) => shortOfDisk(count, { count, duration: 1 }, { uniform: ['0.5GB', '5GB'] });
+  const blackHole = (count: number) => ({
+    scheduler: { ...scheduler, exclusion: { for: 0 } },
+    cluster: workers(3, 2),
+    workload: [{ bag: { count, duration: { uniform: [5, 10] } } }],
+    faults: [{ kind: 'fail-tasks', worker: 'node1', at: 0 }],
+  });
+
+  test.each([99, 100, 5000])('starts those behind %i of them', (count) => {
+    const { task } = run(shortOfDisk(count, { count: 7, duration: '10h' }), { keepRecords: false });
+    expect(task('small-6').start).toBe(0);
+  });
+
+  describe.each([
+    ['for want of disk', mixedSizes],
+    ['on the worker where they failed', blackHole],
+  ])('%s', (_, scenario) => {
+    test('does work in proportion to their number', () => {
+      expect(runCountingTries(scenario(2000)).tries / runCountingTries(scenario(200)).tries).toBeLessThan(12);
+    });
+
+    test('gives the same waits as when it tries each', () => {
+      const blind = runCountingTries(scenario(150), { obstacle: () => undefined });
+      expect(runCountingTries(scenario(150)).result.metrics).toEqual(blind.result.metrics);
+    });
+  });
+});
+
 function bound(owner, key) {
   return typeof owner[key] === 'function' ? owner[key].bind(owner) : owner[key];
 }

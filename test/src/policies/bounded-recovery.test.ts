@@ -23,7 +23,7 @@ test.each([
 
 test('only different tasks that fail in a row exclude a worker', () => {
   const policy = new BoundedRecovery(SETTINGS);
-  const exclusionAfter = (task: number) => policy.afterSetback(setback({ task })).excludeWorkerUs;
+  const exclusionAfter = (task: number) => policy.afterSetback(setback({ task, reason: 'disk-full' })).excludeWorkerUs;
   expect([0, 0, 0].map(exclusionAfter)).toEqual([0, 0, 0]);
   policy.afterSuccess(0);
   expect([1, 2].map(exclusionAfter)).toEqual([0, 7000]);
