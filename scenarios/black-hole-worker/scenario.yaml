@@ -14,9 +14,8 @@ faults:
   - { kind: fail-tasks, worker: node3, failAfter: 3s, at: 0 }
 defaultVariant: faulty
 variants:
-  # Tasks that fail with a reason are no finding, so the bug shows in the counts.
   faulty:
     parts: { recovery: retries-at-once }
-    expect: { verdict: ok, tasks: { done: 6, failed: 34 }, failureReasons: { task-failed: 34 } }
+    expect: { verdict: tasks-failed, tasks: { done: 6, failed: 34 }, failureReasons: { task-failed: 34 } }
   fixed:
     expect: { verdict: ok, tasks: { done: 40 } }

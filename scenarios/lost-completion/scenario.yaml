@@ -25,4 +25,4 @@ variants:
     parts: { jobMonitor: ignores-failed-jobs }
     expect: { verdict: stall }
   fixed:
-    expect: { verdict: ok }
+    expect: { verdict: tasks-failed }

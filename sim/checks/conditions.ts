@@ -17,12 +17,12 @@ export class Conditions {
   ) {}
 
   /** The first of the task's dependencies that is in this condition. */
-  find(task: TaskId, isWanted: (condition: Condition) => boolean): Dependency | undefined {
+  find(task: TaskId, isWanted: (condition: Condition, dependency: Dependency) => boolean): Dependency | undefined {
     const program = this.ledger.tasks.program(task);
     const spec = this.ledger.spec(program);
     for (const declared of spec.after) {
       const dependency = resolveDependency(program, spec, declared);
-      if (isWanted(this.conditionOf(dependency))) {
+      if (isWanted(this.conditionOf(dependency), dependency)) {
         return dependency;
       }
     }

@@ -5,6 +5,7 @@ import { RecordKind } from '../trace/record.js';
 import { CancelRule } from './cancel-rule.js';
 import { CapacityRules } from './capacity-rules.js';
 import { findDecay } from './decay.js';
+import { FailedTasksCheck } from './failed-tasks.js';
 import type { Ending } from './finding.js';
 import { findLeaks } from './leak.js';
 import { LivelockCheck } from './livelock.js';
@@ -23,6 +24,7 @@ export class Judge {
   private readonly rules: SafetyRules | undefined;
   private readonly livelock: LivelockCheck;
   private readonly standstill: StandstillCheck;
+  private readonly failedTasks: FailedTasksCheck | undefined;
   /** A log has no truth and no counted work, so these stand in for the checks that need them. */
   private readonly forLog: { readonly standstill: LogStandstillCheck; readonly decay: LogDecayCheck } | undefined;
 
@@ -42,6 +44,7 @@ export class Judge {
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger);
+    this.failedTasks = ledger.facts.declared && new FailedTasksCheck(ledger, ledger.facts.declared);
     ledger.trace.auditor = new TaskAudit(ledger, this.livelock, this.rules);
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
@@ -73,6 +76,7 @@ export class Judge {
       ...this.unfinishedWork(ending),
       this.forLog === undefined ? findDecay(this.ledger) : this.forLog.decay.finding(),
       ...findLeaks(this.ledger),
+      this.failedTasks?.finding(),
     ];
     return findings
       .filter((finding) => finding !== undefined)

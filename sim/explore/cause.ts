@@ -7,7 +7,7 @@ const THROW =
 const NAME_IN_INPUT = /"(?:tasks?|worker|file)":\[?"([^"]+)"/g;
 const LONGEST_TEXT = 100;
 
-/** The findings that count against the scheduler, the gravest first. */
+/** The findings that can count against the scheduler, the gravest first. Faults may excuse `tasks-failed`. */
 export function failuresOf(result: RunResult): Finding[] {
   return result.findings.filter(({ kind }) => kind !== 'blocked' && kind !== 'inconclusive');
 }
@@ -45,6 +45,8 @@ function traitOf({ kind, details, message }: Finding): unknown {
       return describeLivelock(details);
     case 'stall':
       return details.spins === true ? 'the scheduler spins' : `a task stays ${details.state}`;
+    case 'tasks-failed':
+      return details.reason;
     default:
       return details.label;
   }

@@ -1,6 +1,6 @@
 import type { DataObject } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
-import type { RunResult } from '../result/result.js';
+import type { Finding, RunResult } from '../result/result.js';
 import type { LoadedScenario } from '../scenario/resolve-document.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { Simulation } from '../world/simulation.js';
@@ -8,7 +8,7 @@ import { causeOf, failuresOf } from './cause.js';
 import { watchSituations } from './situations.js';
 import { drawStorm, kindsFor, type StormKind } from './storm/storm.js';
 import type { Survey } from './survey.js';
-import { countOnce, type FailureGroup, mergeTallies, type Tally } from './tally.js';
+import { countOnce, type FailureGroup, type FailureKind, mergeTallies, type Tally } from './tally.js';
 import { type Terrain, terrainOf } from './terrain.js';
 
 /** All that decides what a seed comes to. It is plain data, so that it can be sent to a thread. */
@@ -72,9 +72,10 @@ export class Explorer {
     this.kinds = kindsFor(this.terrain, plan.kinds);
   }
 
-  /** A scenario that gives this seed's run by itself. */
-  documentFor(seed: number): DataObject {
-    return { ...this.base, seed, faults: this.faultsFor(seed).map((fault) => ({ ...fault, optional: true })) };
+  /** A scenario that gives this seed's run by itself; or, for failed tasks, the run that they were judged by. */
+  documentFor(seed: number, kind?: FailureKind): DataObject {
+    const faults = kind === 'tasks-failed' ? this.ownFaults : this.faultsFor(seed);
+    return { ...this.base, seed, faults: faults.map((fault) => ({ ...fault, optional: true })) };
   }
 
   /** It may stop early, but tries at least one seed and skips none. */
@@ -95,7 +96,10 @@ export class Explorer {
     const situations = watchSituations(simulation.trace, this.terrain);
     const result = this.runner.run(simulation);
     const failures = new Map<string, FailureGroup>();
-    for (const finding of failuresOf(result).toReversed()) {
+    const findings = failuresOf(result).flatMap((finding) =>
+      finding.kind === 'tasks-failed' ? this.unexcusedFailedTasks(seed) : [finding],
+    );
+    for (const finding of findings.toReversed()) {
       const cause = causeOf(finding);
       failures.set(cause, { kind: finding.kind, cause, seeds: [seed], message: finding.message });
     }
@@ -115,16 +119,34 @@ export class Explorer {
     };
   }
 
+  /**
+   * Drawn faults can use up any scheduler's retries, so failed tasks count only if they fail without those too.
+   * The scenario's own faults excuse them if the shipped scheduler does no better.
+   */
+  private unexcusedFailedTasks(seed: number): Finding[] {
+    const failedIn = ({ findings }: RunResult): Finding[] => findings.filter(({ kind }) => kind === 'tasks-failed');
+    const scenario = this.load(seed, this.ownFaults);
+    const result = this.runner.run(new Simulation(scenario));
+    if (failedIn(result).length === 0 || result.faults.every(({ fired }) => fired === 0)) {
+      return failedIn(result);
+    }
+    const shipped = this.runner.run(new Simulation({ ...scenario, seams: {}, foreignCalls: undefined }));
+    return shipped.verdict === 'ok' ? failedIn(result) : [];
+  }
+
+  private get ownFaults(): readonly DataObject[] {
+    return (this.base.faults ?? []) as readonly DataObject[];
+  }
+
   /** The scenario's own faults come first, so that they keep their random draws. */
   private faultsFor(seed: number): DataObject[] {
-    const ownFaults = (this.base.faults ?? []) as readonly DataObject[];
-    return [...ownFaults, ...drawStorm(this.terrain, this.kinds, seed)];
+    return [...this.ownFaults, ...drawStorm(this.terrain, this.kinds, seed)];
   }
 
   /** A workload's draws may be valid for one seed and not for another. */
-  private load(seed: number): Scenario {
+  private load(seed: number, faults: readonly DataObject[] = this.faultsFor(seed)): Scenario {
     try {
-      return this.loaded.redraw(seed, this.faultsFor(seed));
+      return this.loaded.redraw(seed, faults);
     } catch (error) {
       throw error instanceof InputError ? new InputError(`with seed ${seed}, ${error.problem}`, error.mend) : error;
     }

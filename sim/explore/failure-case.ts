@@ -41,7 +41,7 @@ export function failureCase(
   const asCase = (document: unknown, result: RunResult, shrinking: Shrinking): FailureCase => {
     return { group, document, result, shrinking, workers: load(document).cluster.workers.length };
   };
-  const document = explorer.documentFor(firstSeed(group));
+  const document = explorer.documentFor(firstSeed(group), group.kind);
   const again = runner.run(new Simulation(load(document)));
   if (group.cause === NONDETERMINISM || !failuresOf(again).map(causeOf).includes(group.cause)) {
     return asCase(document, again, 'skipped');

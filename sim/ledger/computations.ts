@@ -4,8 +4,10 @@ import type { ClientPlan } from '../workload/workload.js';
 /** Which tasks stand for a batch client's computations, and which are their jobs. */
 export class Computations {
   private readonly jobs: Map<TaskId, readonly TaskId[]> = new Map();
+  private readonly plans: readonly ClientPlan[];
 
   constructor(plans: readonly ClientPlan[]) {
+    this.plans = plans.filter(({ kind }) => kind === 'computations');
     for (const { task, steps } of plans.flatMap((plan) => (plan.kind === 'computations' ? plan.computations : []))) {
       this.jobs.set(
         task,
@@ -16,6 +18,11 @@ export class Computations {
 
   get size(): number {
     return this.jobs.size;
+  }
+
+  /** Whether the task is a computation, or a job of one. */
+  includes(task: TaskId): boolean {
+    return this.plans.some(({ first, taskCount }) => task >= first && task < first + taskCount);
   }
 
   /** Undefined for a task that is no computation. */

@@ -3,11 +3,20 @@ import type { Workload } from '../workload/workload.js';
 
 type WorkerFacts = Pick<WorkerConfig, 'name' | 'capacity' | 'features'> & Partial<WorkerConfig>;
 
+/** What tells the failures that a workload asks for from the others. */
+export interface DeclaredWork {
+  readonly workload: Pick<Workload, 'durationUs' | 'failingRuns'>;
+  /** Retries after a task's own process failed. */
+  readonly maxFailures: number;
+}
+
 /** What was declared before the run. Everything else that checks and metrics know comes from trace records. */
 export interface RunFacts {
   /** A real system's log has no truth beside it, and no counted work. */
   readonly isFromLog?: true;
   readonly workload: Pick<Workload, 'taskCount' | 'files' | 'plans' | 'spec' | 'taskName' | 'fileName'>;
+  /** A log has none, so its failures stay as they are. */
+  readonly declared?: DeclaredWork;
   readonly workers: readonly WorkerFacts[];
   /** For its links, of which a log says nothing. */
   readonly cluster?: ClusterConfig;

@@ -2,11 +2,12 @@ import { NONE, type TaskId } from '../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../src/support/columns.js';
 import type { TaskSummary } from '../result/observed-run.js';
-import { REASONS, RecordKind, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
+import { REASONS, RecordKind, reasonCode, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
 import { Occupancy, type OccupancyTotals } from './occupancy.js';
 
+const TASK_FAILED_CODE = reasonCode('task-failed');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];
 
 interface RecoveryCopy {
@@ -31,6 +32,8 @@ export class TaskLedger {
   readonly processCounts: IntColumn;
   /** 1 once one of its processes has truly succeeded. */
   readonly hasSucceeded: ByteColumn;
+  /** How many of its attempts truly exited with an error. */
+  readonly failedRuns: IntColumn = new IntColumn();
   readonly workers: IntColumn;
   readonly cores: IntColumn;
   readonly lostWork: LostWork;
@@ -205,6 +208,9 @@ export class TaskLedger {
     this.lostWork.processEnded(record, this.processCounts.add(task, -1));
     if (ranUs > this.longestRunUs) {
       this.longestRunUs = ranUs;
+    }
+    if (reason === TASK_FAILED_CODE && record.detail <= 0) {
+      this.failedRuns.add(task, 1);
     }
     if (this.hasSucceeded.get(task) === 0) {
       this.ranUs.set(task, ranUs);

@@ -24,6 +24,7 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   starvation: 'A task waits without end while later ones pass it.',
   decay: 'Scheduling costs more and more for each task, and cores sit idle.',
   leak: 'Something that the scheduler holds keeps growing, though the load does not.',
+  'tasks-failed': 'Tasks failed that the workload does not make fail.',
   blocked: 'Work remains that no correct scheduler could run.',
   inconclusive: 'The run was cut short while it was still making progress.',
 };

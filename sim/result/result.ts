@@ -11,6 +11,7 @@ export const FINDING_KINDS = [
   'starvation',
   'decay',
   'leak',
+  'tasks-failed',
   'blocked',
   'inconclusive',
 ] as const;

@@ -18,6 +18,7 @@ export function factsOf({ scenario, topology }: World): RunFacts {
   const isManagerInstant = perInputUs === 0 && perResultUs === 0 && steps.size === 0;
   return {
     workload: scenario.workload,
+    declared: { workload: scenario.workload, maxFailures: scenario.scheduler.retry.maxFailures },
     workers: scenario.cluster.workers,
     cluster: scenario.cluster,
     warmUpUs: scenario.warmUpUs,

@@ -75,7 +75,7 @@ describe('idle-exit-loop', () => {
 
   test('with no part and the default budget, the loop ends in a failure', () => {
     const { result } = faulty('idle-exit-loop', 'parts=null', 'scheduler=null');
-    expect(result).toMatchObject({ verdict: 'ok', failureReasons: { 'input-lost': 1 } });
+    expect(result).toMatchObject({ verdict: 'tasks-failed', failureReasons: { 'input-lost': 1 } });
   });
 });
 

@@ -46,7 +46,7 @@ describe('the shipped recovery, against the leaking server and the sticky cache'
   test.each([3, 4, 5])('gets every task to an end with %d replicas', (replicas) => {
     for (let seed = 1; seed <= 5; seed++) {
       const { result } = runCase('stuck-task-loop', { seed, set: [...set, `scheduler.replicas=${replicas}`] });
-      expect(result).toMatchObject({ verdict: 'ok', tasks: { unfinished: 0 } });
+      expect(result).toMatchObject({ verdict: 'tasks-failed', tasks: { unfinished: 0 } });
     }
   });
 
@@ -59,7 +59,7 @@ describe('the shipped recovery, against the leaking server and the sticky cache'
   test('fails a task with a reason when only the broken worker can make its input', () => {
     const { result } = runCase(RECORDED, { set });
     expect(result).toMatchObject({
-      verdict: 'ok',
+      verdict: 'tasks-failed',
       tasks: { done: 137, failed: 23 },
       failureReasons: { 'input-missing': 23 },
     });

@@ -147,11 +147,12 @@ export class Search {
     const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
     const isCore = Object.keys(scenario.seams).length === 0;
     const ofCore = isCore ? result : this.runWithin({ ...scenario, seams: {}, foreignCalls: undefined }, allowance);
-    if (ofCore === undefined || failuresOf(ofCore).length === 0) {
+    if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
       return { draft, scenario, result, mended: ofCore, isFair: ofCore?.verdict === 'ok' };
     }
     // The bug is in the core, so no correct scheduler is at hand.
-    const isFair = failuresOf(ofCore).length === ofCore.findings.length && hasLastingWorkers(scenario);
+    const bugs = failuresOf(ofCore).filter(({ kind }) => kind !== 'tasks-failed');
+    const isFair = bugs.length === ofCore.findings.length && hasLastingWorkers(scenario);
     return { draft, scenario, result, mended: undefined, isFair };
   }
 }

@@ -17,6 +17,7 @@ import { favourLastWorker, removeWorkers } from './workers.js';
 const MOST_ROUNDS = 6;
 const EVENT_LIMIT = ['limits', 'events'];
 const MAY_NEVER_PASS = 'Even a correct scheduler may not end this run as ok. Check it once the bug is mended.';
+const TASKS_STILL_FAIL = 'Tasks fail here under the shipped scheduler too. Expect ok if yours gets them done.';
 
 interface ShrinkRequest extends SearchSetup {
   /** A failing scenario, in the form of `LoadedScenario.saved`. */
@@ -24,7 +25,7 @@ interface ShrinkRequest extends SearchSetup {
 }
 
 interface Shrunk {
-  /** It expects `ok`, and has no hashes, so that it passes once the bug is mended. */
+  /** It expects what a correct scheduler gives, and has no hashes, so that it passes once the bug is mended. */
   readonly document: unknown;
   readonly result: RunResult;
   readonly runs: number;
@@ -108,6 +109,14 @@ function withEventLimit(draft: Draft, search: Search, original: unknown): Draft 
   return { ...draft, limits: { ...(draft.limits as DataObject | undefined), events } };
 }
 
+/** Some bugs show only once a task has failed for good, and fixing them does not bring that task back. */
+function outcomeOnceFixed({ best: { isFair, mended }, finding }: Search): DataObject {
+  if (mended?.verdict === 'tasks-failed' && mended.tasks.unfinished === 0 && finding?.kind !== 'tasks-failed') {
+    return { description: TASKS_STILL_FAIL, expect: { verdict: 'tasks-failed' } };
+  }
+  return isFair ? {} : { description: MAY_NEVER_PASS };
+}
+
 function sizeOf({ draft, scenario }: Search['best']): number[] {
   return [scenario.workload.taskCount, scenario.cluster.workers.length, scenario.faults.length, lengthOf(draft)];
 }
@@ -122,9 +131,8 @@ export function shrink(request: ShrinkRequest): Shrunk {
       break;
     }
   }
-  const warning = search.best.isFair ? {} : { description: MAY_NEVER_PASS };
   const draft = withEventLimit(withOptionalFaults(search), search, request.document);
-  const document = { ...withCountedWorkers(withPlainParts(draft)), ...warning };
+  const document = { ...withCountedWorkers(withPlainParts(draft)), ...outcomeOnceFixed(search) };
   const result = search.run(new Simulation(request.load(document)));
   return { document, result, runs: search.runs };
 }

@@ -58,7 +58,7 @@ describe('no finding', () => {
   const bounded = { scheduler: { retry: { maxRecoveries: 300 } } };
 
   test('on rebuilds that count down, however many', () => {
-    expect(resultOf(seesaw(bounded))).toMatchObject({ verdict: 'ok', failureReasons: { 'input-lost': 1 } });
+    expect(resultOf(seesaw(bounded))).toMatchObject({ verdict: 'tasks-failed', failureReasons: { 'input-lost': 1 } });
     expect(resultOf(seesaw({ ...bounded, limits: { time: '12h' } })).verdict).toBe('inconclusive');
   });
 

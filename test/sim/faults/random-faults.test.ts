@@ -5,6 +5,9 @@ import { run } from '../../support/runs.js';
 const SEEDS = Number(process.env.CLUSTERSIM_PROPERTY_SEEDS ?? 400);
 const SEEDS_PER_TEST = 200;
 
+/** A fault may push a task past its limit or its retries. */
+const bugsIn = ({ findings }) => findings.filter(({ kind }) => kind !== 'tasks-failed');
+
 const firstSeeds = Array.from({ length: Math.ceil(SEEDS / SEEDS_PER_TEST) }, (_, index) => index * SEEDS_PER_TEST);
 
 test.each(firstSeeds)('the shipped core survives random faults, from seed %d', (firstSeed) => {
@@ -12,7 +15,7 @@ test.each(firstSeeds)('the shipped core survives random faults, from seed %d', (
   for (let seed = firstSeed; seed < firstSeed + SEEDS_PER_TEST; seed++) {
     const { document, isGentle } = randomScenario(seed);
     const { result } = run(document, { keepRecords: false });
-    expect(result.findings, `seed ${seed}`).toEqual([]);
+    expect(bugsIn(result), `seed ${seed}`).toEqual([]);
     expect(result.failureReasons, `seed ${seed}`).not.toHaveProperty('none');
     if (isGentle) {
       expect(result.tasks.done, `seed ${seed}`).toBe(result.tasks.total);
@@ -32,7 +35,7 @@ test.each(firstSeeds.filter((_, index) => index % 2 === 0))(
     for (let seed = firstSeed; seed < firstSeed + SEEDS_PER_TEST; seed++) {
       const { document, isGentle } = randomScenario(seed);
       const { result } = run({ ...document, profile: 'taskvine' }, { keepRecords: false });
-      expect(result.findings, `seed ${seed}`).toEqual([]);
+      expect(bugsIn(result), `seed ${seed}`).toEqual([]);
       if (isGentle) {
         expect(result.tasks.done, `seed ${seed}`).toBe(result.tasks.total);
       }

@@ -93,7 +93,7 @@ describe('transfers', () => {
       cluster: workers(1, 1, { disk: '10GB' }),
       workload: [{ bag: { count: 4, duration: 1, output: { size: '4GB' } } }],
     });
-    expect(result).toMatchObject({ verdict: 'ok', tasks: { done: 2 }, failureReasons: { 'no-disk-space': 2 } });
+    expect(result).toMatchObject({ verdict: 'tasks-failed', tasks: { done: 2 }, failureReasons: { 'no-disk-space': 2 } });
   });
 });
 
@@ -146,7 +146,7 @@ describe('losing a worker', () => {
     const scheduler = { retry: { maxRecoveries: 0 } };
     const { result, task } = run({ cluster: workers(2), scheduler, workload: chain, faults: [crash] });
     expect(task('c')).toMatchObject({ state: 'FAILED', reason: 'input-lost' });
-    expect(result.verdict).toBe('ok');
+    expect(result.verdict).toBe('tasks-failed');
   });
 
   test('a source that dies during a transfer fails the fetch at once', () => {
