@@ -92,7 +92,10 @@ test('a computation whose job dies with its node is a finding', () => {
 test('a scheduler cannot hide a failure by calling it a cancel', () => {
   const hide = (given) => (given.to === TaskState.FAILED ? { ...given, to: TaskState.CANCELLED } : given);
   const manager = wrapping({ outputs: (outputs) => outputs.map(hide) });
-  const document = { workload: listed({ id: 'a', duration: 5 }), faults: [{ kind: 'fail-tasks', worker: 'all', at: 0 }] };
+  const document = {
+    workload: listed({ id: 'a', duration: 5 }),
+    faults: [{ kind: 'fail-tasks', worker: 'all', at: 0 }],
+  };
   expect(resultOf(document, { manager })).toMatchObject({ verdict: 'tasks-failed', tasks: { cancelled: 1 } });
 });
 

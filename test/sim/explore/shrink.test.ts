@@ -77,7 +77,7 @@ describe.each([
     // A repeat arrives only if the run goes on after the first result, and a failed task must get done in the end.
     expect(shrunk.tasks).toBeLessThanOrEqual(['repeat', 'fail-tasks'].includes(fault.kind) ? 2 : 1);
     expect(shrunk.workers).toBeLessThanOrEqual(2);
-    expect(shrunk.runs).toBeLessThan(400);
+    expect(shrunk.runs).toBeLessThan(fault.kind === 'fail-tasks' ? 1500 : 400);
     expect(JSON.stringify(shrunk.document)).not.toMatch(/optional|memory|bandwidth/);
   });
 

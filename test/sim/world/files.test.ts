@@ -93,7 +93,11 @@ describe('transfers', () => {
       cluster: workers(1, 1, { disk: '10GB' }),
       workload: [{ bag: { count: 4, duration: 1, output: { size: '4GB' } } }],
     });
-    expect(result).toMatchObject({ verdict: 'tasks-failed', tasks: { done: 2 }, failureReasons: { 'no-disk-space': 2 } });
+    expect(result).toMatchObject({
+      verdict: 'tasks-failed',
+      tasks: { done: 2 },
+      failureReasons: { 'no-disk-space': 2 },
+    });
   });
 });
 

@@ -36,7 +36,10 @@ test('a loop worker that fails releases its name, and the others carry on', () =
   const log = [];
   const firstTaskOverruns = { limit: 3, duration: { cycle: [9, 1, 1, 1, 1, 1, 1, 1] } };
   const { result, task } = run(scenario(firstTaskOverruns), { seams: { poolNaming: watchNames(log) } });
-  expect(result).toMatchObject({ verdict: 'tasks-failed', tasks: { done: 15, failed: 3, cancelled: 6, unfinished: 0 } });
+  expect(result).toMatchObject({
+    verdict: 'tasks-failed',
+    tasks: { done: 15, failed: 3, cancelled: 6, unfinished: 0 },
+  });
   expect(task('l-2')).toMatchObject({ state: 'CANCELLED', end: 3, attempts: 0 });
   expect(log.join(' ')).toBe(Array(3).fill('+l-pool0 +l-pool1 -l-pool1 -l-pool0').join(' '));
 });

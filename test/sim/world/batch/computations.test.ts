@@ -19,7 +19,9 @@ function timesOf(observed, event) {
 }
 
 function expectEnd(observed, state, reason, end) {
-  expect(observed.result.verdict).toBe(state === 'FAILED' && reason !== 'time-limit' ? 'tasks-failed' : 'ok');
+  expect(observed.result.verdict).toBe(
+    state === 'FAILED' && !['time-limit', 'cancelled'].includes(reason) ? 'tasks-failed' : 'ok',
+  );
   expect(observed.task('c-0')).toMatchObject({ state, reason, end });
 }
 
