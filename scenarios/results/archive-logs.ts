@@ -31,6 +31,9 @@ interface Measured {
   readonly mean_wait_s: number;
   readonly mean_bounded_slowdown: number;
   readonly starts_equal_reference: 'yes' | 'no';
+  readonly p95_wait_s: number;
+  readonly recorded_mean_wait_s: number | 'none';
+  readonly recorded_p95_wait_s: number | 'none';
 }
 
 function indexedLogs(sources: Sources): IndexedLog[] {
@@ -61,13 +64,16 @@ export function measureReplay(sources: Sources, { file, cores, queue }: Replay):
   const reference = (log.otherMachineSizes?.[cores] ?? log)[REFERENCE_KEYS[queue]];
   const set = [`scheduler.queue=${queue}`, ...(cores === log.procs ? [] : [`cluster.workers.0.cores=${cores}`])];
   const run = new Simulation(sources.scenario(sources.publicPath(`swf/${file}`), { set }));
-  const { verdict, tasks, metrics } = run.result();
+  const { verdict, tasks, metrics, recorded } = run.result();
   return {
     verdict,
     jobs: tasks.total,
     mean_wait_s: metrics.meanWaitSeconds,
     mean_bounded_slowdown: metrics.meanBoundedSlowdown,
     starts_equal_reference: sources.sha256(startLines(run)) === reference.startsSha256 ? 'yes' : 'no',
+    p95_wait_s: metrics.p95WaitSeconds,
+    recorded_mean_wait_s: recorded?.meanWaitSeconds ?? 'none',
+    recorded_p95_wait_s: recorded?.p95WaitSeconds ?? 'none',
   };
 }
 
@@ -84,6 +90,22 @@ function publishedRows(logs: readonly IndexedLog[], runs: readonly (Replay & Mea
     }
     const slowdown = ours.mean_bounded_slowdown;
     return [[logName(file), slowdown.toFixed(2), published, signedPercent(slowdown / published - 1)]];
+  });
+}
+
+function recordedRows(logs: readonly IndexedLog[], runs: readonly (Replay & Measured)[]): Cell[][] {
+  const beside = (simulated: number, recorded: number): Cell[] => [
+    formatNumber(simulated),
+    formatNumber(recorded),
+    signedPercent(simulated / recorded - 1),
+  ];
+  return logs.flatMap(({ file, procs }) => {
+    const ours = runs.find((run) => run.file === file && run.cores === procs && run.queue === 'easy');
+    if (ours === undefined || ours.recorded_mean_wait_s === 'none' || ours.recorded_p95_wait_s === 'none') {
+      return [];
+    }
+    const mean = beside(ours.mean_wait_s, ours.recorded_mean_wait_s);
+    return [[logName(file), ...mean, ...beside(ours.p95_wait_s, ours.recorded_p95_wait_s)]];
   });
 }
 
@@ -134,6 +156,12 @@ export const archiveLogs: Publication = {
           'The published figures are from the experiments in the repository jad-darrous/predictsim, at commit 174c453, for EASY',
           "with the users' own estimates. It has none for NASA-iPSC.",
         ),
+        '## Against the recorded waits',
+        table(
+          ['Log', 'Mean wait under `easy` (s)', 'Recorded', 'Error', '95th percentile (s)', 'Recorded', 'Error'],
+          recordedRows(logs, runs),
+        ),
+        'Each log runs on its own machine. NASA-iPSC records no waits.',
         '## Repeating it',
         commands('run KTH-SP2-1996-2.1-cln.swf.gz --set scheduler.queue=fifo'),
         lines(

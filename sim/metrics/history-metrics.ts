@@ -56,17 +56,41 @@ function groupMetrics(
   return Object.fromEntries([...groups].map(([name, group]) => [name, group.metrics()]));
 }
 
-function recordedMetrics(tasks: TaskLedger, histories: readonly TaskHistory[]): RunResult['recorded'] {
+/** Of the measured tasks that have a recorded wait. */
+function sampleOfRecorded(
+  tasks: TaskLedger,
+  histories: readonly TaskHistory[],
+  of: 'recorded' | 'simulated',
+): WaitSample {
   const sample = new WaitSample(histories.reduce((sum, { recordedWaitsUs }) => sum + recordedWaitsUs.length, 0));
   for (const { first, recordedWaitsUs } of histories) {
     for (let index = 0; index < recordedWaitsUs.length; index++) {
-      const waitUs = recordedWaitsUs[index] as number;
-      if (!Number.isNaN(waitUs) && isMeasured(tasks, first + index)) {
-        sample.add(waitUs, tasks.ranUs.get(first + index));
+      const [task, waitUs] = [first + index, recordedWaitsUs[index] as number];
+      if (!Number.isNaN(waitUs) && isMeasured(tasks, task)) {
+        sample.add(of === 'recorded' ? waitUs : waitUsOf(tasks, task), tasks.ranUs.get(task));
       }
     }
   }
-  return sample.count === 0 ? null : { tasks: sample.count, ...sample.metrics() };
+  return sample;
+}
+
+function countMeasured(tasks: TaskLedger): number {
+  let count = 0;
+  for (let task = 0; task < tasks.count; task++) {
+    count += isMeasured(tasks, task) ? 1 : 0;
+  }
+  return count;
+}
+
+function recordedMetrics(tasks: TaskLedger, histories: readonly TaskHistory[]): RunResult['recorded'] {
+  const sample = sampleOfRecorded(tasks, histories, 'recorded');
+  if (sample.count === 0) {
+    return null;
+  }
+  const recorded = { tasks: sample.count, ...sample.metrics() };
+  return sample.count === countMeasured(tasks)
+    ? recorded
+    : { ...recorded, simulated: sampleOfRecorded(tasks, histories, 'simulated').metrics() };
 }
 
 /** The figures that need what a log says of its tasks. Like all waits, they cover the measured tasks. */

@@ -24,6 +24,27 @@ export function importLines(imports: readonly ImportReport[]): string[] {
   });
 }
 
+/** How far a simulated figure is from the recorded one, such as "-55.6%". */
+export function describeError(simulated: number, recorded: number): string {
+  if (recorded === 0 && simulated !== 0) {
+    return 'above a record of 0';
+  }
+  const percent = simulated === recorded ? 0 : 100 * (simulated / recorded - 1);
+  return `${percent > 0 ? '+' : ''}${formatNumber(percent)}%`;
+}
+
+/** The error of the simulated waits against the recorded ones, over the same tasks. */
+export function waitErrorRows({ metrics, recorded }: RunResult): string[][] {
+  if (recorded === null) {
+    return [];
+  }
+  const simulated = recorded.simulated ?? metrics;
+  const mean = describeError(simulated.meanWaitSeconds, recorded.meanWaitSeconds);
+  const p95 = describeError(simulated.p95WaitSeconds, recorded.p95WaitSeconds);
+  const scope = recorded.simulated === undefined ? '' : `, over the ${counted(recorded.tasks, 'task')} with a record`;
+  return [['- error', `mean ${mean}, 95th percentile ${p95}${scope}`]];
+}
+
 function formatWait(seconds: number | null): string {
   return seconds === null ? '-' : formatDuration(seconds * 1_000_000);
 }

@@ -3,7 +3,7 @@ import type { Finding, Metrics, RunResult, WaitMetrics } from '../result/result.
 import { counted, formatBytes, formatCount, formatDuration, formatNumber, listSome } from '../text/quantities.js';
 import type { StopReason } from '../trace/record.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';
-import { groupLines, importLines } from './import-report.js';
+import { groupLines, importLines, waitErrorRows } from './import-report.js';
 import { table, wrap } from './text-layout.js';
 
 const MAX_BATCHES_SHOWN = 24;
@@ -97,6 +97,7 @@ export function metricRows(result: RunResult): string[][] {
     ['Tasks', describeTasks(result)],
     ['Makespan', `${formatSeconds(result.makespanSeconds)}, at ${formatNumber(metrics.tasksPerSecond)} tasks/s`],
     ...waitRows(result, 'Wait', describeWaits),
+    ...waitErrorRows(result),
     ...waitRows(result, 'Slowdown', describeSlowdowns),
     ['Queue', `mean ${formatNumber(metrics.meanQueueLength)}, peak ${counted(metrics.peakQueueLength, 'task')}`],
     ['Utilization', describeUse(metrics)],

@@ -53,6 +53,8 @@ export interface WaitMetrics {
 /** Of the waits that a log records. */
 export interface RecordedMetrics extends WaitMetrics {
   readonly tasks: number;
+  /** The simulated figures of the same tasks. Only if `metrics` covers others too. */
+  readonly simulated?: WaitMetrics;
 }
 
 /** Of the started tasks of one user or one queue. */

@@ -106,7 +106,7 @@ const waits: Mirror<WaitMetrics> = {
   p99BoundedSlowdown: number,
 };
 
-const recorded: Mirror<RecordedMetrics> = { ...waits, tasks: number };
+const recorded: Mirror<Omit<RecordedMetrics, 'simulated'>> = { ...waits, tasks: number };
 
 const group: Mirror<GroupMetrics> = { ...waits, tasks: number, coreHours: number, recordedMeanWaitSeconds: seconds };
 
