@@ -80,6 +80,9 @@ describe.for(SETS)('the fixtures %s, in another folder, locale and time zone', (
     ['report run live', /report.html/],
     ['report plan', /report.html/],
     ['export sweep --format vega-lite --out charts', /makespanSeconds/],
+    ['sweep sweep --metric tasksDone', /tasksDone/],
+    ['sweep plan', /makespanSeconds/],
+    ['export plan --format vega-lite --out charts', /plan/],
     ['merge sweep --out merged', /makespanSeconds/],
     ['merge search-shard --out merged', /2 runs/],
   ])('open with %s', ([command, output]) => {

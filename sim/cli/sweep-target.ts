@@ -1,15 +1,19 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../input/input-error.js';
 import { printable } from '../input/quote.js';
 import { parseYaml } from '../input/yaml-document.js';
 import { readDocument } from '../node/load-file.js';
 import { defineSweep } from '../node/sweep/define.js';
 import { holdsSweep, readManifest, SWEEP_FILES } from '../node/sweep/manifest-file.js';
-import { continueSweep } from '../node/sweep/saved-sweep.js';
+import { rowsOf } from '../node/sweep/outputs.js';
+import { withRows } from '../node/sweep/read-sweep.js';
+import { continueSweep, isOfThisBuild } from '../node/sweep/saved-sweep.js';
 import { isFilePath } from '../scenario/environment.js';
-import { type Axis, type GivenAxis, parseVaryFlag, VARIANT_PATH } from '../sweep/axis.js';
+import { type Axis, type GivenAxis, parseVaryFlag, pathOfAssignment, VARIANT_PATH } from '../sweep/axis.js';
 import { isSweepFile } from '../sweep/is-sweep-file.js';
+import type { Manifest } from '../sweep/manifest.js';
+import { isWorthRetrying } from '../sweep/row.js';
 import type { Shard } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';
 import { readSweepFile, type SweepDescription } from '../sweep/sweep-file.js';
@@ -44,7 +48,7 @@ export function sweepFileAt(path: string): SweepDescription | undefined {
 function axesOf(given: SweepArguments, fromSweepFile: readonly GivenAxis[]): GivenAxis[] {
   const flagged = (given.vary ?? []).map((text) => parseVaryFlag(text, parseYaml));
   const fixedPaths = [
-    ...(given.set ?? []).map((text) => text.replace(/\s*=.*/s, '')),
+    ...(given.set ?? []).map(pathOfAssignment),
     ...(given.variant === undefined ? [] : [VARIANT_PATH]),
     ...(given['warm-up'] === undefined ? [] : ['warmUp']),
   ];
@@ -95,15 +99,27 @@ function fromScenario(given: SweepArguments): SweepTarget {
   return { sweep, view, shard: given.shard, out: given.out };
 }
 
+/** Then any version can draw the sweep again, since its rows are not mixed with those of another. */
+function needsNoRun(given: SweepArguments, folder: string, manifest: Manifest): boolean {
+  if (!manifest.complete || given.shard !== undefined || resolve(given.out ?? folder) !== resolve(folder)) {
+    return false;
+  }
+  // Reading every row also refuses a journal that lacks one.
+  const retriable = withRows(folder, manifest, (rowOf) => Array.from(rowsOf(manifest, rowOf), isWorthRetrying));
+  return !(given.retry && retriable.includes(true));
+}
+
 function fromFolder(given: SweepArguments, folder: string): SweepTarget {
   const flag = DEFINING_FLAGS.find((name) => given[name] !== undefined);
   if (flag !== undefined) {
     const mend = 'Leave it out, or name the scenario in place of the folder.';
     throw new InputError(`--${flag} cannot change a sweep that has begun`, mend, { file: folder });
   }
-  const { sweep, view, shard } = readManifest(folder);
+  const manifest = readManifest(folder);
+  const { sweep, view, shard } = manifest;
+  const isRedrawn = !isOfThisBuild(sweep) && needsNoRun(given, folder, manifest);
   return {
-    sweep: continueSweep(sweep, folder, given.schedulerCommand),
+    sweep: isRedrawn ? sweep : continueSweep(sweep, folder, given.schedulerCommand),
     view: viewOf(given, sweep.axes, view),
     shard: given.shard ?? shard,
     out: given.out ?? folder,

@@ -16,8 +16,9 @@ import { chartLabel } from '../sweep/chart-layout.js';
 import { metricTitle } from '../sweep/metric-title.js';
 import { scaleOf } from '../sweep/scale.js';
 import type { Estimate } from '../sweep/statistics.js';
+import { describeReplay } from './baseline-lines.js';
 import { describeBound, type Goal, unitOf } from './goal.js';
-import type { PlanPoint, PlanReport } from './report.js';
+import { type PlanPoint, type PlanReport, withholdsAnswer } from './report.js';
 
 const SECONDS_PER_HOUR = 3600;
 /** A curve that rises further above its goal than this would flatten the part that matters, and gets a log scale. */
@@ -58,7 +59,11 @@ function panelsOf({ goals, points }: PlanReport, costTitle: string): Panel[] {
     : panels;
 }
 
-function marksOf({ points, answer }: PlanReport, amounts: readonly number[] | undefined, panel: Panel): Mark[] {
+function marksOf(
+  { points, answer, baseline }: PlanReport,
+  amounts: readonly number[] | undefined,
+  panel: Panel,
+): Mark[] {
   const scaled = (figure: number | null): number | null => (figure === null ? null : Math.max(0, figure) / panel.unit);
   return points.map((point, position) => {
     const { mean = null, low = null, high = null } = panel.estimateAt(point) ?? {};
@@ -68,7 +73,7 @@ function marksOf({ points, answer }: PlanReport, amounts: readonly number[] | un
       mean: scaled(mean),
       low: scaled(low),
       high: scaled(high),
-      isAnswer: point.met && point.value === answer,
+      isAnswer: !withholdsAnswer(baseline) && point.met && point.value === answer,
     };
   });
 }
@@ -126,10 +131,12 @@ function layersOf(panel: Panel, marks: readonly Mark[], x: object, isOrdered: bo
     shape: standing(['circle', 'square', 'cross']),
   };
   const dot = { type: 'point', filled: true, size: 45, opacity: 1 };
+  // A line through a value that cannot count would show a trend that is not there.
+  const transform = [{ filter: { not: { field: 'standing', equal: STANDINGS[2] } } }];
   const spread = isOrdered
     ? [
-        { mark: { type: 'area', color: COLOURS.blue, opacity: 0.2 }, encoding: interval },
-        { mark: { type: 'line', color: COLOURS.blue, strokeWidth: 1.5 }, encoding: { x, y: y('mean') } },
+        { transform, mark: { type: 'area', color: COLOURS.blue, opacity: 0.2 }, encoding: interval },
+        { transform, mark: { type: 'line', color: COLOURS.blue, strokeWidth: 1.5 }, encoding: { x, y: y('mean') } },
       ]
     : [{ mark: { type: 'rule', color: COLOURS.blue, strokeWidth: 2 }, encoding: interval }];
   return [
@@ -141,6 +148,17 @@ function layersOf(panel: Panel, marks: readonly Mark[], x: object, isOrdered: bo
   ];
 }
 
+function titleOf({ modelAnswer, baseline }: PlanReport, name: string): string {
+  const value = `${name} = ${chartLabel(modelAnswer)}`;
+  if (withholdsAnswer(baseline)) {
+    return `No answer: the log contradicts the model${modelAnswer === null ? '' : `, which gives ${value}`}`;
+  }
+  if (modelAnswer === null) {
+    return `No answer for ${name}`;
+  }
+  return `${baseline?.reproduced === false ? "The model's answer" : 'The answer'}: ${value}`;
+}
+
 /** A panel for each goal, with its bound and the 95% intervals, and one for the cost if there is a price. */
 export function planFigure(
   report: PlanReport,
@@ -148,13 +166,21 @@ export function planFigure(
   frame: Frame = FOLDER_FRAME,
   costTitle: string = 'Cost',
 ): Figure {
-  const { path, points, answer } = report;
+  const { path, points, baseline } = report;
   const across = { path, values: points.map(({ value }) => value) };
   const scale = scaleOf(across);
   const x = acrossEncoding({ across, scale, colour: undefined, names });
-  const name = axisName(path, names);
-  const text = answer === null ? `No answer for ${name}` : `The answer: ${name} = ${chartLabel(answer)}`;
-  const notes = points.some(({ limit }) => limit === null) ? ['A value that gave no figure is marked at the top.'] : [];
+  const text = titleOf(report, axisName(path, names));
+  const notes = [
+    ...(baseline?.replays.filter(({ reproduced }) => !reproduced).map(describeReplay) ?? []),
+    ...(withholdsAnswer(baseline)
+      ? ["Model the site's machine and policy more closely, or add --baseline ignore."]
+      : []),
+    ...(points.some(({ limit }) => limit === null) ? ['A value that gave no figure is marked at the top.'] : []),
+    ...(points.some(({ undoneTasks, problem }) => undoneTasks > 0 && problem !== null)
+      ? ['A value cannot count if it leaves tasks undone that another finishes.']
+      : []),
+  ];
   const room = layoutPanels(frame, 1);
   const panels = panelsOf(report, costTitle).map((panel) => ({ panel, marks: marksOf(report, scale?.amounts, panel) }));
   const views = panels.map(({ panel, marks }) => ({

@@ -1,16 +1,22 @@
-import { holds } from '../input/comparison.js';
 import type { Axis } from '../sweep/axis.js';
 import { seedCount } from '../sweep/grid.js';
 import type { Curve } from './curve.js';
-import type { Goal } from './goal.js';
-import { type Certainty, PLAN_FORMAT_VERSION, type PlanPoint, type PlanReport } from './report.js';
-import { warningsOf } from './warnings.js';
+import { type Goal, meets } from './goal.js';
+import {
+  type Baseline,
+  type Certainty,
+  PLAN_FORMAT_VERSION,
+  type PlanPoint,
+  type PlanReport,
+  withholdsAnswer,
+} from './report.js';
+import { isWorkerSize, warningsOf } from './warnings.js';
 
 /** For each goal, whether the low end, the mean and the high end of its interval meet it. */
 function endsThatMeet(point: PlanPoint, goals: readonly Goal[]): boolean[][] {
   return goals.map((goal, position) => {
     const { low = null, mean = null, high = null } = point.goals[position]?.estimate ?? {};
-    return [low, mean, high].map((figure) => holds(goal, figure));
+    return [low, mean, high].map((figure) => meets(goal, figure));
   });
 }
 
@@ -27,20 +33,24 @@ function certaintyOf(points: readonly PlanPoint[], goals: readonly Goal[], seeds
   };
 }
 
-function cheapestOf(points: readonly PlanPoint[]): unknown {
+function cheapestOf(path: string, points: readonly PlanPoint[]): unknown {
+  // At one price for any size of worker, the largest would come out cheapest.
+  if (isWorkerSize(path)) {
+    return null;
+  }
   const met = points.filter((point) => point.met);
   const cheapest = met.toSorted((a, b) => (a.cost?.mean ?? 0) - (b.cost?.mean ?? 0))[0];
   return met.some(({ cost }) => cost !== null) ? cheapest?.value : null;
 }
 
 /** Reads the answer off the whole curve. */
-export function conclude(curve: Curve, replaysLog: boolean): PlanReport {
+export function conclude(curve: Curve, replaysLog: boolean, baseline: Baseline | null): PlanReport {
   const { sweep, goals, points } = curve;
   const { path } = sweep.axes[0] as Axis;
   const answer = points.find(({ met }) => met);
   const later = answer === undefined ? [] : points.slice(points.indexOf(answer));
   const telling = answer ?? points.findLast(({ limit }) => limit !== null);
-  return {
+  const report: PlanReport = {
     formatVersion: PLAN_FORMAT_VERSION,
     version: sweep.version,
     name: sweep.name,
@@ -48,13 +58,18 @@ export function conclude(curve: Curve, replaysLog: boolean): PlanReport {
     seeds: sweep.seeds,
     goals,
     answer: answer?.value ?? null,
+    modelAnswer: answer?.value ?? null,
+    baseline,
     missesAgain: later.filter(({ met }) => !met).map(({ value }) => value),
     holdsFrom: points[points.findLastIndex(({ met }) => !met) + 1]?.value ?? null,
-    cheapest: cheapestOf(points),
+    cheapest: cheapestOf(path, points),
     certainty: seedCount(sweep) === 1 ? null : certaintyOf(points, goals, seedCount(sweep)),
     limit: telling?.limit ? { at: telling.value, ...telling.limit } : null,
     wrongTurns: curve.wrongTurns,
     warnings: warningsOf(path, points, replaysLog),
     points,
   };
+  return withholdsAnswer(baseline)
+    ? { ...report, answer: null, holdsFrom: null, cheapest: null, certainty: null }
+    : report;
 }

@@ -1,12 +1,13 @@
 import type { Axis } from '../sweep/axis.js';
-import { seedCount } from '../sweep/grid.js';
-import type { RunRow } from '../sweep/row.js';
+import { pointCount, seedCount } from '../sweep/grid.js';
+import type { RowSource } from '../sweep/row.js';
 import { scaleOf } from '../sweep/scale.js';
 import type { Sweep } from '../sweep/sweep.js';
 import { type Goal, worseSign } from './goal.js';
 import { judgePoint } from './judge-point.js';
 import { estimateOf, PointRuns } from './point-runs.js';
 import type { PlanPoint, WrongTurn } from './report.js';
+import { RunJudge } from './run-judge.js';
 
 /** Smaller changes are rounding. */
 const RELATIVE_TOLERANCE = 1e-9;
@@ -35,20 +36,26 @@ function wrongTurn(goal: Goal, before: Judged, after: Judged): WrongTurn | undef
   return { metric, from: before.point.value, to: after.point.value, fromMean, toMean, mayBeNoise };
 }
 
-/** Judges each point as its runs come in. It keeps the runs of two points at most. */
+/** Judges each point of a finished sweep. It keeps the runs of two points at most. */
 export class Curve {
   readonly points: PlanPoint[] = [];
   private readonly turns: Map<Goal, WrongTurn[]>;
-  private rows: RunRow[] = [];
   /** The last point whose runs all count. */
   private previous: Judged | undefined = undefined;
 
   constructor(
     readonly sweep: Sweep,
     readonly goals: readonly Goal[],
-    private readonly price: number | undefined,
+    price: number | undefined,
+    rowOf: RowSource,
   ) {
     this.turns = new Map(goals.map((goal) => [goal, []]));
+    const judge = new RunJudge(sweep, goals, rowOf);
+    const seeds = seedCount(sweep);
+    for (let point = 0; point < pointCount(sweep.axes); point++) {
+      const rows = Array.from({ length: seeds }, (_, offset) => rowOf(point * seeds + offset));
+      this.addPoint(new PointRuns(rows, sweep.metrics, price), judge);
+    }
   }
 
   /** A curve that gets worse on the whole, as cost does with size, has no wrong turns. Nor have values with no order. */
@@ -61,17 +68,9 @@ export class Curve {
     });
   }
 
-  /** In the order of the runs. */
-  add(row: RunRow): void {
-    if (this.rows.push(row) === seedCount(this.sweep)) {
-      this.addPoint(new PointRuns(this.rows, this.sweep.metrics, this.price));
-      this.rows = [];
-    }
-  }
-
-  private addPoint(runs: PointRuns): void {
+  private addPoint(runs: PointRuns, judge: RunJudge): void {
     const { axes, seeds } = this.sweep;
-    const point = judgePoint(axes[0]?.values[this.points.length], runs, this.goals, seeds.first);
+    const point = judgePoint(axes[0]?.values[this.points.length], runs, this.goals, seeds.first, judge);
     this.points.push(point);
     if (point.problem !== null) {
       return;

@@ -1,4 +1,4 @@
-import type { Comparison } from '../input/comparison.js';
+import { type Comparison, holds } from '../input/comparison.js';
 import { type FigureUnit, parseComparison } from '../input/comparison-text.js';
 import { InputError } from '../input/input-error.js';
 import { printable, quote } from '../input/quote.js';
@@ -28,6 +28,11 @@ export function unitOf(metric: string): FigureUnit {
     return 'seconds';
   }
   return metric.endsWith('Bytes') ? 'bytes' : 'number';
+}
+
+/** No figure meets no goal. */
+export function meets(goal: Goal, figure: number | null): boolean {
+  return figure !== null && holds(goal, figure);
 }
 
 /** 1 if a larger figure is further from meeting the goal, -1 if a smaller one is, and 0 if it has no direction. */

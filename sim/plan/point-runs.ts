@@ -1,4 +1,4 @@
-import type { RunRow } from '../sweep/row.js';
+import { figureOf, type RunRow } from '../sweep/row.js';
 import { type Estimate, Sample } from '../sweep/statistics.js';
 
 export function estimateOf(figures: Iterable<number | null>): Estimate | null {
@@ -16,7 +16,7 @@ export class PointRuns {
   /** `price` is for an hour of any worker, and replaces those of the groups. */
   constructor(
     readonly rows: readonly RunRow[],
-    private readonly metrics: readonly string[],
+    readonly metrics: readonly string[],
     private readonly price: number | undefined,
   ) {}
 
@@ -26,7 +26,7 @@ export class PointRuns {
       const hours = this.figure(row, 'workerHours');
       return hours === null ? null : hours * this.price;
     }
-    return row.figures[this.metrics.indexOf(metric)] ?? null;
+    return figureOf(this, row, metric);
   }
 
   figures(metric: string): (number | null)[] {

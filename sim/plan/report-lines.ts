@@ -1,10 +1,20 @@
 import { table, wrap } from '../output/text-layout.js';
 import { seedCount } from '../sweep/grid.js';
 import { describeEstimate, describeOneSeed, shortLabel } from '../sweep/report-lines.js';
+import { besideVerdict, describeNotDone } from '../sweep/task-tally.js';
 import { counted, formatCount, formatNumber, listSome } from '../text/quantities.js';
+import { baselineRows } from './baseline-lines.js';
 import { unitOf } from './goal.js';
 import { isScarce } from './limit.js';
-import type { Certainty, PlanPoint, PlanReport, Resource, WrongTurn } from './report.js';
+import {
+  type Certainty,
+  type PlanPoint,
+  type PlanReport,
+  type Resource,
+  type WrongTurn,
+  withholdsAnswer,
+} from './report.js';
+import { isKnownSmallest } from './warnings.js';
 
 const MOST_ROWS = 60;
 const MOST_LISTED = 8;
@@ -26,11 +36,15 @@ function listValues(values: readonly unknown[]): string {
   return listSome(values.slice(0, MOST_LISTED).map(shortLabel), MOST_LISTED, values.length);
 }
 
-function standingOf(point: PlanPoint, { answer }: PlanReport): string {
+function standingOf(point: PlanPoint, { modelAnswer, baseline }: PlanReport): string {
   if (point.met) {
-    return point.value === answer ? 'meets: the answer' : 'meets';
+    const answer = withholdsAnswer(baseline) ? "the model's answer" : 'the answer';
+    return point.value === modelAnswer ? `meets: ${answer}` : 'meets';
   }
-  return point.problem === null ? 'misses' : 'cannot count';
+  if (point.problem === null) {
+    return 'misses';
+  }
+  return point.undoneTasks > 0 ? 'cannot count: work undone' : 'cannot count';
 }
 
 function limitName({ limit }: PlanPoint): string {
@@ -42,19 +56,21 @@ function curveLines(report: PlanReport): string[] {
   const { path, goals, points } = report;
   const seeds = seedCount(report);
   const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
+  const showsTasks = points.some(({ tasks }) => describeNotDone(tasks) !== '');
   const header = [path, ...goals.map(({ metric }) => metric), ...(showsCost ? ['cost'] : [])];
   const cells = (point: PlanPoint): string[] => [
     shortLabel(point.value),
     ...point.goals.map(({ estimate }) => describeEstimate(estimate, false)),
     ...(showsCost ? [describeEstimate(point.cost, false)] : []),
     ...(seeds > 1 ? [`${formatCount(point.seedsMet)}/${formatCount(seeds)}`] : []),
+    ...(showsTasks ? [point.tasks === null ? '-' : describeNotDone(point.tasks) || 'all done'] : []),
     limitName(point),
     standingOf(point, report),
   ];
-  const centre = report.answer === null ? points.length : points.findIndex(({ met }) => met);
+  const centre = report.modelAnswer === null ? points.length : points.findIndex(({ met }) => met);
   const first = Math.max(0, Math.min(centre - MOST_ROWS / 2, points.length - MOST_ROWS));
   const rows = [
-    [...header, ...(seeds > 1 ? ['seeds'] : []), 'limit', ''],
+    [...header, ...(seeds > 1 ? ['seeds'] : []), ...(showsTasks ? ['tasks'] : []), 'limit', ''],
     ...points.slice(first, first + MOST_ROWS).map(cells),
   ];
   const more =
@@ -119,7 +135,10 @@ function problemRows({ points }: PlanReport): string[][] {
 
 export function findingRows(report: PlanReport): string[][] {
   const { missesAgain, holdsFrom, cheapest, certainty, limit, points } = report;
-  const rows: string[][] = [];
+  const rows = baselineRows(report);
+  if (withholdsAnswer(report.baseline)) {
+    return [...rows, ...problemRows(report)];
+  }
   if (missesAgain.length > 0) {
     const rest = holdsFrom === null ? '' : ` Every value from ${shortLabel(holdsFrom)} up meets the goals.`;
     rows.push(['Misses again', `At ${listValues(missesAgain)}.${rest}`]);
@@ -136,11 +155,18 @@ export function findingRows(report: PlanReport): string[][] {
   return [...rows, ...turnRows(report), ...problemRows(report)];
 }
 
-export function planHeadline({ name, path, answer, goals }: PlanReport): string {
+export function planHeadline({ name, path, goals, points, baseline }: PlanReport): string {
   const wanted = goals.map(({ text }) => text).join(' and ');
-  return answer === null
-    ? `${name}: no value of ${path} that was tried meets ${wanted}`
-    : `${name}: ${path} = ${shortLabel(answer)} is the smallest that meets ${wanted}`;
+  const met = points.find((point) => point.met);
+  const doubt = isKnownSmallest(points) ? '' : ', of the values that gave a result';
+  const inModel =
+    met === undefined
+      ? `no value of ${path} that was tried meets ${wanted}`
+      : `${path} = ${shortLabel(met.value)} is the smallest that meets ${wanted}${doubt}${besideVerdict(met.tasks)}`;
+  if (withholdsAnswer(baseline)) {
+    return `${name}: no answer, since the model does not reproduce the log. In the model alone, ${inModel}`;
+  }
+  return `${name}: ${baseline?.reproduced === false ? 'in a model that does not reproduce the log, ' : ''}${inModel}`;
 }
 
 /** A plan for a person to read. */

@@ -1,4 +1,5 @@
 import type { SeedRange } from '../explore/explorer.js';
+import type { TaskCounts } from '../result/result.js';
 import type { Estimate } from '../sweep/statistics.js';
 import type { Goal } from './goal.js';
 
@@ -19,7 +20,7 @@ export interface Limit {
 export interface GoalOutcome {
   /** Null if no run gave a figure. */
   readonly estimate: Estimate | null;
-  /** By the mean. */
+  /** By the mean. False at a point that has a problem. */
   readonly met: boolean;
 }
 
@@ -29,6 +30,8 @@ export interface PlanPoint {
   readonly met: boolean;
   /** Why a run does not count, whatever its figures; else null. */
   readonly problem: string | null;
+  /** Whether a run lacked time or memory, or threw, so that the value may do after all. */
+  readonly cutShort: boolean;
   /** In the order of the goals. */
   readonly goals: readonly GoalOutcome[];
   /** In how many seeds the run counts and meets every goal. */
@@ -37,6 +40,10 @@ export interface PlanPoint {
   /** Null with no price. */
   readonly cost: Estimate | null;
   readonly failedTasks: number | null;
+  /** Summed over the runs. Null if none has a result. */
+  readonly tasks: TaskCounts | null;
+  /** Those that another value finishes and this one does not, summed over the runs. */
+  readonly undoneTasks: number;
   readonly limit: Limit | null;
 }
 
@@ -61,6 +68,42 @@ export interface Certainty {
   readonly everySeed: unknown;
 }
 
+/** The machine on which a log is replayed. */
+export interface Machine {
+  /** What gives its size: the log, the scenario, or else the most cores that the log's jobs held at once. */
+  readonly from: 'log' | 'scenario' | 'peak';
+  readonly workers: number;
+  readonly cores: number;
+}
+
+export interface BaselineFigure {
+  readonly metric: string;
+  readonly simulated: number;
+  readonly recorded: number;
+  /** As a share of the recorded figure. Null if that is 0. */
+  readonly error: number | null;
+  /** Whether it is so far off that a goal on it cannot be judged. */
+  readonly contradicts: boolean;
+}
+
+export interface BaselineReplay {
+  readonly logs: readonly string[];
+  readonly machine: Machine;
+  readonly reproduced: boolean;
+  /** Why it has no figures; else null. */
+  readonly problem: string | null;
+  readonly figures: readonly BaselineFigure[];
+}
+
+/** The logs on their own machines, beside what they record. */
+export interface Baseline {
+  readonly reproduced: boolean;
+  /** By `--baseline ignore`. */
+  readonly ignored: boolean;
+  /** One for each machine. */
+  readonly replays: readonly BaselineReplay[];
+}
+
 /** What `plan --json` prints. */
 export interface PlanReport {
   readonly formatVersion: number;
@@ -69,13 +112,17 @@ export interface PlanReport {
   readonly path: string;
   readonly seeds: SeedRange;
   readonly goals: readonly Goal[];
-  /** The smallest value that meets the goals, or null. */
+  /** The model's answer; or null, if the record contradicts the model. Then there is no `holdsFrom`, `cheapest` or `certainty`. */
   readonly answer: unknown;
+  /** The smallest value that meets the goals in the model, or null. */
+  readonly modelAnswer: unknown;
+  /** Null unless a log records waits. */
+  readonly baseline: Baseline | null;
   /** Larger values that miss. */
   readonly missesAgain: readonly unknown[];
   /** The smallest value from which all the rest meet the goals, or null. */
   readonly holdsFrom: unknown;
-  /** Of the values that meet the goals. Null with no price. */
+  /** Of the values that meet the goals. Null with no price, and if what varies is the size of a worker. */
   readonly cheapest: unknown;
   /** Null with one seed. */
   readonly certainty: Certainty | null;
@@ -84,4 +131,13 @@ export interface PlanReport {
   readonly wrongTurns: readonly WrongTurn[];
   readonly warnings: readonly string[];
   readonly points: readonly PlanPoint[];
+}
+
+export function withholdsAnswer(baseline: Baseline | null): boolean {
+  return baseline !== null && !baseline.reproduced && !baseline.ignored;
+}
+
+/** `answer` alone cannot tell, since null may be a value of the axis. */
+export function hasAnswer({ baseline, points }: PlanReport): boolean {
+  return !withholdsAnswer(baseline) && points.some(({ met }) => met);
 }

@@ -1,7 +1,8 @@
-import { formatNumber } from '../text/quantities.js';
 import type { PlanPoint } from './report.js';
 
-const WORKER_SIZE = /^cluster\.workers\.\d+\.(cores|memory|disk|gpus|speed|bandwidth)$/;
+export function isWorkerSize(path: string): boolean {
+  return /^cluster\.workers\.\d+\.(cores|memory|disk|gpus|speed|bandwidth)$/.test(path);
+}
 
 /** The whole numbers between the answer and the value below it, as a range. */
 function untriedBelowAnswer(points: readonly PlanPoint[]): string | undefined {
@@ -11,11 +12,17 @@ function untriedBelowAnswer(points: readonly PlanPoint[]): string | undefined {
   return isWhole(below) && isWhole(answer) && answer - below > 1 ? `${below + 1}..${answer}` : undefined;
 }
 
+/** False if a smaller value may do, which was not tried or gave no result. */
+export function isKnownSmallest(points: readonly PlanPoint[]): boolean {
+  const below = points.slice(
+    0,
+    points.findIndex(({ met }) => met),
+  );
+  return below.length > 0 && untriedBelowAnswer(points) === undefined && !below.some(({ cutShort }) => cutShort);
+}
+
 /** What could make the answer mislead. */
 export function warningsOf(path: string, points: readonly PlanPoint[], replaysLog: boolean): string[] {
-  const sound = points.filter(({ problem }) => problem === null);
-  const fewestFailed = sound.reduce((least, { failedTasks }) => Math.min(least, failedTasks ?? 0), Infinity);
-  const moreFailed = (points.find(({ met }) => met)?.failedTasks ?? 0) - fewestFailed;
   const untried = untriedBelowAnswer(points);
   const warnings: [applies: boolean, text: string][] = [
     [
@@ -31,11 +38,7 @@ export function warningsOf(path: string, points: readonly PlanPoint[], replaysLo
       `The values just below the answer were not tried. To narrow it down, plan over ${untried}.`,
     ],
     [
-      moreFailed > 0,
-      `More tasks fail at the answer than at another value, by ${formatNumber(moreFailed)}, which may flatter it. Add --goal 'tasksFailed<=N' to bound that.`,
-    ],
-    [
-      WORKER_SIZE.test(path) && points.some(({ cost }) => cost !== null),
+      isWorkerSize(path) && points.some(({ cost }) => cost !== null),
       "A price is for one worker, whatever its size. To compare costs, vary a group's count.",
     ],
   ];

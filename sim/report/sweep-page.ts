@@ -1,11 +1,12 @@
 import type { Figure } from '../charts/figure.js';
 import { renderSvg } from '../charts/render.js';
-import type { PlanReport } from '../plan/report.js';
+import { hasAnswer, type PlanReport } from '../plan/report.js';
 import { findingRows, planHeadline } from '../plan/report-lines.js';
 import { seedCount } from '../sweep/grid.js';
 import type { SweepReport } from '../sweep/report.js';
-import { describeRun, pointRows, sweepHeadline } from '../sweep/report-lines.js';
+import { describeRun, describeUndonePoints, pointRows, sweepHeadline } from '../sweep/report-lines.js';
 import { describeBaseline } from '../sweep/tables.js';
+import { besideVerdict } from '../sweep/task-tally.js';
 import { counted, formatCount } from '../text/quantities.js';
 import { Html, html, htmlList, htmlTable } from './html.js';
 import { commandBlock, commandText, type Page, pageOf } from './page-parts.js';
@@ -26,7 +27,7 @@ async function figureOf(wide: Figure, narrow: Figure): Promise<Html> {
 }
 
 function planVerdict(plan: PlanReport): Html {
-  return html`<h2>${plan.answer === null ? 'No answer' : 'The answer'}</h2><p>${planHeadline(plan)}.</p>
+  return html`<h2>${hasAnswer(plan) ? 'The answer' : 'No answer'}</h2><p>${planHeadline(plan)}.</p>
 ${htmlTable('Evidence', [], findingRows(plan))}${plan.warnings.map((warning) => html`<p class="warning">Warning: ${warning}</p>`)}`;
 }
 
@@ -36,9 +37,12 @@ function sweepVerdict(report: SweepReport): Html {
     unexpectedRuns === 0
       ? 'Every run was as expected'
       : `${counted(unexpectedRuns, 'run was', 'runs were')} not as expected`;
-  const examples = unexpected.map((run) => `${describeRun(axes, run)}: ${run.verdict}. ${run.reason}`);
+  const examples = unexpected.map(
+    (run) => `${describeRun(axes, run)}: ${run.verdict}${besideVerdict(run.tasks)}. ${run.reason}`,
+  );
+  const undone = describeUndonePoints(report);
   const rest = unexpectedRuns - unexpected.length;
-  return html`<h2>${heading}</h2><p>${sweepHeadline(report)}.</p>${htmlList([...examples, ...(rest > 0 ? [`and ${formatCount(rest)} more, in runs.csv`] : [])])}`;
+  return html`<h2>${heading}</h2><p>${sweepHeadline(report)}.</p>${undone !== undefined && html`<p class="warning">${undone}</p>`}${htmlList([...examples, ...(rest > 0 ? [`and ${formatCount(rest)} more, in runs.csv`] : [])])}`;
 }
 
 function tableOf(report: SweepReport, heading: string, of: 'metrics' | 'differences'): Html {
@@ -54,7 +58,7 @@ export async function sweepPage(sweep: ReportedSweep): Promise<Page> {
   for (const [position, wide] of sweepFigures(sweep, { widthPx: WIDTHS_PX.wide, isTitled: false }).entries()) {
     figures.push(await figureOf(wide, narrow[position] ?? wide));
   }
-  const isGood = plan === undefined ? report.unexpectedRuns === 0 : plan.answer !== null;
+  const isGood = plan === undefined ? report.unexpectedRuns === 0 : hasAnswer(plan);
   const { baseline } = report.view;
   const means = seedCount(report) === 1 ? 'Figures of the one seed' : 'Means over the seeds, with 95% intervals';
   return pageOf(

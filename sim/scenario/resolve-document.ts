@@ -1,6 +1,7 @@
 import { printable } from '../input/quote.js';
 import { validate } from '../input/validate.js';
 import { buildWorkload } from '../workload/build-workload.js';
+import type { ImportedSource } from '../workload/imported-file.js';
 import { buildCluster, workerKinds } from './cluster.js';
 import { composeScenario, type ScenarioOverrides } from './compose.js';
 import { buildCosts } from './costs.js';
@@ -20,6 +21,8 @@ export interface LoadedScenario {
   redraw(seed: number, faults: readonly unknown[]): Scenario;
   /** A scenario, as JSON data, that gives the same `Scenario` from any folder and with no flags. */
   readonly saved: unknown;
+  /** What each `file` source holds, by its position in the workload. */
+  readonly imports: ReadonlyMap<number, ImportedSource>;
   readonly variants: readonly string[];
   readonly description: string | undefined;
   /** What an import assumed, changed or left out. */
@@ -103,6 +106,7 @@ export function resolveDocument(
       workload: savedSources,
       ...variantLabel,
     },
+    imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),
     notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes))],

@@ -33,6 +33,11 @@ export function tidyPath(path: string): string {
   return path.trim().replace(/\[(\d+)\]/g, '.$1');
 }
 
+/** Of `path=value`, as `--set` takes it. */
+export function pathOfAssignment(assignment: string): string {
+  return tidyPath(assignment.replace(/=.*/s, ''));
+}
+
 /** Splits at the commas that stand outside brackets and quotes. As in YAML, a quote counts only where a value starts. */
 function splitItems(text: string): string[] {
   const tokens = /(?<=(?:^|[,:[{])\s*)(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')|[,[\]{}]/g;

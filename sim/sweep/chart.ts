@@ -17,6 +17,7 @@ import { type ChartLayout, type ChartPlace, chartLabel, layoutOf, MOST_SERIES, p
 import { seedCount } from './grid.js';
 import { metricTitle, metricWords } from './metric-title.js';
 import type { SweepReport } from './report.js';
+import type { PointSummary } from './summary.js';
 
 const MOST_PANELS = 12;
 const MOST_CHARTED_POINTS = 5000;
@@ -37,6 +38,7 @@ interface Mark extends ChartPlace {
   readonly low: number | null;
   readonly high: number | null;
   readonly isOk: boolean;
+  readonly undoneTasks: number;
 }
 
 function marksOf(report: SweepReport, layout: ChartLayout, metric: string, of: 'metrics' | 'differences'): Mark[] {
@@ -47,7 +49,14 @@ function marksOf(report: SweepReport, layout: ChartLayout, metric: string, of: '
       const isOk = summary.verdicts.ok === seedCount(report);
       // No metric is negative, though the interval of a skewed one can reach below zero.
       const drawnLow = of === 'metrics' && low !== null ? Math.max(0, low) : low;
-      return { ...placeOf(report, layout, summary.point), mean, low: drawnLow, high, isOk };
+      return {
+        ...placeOf(report, layout, summary.point),
+        mean,
+        low: drawnLow,
+        high,
+        isOk,
+        undoneTasks: summary.undoneTasks,
+      };
     });
 }
 
@@ -105,21 +114,23 @@ function layersOf(
   const interval = { ...shared, y: y('low'), y2: { field: 'high' } };
   const zero = { data: { values: [{}] }, mark: { type: 'rule', color: COLOURS.grey }, encoding: { y: { datum: 0 } } };
   const dots = {
-    transform: [{ filter: 'datum.isOk' }],
+    transform: [{ filter: 'datum.isOk && datum.undoneTasks === 0' }],
     mark: { type: 'circle', size: 36, opacity: 1 },
     encoding: mean,
   };
   const crosses = {
-    transform: [{ filter: '!datum.isOk' }],
+    transform: [{ filter: '!datum.isOk || datum.undoneTasks > 0' }],
     mark: { type: 'point', shape: 'M-1,-1L1,1M-1,1L1,-1', size: 70, opacity: 1 },
     encoding: mean,
   };
+  // A line through a point that did less work would show a trend that is not there.
+  const transform = [{ filter: 'datum.undoneTasks === 0' }];
   const spread =
     layout.scale === undefined
       ? [{ mark: { type: 'rule', strokeWidth: 2 }, encoding: interval }]
       : [
-          { mark: { type: 'area', opacity: 0.2 }, encoding: interval },
-          { mark: { type: 'line', strokeWidth: 1.5 }, encoding: mean },
+          { transform, mark: { type: 'area', opacity: 0.2 }, encoding: interval },
+          { transform, mark: { type: 'line', strokeWidth: 1.5 }, encoding: mean },
         ];
   const hasDots = (layout.scale?.amounts.length ?? 0) <= MOST_DOTS;
   return [...(hasZero ? [zero] : []), ...spread, ...(hasDots ? [dots] : []), crosses];
@@ -150,7 +161,16 @@ function chart(
   const notes: [boolean, string][] = [
     [true, `${report.name}: ${describeMethod(report)}${of === 'differences' ? ', paired by seed' : ''}.`],
     [marks.some(({ isOk, mean }) => !isOk && mean !== null), 'A cross marks a point at which some run was not ok.'],
-    [marks.some(({ mean }) => mean === null), 'Points at which no run gave a figure are left out.'],
+    [
+      marks.some(({ undoneTasks, mean }) => undoneTasks > 0 && mean !== null),
+      'A cross with no line leaves tasks undone that another point finishes.',
+    ],
+    [
+      marks.some(({ mean }) => mean === null),
+      of === 'differences' && report.points.some(({ comparable }) => !comparable)
+        ? 'Points with no figure, or that do more or less of the work than the baseline, are left out.'
+        : 'Points at which no run gave a figure are left out.',
+    ],
     [marks.length < all.length, `Only ${formatCount(marks.length)} of ${formatCount(all.length)} points are shown.`],
   ];
   const room = layoutPanels(frame, panels.length);
@@ -166,8 +186,17 @@ function chart(
     notes: notes.filter(([applies]) => applies).map(([, note]) => note),
   }));
   const figure = composeFigure(of === 'metrics' ? metric : `${metric}-difference`, text, room, views);
-  const rows = marks.map(({ panel, series, x, mean, low, high, isOk }) => {
-    return { panel, series, x, mean: mean ?? '', low: low ?? '', high: high ?? '', all_ok: String(isOk) };
+  const rows = marks.map(({ panel, series, x, mean, low, high, isOk, undoneTasks }) => {
+    return {
+      panel,
+      series,
+      x,
+      mean: mean ?? '',
+      low: low ?? '',
+      high: high ?? '',
+      all_ok: String(isOk),
+      undone_tasks: undoneTasks,
+    };
   });
   return { ...figure, rows, spec: { ...figure.spec, resolve: { scale: { y: 'shared' } } } };
 }
@@ -181,7 +210,9 @@ export function metricFigure(sweep: NamedReport, metric: string, frame: Frame = 
 export function differenceFigure(sweep: NamedReport, metric: string, frame: Frame = FOLDER_FRAME): Figure | undefined {
   const { report, names } = sweep;
   const { baseline } = report.view;
-  if (baseline === null || report.points.every(({ differences }) => differences === null)) {
+  const isCompared = ({ differences, comparable }: PointSummary): boolean =>
+    differences !== null && (comparable || differences[metric] !== null);
+  if (baseline === null || !report.points.some(isCompared)) {
     return undefined;
   }
   const { path, values } = report.axes[baseline.axis] as Axis;

@@ -15,6 +15,7 @@ export function describeDifference(found: Manifest, wanted: Manifest): string | 
   const hashes = [was, is].map(({ inputs }) => inputs.map(({ sha256 }) => sha256));
   const causes: [boolean, string][] = [
     [was.version !== is.version, `clustersim ${was.version} made it`],
+    [differ(was.metrics, is.metrics), 'another build of clustersim made it'],
     [differ(was.axes, is.axes), 'it varies other paths or values'],
     [differ(was.seeds, is.seeds), `its seeds are ${was.seeds.first}..${was.seeds.last}`],
     [differ(hashes[0], hashes[1]), 'its workload files or modules had other contents'],

@@ -8,8 +8,8 @@ const UNITS: readonly (readonly [ending: RegExp, unit: string])[] = [
 /** `p95WaitSeconds` is "95th-percentile wait". */
 export function metricWords(metric: string): string {
   return wordsOfKey(metric.replace(/Seconds$/, ''))
-    .replace(/^p(\d+)/, '$1th-percentile')
-    .replace(/^max /, 'longest ')
+    .replace(/\bp(\d+)/, '$1th-percentile')
+    .replace(/\bmax /, 'longest ')
     .replace(/ hours$/, '-hours');
 }
 

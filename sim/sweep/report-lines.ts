@@ -8,6 +8,7 @@ import { describeShard } from './shard.js';
 import type { Estimate } from './statistics.js';
 import type { PointSummary } from './summary.js';
 import { describeBaseline } from './tables.js';
+import { besideVerdict, describeNotDone } from './task-tally.js';
 
 const MOST_ROWS = 60;
 const MOST_DIFFERING = 20;
@@ -38,19 +39,45 @@ export function shortLabel(value: unknown): string {
   return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}...` : label;
 }
 
+/** What stands beside a point's figures, so that they are not taken for those of all the work. */
+function remarkOn({ undoneTasks, comparable }: PointSummary, of: 'metrics' | 'differences'): string {
+  if (of === 'differences' && !comparable) {
+    return 'unlike work done';
+  }
+  return undoneTasks === 0 ? '' : `* ${formatCount(undoneTasks)} undone`;
+}
+
+/** Explains the mark of `remarkOn`. Undefined if no point has it. */
+export function describeUndonePoints({ points }: SweepReport): string | undefined {
+  const marked = points.filter(({ undoneTasks }) => undoneTasks > 0).length;
+  return marked === 0
+    ? undefined
+    : `* ${counted(marked, 'point leaves', 'points leave')} tasks undone that another point finishes, which can flatter every figure.`;
+}
+
 export function pointRows(
-  { axes, view, points, verdicts, runs }: SweepReport,
+  { axes, view, points, verdicts, runs, tasks }: SweepReport,
   of: 'metrics' | 'differences',
   mostRows: number,
 ): { header: string[]; rows: string[][]; leftOut: number } {
   const shown = points.filter((summary) => summary[of] !== null);
-  const showsVerdicts = of === 'metrics' && verdicts.ok !== runs;
+  const showsTasks = of === 'metrics' && describeNotDone(tasks) !== '';
+  const showsVerdicts = showsTasks || (of === 'metrics' && verdicts.ok !== runs);
+  const showsRemarks = shown.some((summary) => remarkOn(summary, of) !== '');
   const cells = (summary: PointSummary): string[] => [
     ...valuesAt(axes, summary.point).map(shortLabel),
     ...view.metrics.map((metric) => describeEstimate(summary[of]?.[metric], of === 'differences')),
     ...(showsVerdicts ? [describeVerdicts(summary.verdicts)] : []),
+    ...(showsTasks ? [summary.tasks === null ? '-' : describeNotDone(summary.tasks) || 'all done'] : []),
+    ...(showsRemarks ? [remarkOn(summary, of)] : []),
   ];
-  const header = [...axes.map(({ path }) => path), ...view.metrics, ...(showsVerdicts ? ['runs'] : [])];
+  const header = [
+    ...axes.map(({ path }) => path),
+    ...view.metrics,
+    ...(showsVerdicts ? ['runs'] : []),
+    ...(showsTasks ? ['tasks'] : []),
+    ...(showsRemarks ? ['work'] : []),
+  ];
   return { header, rows: shown.slice(0, mostRows).map(cells), leftOut: Math.max(0, shown.length - mostRows) };
 }
 
@@ -72,12 +99,12 @@ function figureLines(report: SweepReport): string[] {
   if (report.points.length === 0) {
     return [];
   }
-  if (seedCount(report) === 1) {
-    return ['', describeOneSeed(report.seeds.first), ...pointTable(report, 'metrics')];
-  }
-  const lines = ['', 'Means over the seeds, with 95% intervals:', ...pointTable(report, 'metrics')];
+  const hasOneSeed = seedCount(report) === 1;
+  const method = hasOneSeed ? describeOneSeed(report.seeds.first) : 'Means over the seeds, with 95% intervals:';
+  const undone = describeUndonePoints(report);
+  const lines = ['', method, ...pointTable(report, 'metrics'), ...(undone === undefined ? [] : wrap(undone, '  '))];
   const { baseline } = report.view;
-  if (baseline === null) {
+  if (baseline === null || hasOneSeed) {
     return lines;
   }
   const heading = `Differences from ${describeBaseline(report, baseline)}, paired by seed:`;
@@ -92,7 +119,10 @@ function unexpectedLines({ axes, unexpected, unexpectedRuns }: SweepReport): str
   return [
     '',
     `${counted(unexpectedRuns, 'run was', 'runs were')} not as expected:`,
-    ...unexpected.flatMap((run) => [`  ${describeRun(axes, run)}: ${run.verdict}`, ...wrap(run.reason, '    ')]),
+    ...unexpected.flatMap((run) => [
+      `  ${describeRun(axes, run)}: ${run.verdict}${besideVerdict(run.tasks)}`,
+      ...wrap(run.reason, '    '),
+    ]),
     ...(rest > 0 ? [`  and ${formatCount(rest)} more`] : []),
   ];
 }
@@ -107,7 +137,7 @@ export function sweepHeadline(report: SweepReport): string {
   const size = `${counted(pointCount(axes), 'point')} with ${counted(seedCount(report), 'seed')}`;
   const part = shard.count === 1 ? '' : `, shard ${describeShard(shard)}`;
   const outcome = runs === 0 ? 'no runs' : `${counted(runs, 'run')} (${describeVerdicts(verdicts)})`;
-  return `${name}, ${size}${part}: ${outcome}`;
+  return `${name}, ${size}${part}: ${outcome}${besideVerdict(report.tasks)}`;
 }
 
 export function sweepReportLines(report: SweepReport): string[] {

@@ -23,10 +23,21 @@ function estimateCells(estimate: Estimate | null): CsvRow {
 }
 
 export function runColumns(sweep: Sweep): CsvRow {
-  return ['run', ...axisColumns(sweep), 'seed', 'verdict', 'expected', ...sweep.metrics, 'digest', 'reason'];
+  return [
+    'run',
+    ...axisColumns(sweep),
+    'seed',
+    'verdict',
+    'expected',
+    ...sweep.metrics,
+    'digest',
+    'reason',
+    'undoneTasks',
+  ];
 }
 
-export function runCells(sweep: Sweep, { run, verdict, expected, figures, digest, reason }: RunRow): CsvRow {
+export function runCells(sweep: Sweep, row: RunRow, undoneTasks: number | undefined): CsvRow {
+  const { run, verdict, expected, figures, digest, reason } = row;
   const { point, seed } = placeOfRun(sweep, run);
   return [
     run,
@@ -37,21 +48,31 @@ export function runCells(sweep: Sweep, { run, verdict, expected, figures, digest
     ...sweep.metrics.map((_, column) => figures[column] ?? ''),
     digest ?? '',
     escapeControls(reason),
+    undoneTasks ?? '',
   ];
 }
 
 export function summaryColumns(sweep: Sweep): CsvRow {
-  return [...axisColumns(sweep), 'metric', ...ESTIMATE_COLUMNS, 'runs', 'okRuns'];
+  return [
+    ...axisColumns(sweep),
+    'metric',
+    ...ESTIMATE_COLUMNS,
+    'runs',
+    'okRuns',
+    'failedTasks',
+    'cancelledTasks',
+    'undoneTasks',
+  ];
 }
 
-export function summaryRows(sweep: Sweep, { point, metrics, verdicts }: PointSummary): CsvRow[] {
+export function summaryRows(sweep: Sweep, { point, metrics, verdicts, tasks, undoneTasks }: PointSummary): CsvRow[] {
   const values = valuesAt(sweep.axes, point).map(valueCell);
-  const counts = [seedCount(sweep), verdicts.ok ?? 0];
+  const counts = [seedCount(sweep), verdicts.ok ?? 0, tasks?.failed ?? '', tasks?.cancelled ?? '', undoneTasks];
   return Object.entries(metrics).map(([name, estimate]) => [...values, name, ...estimateCells(estimate), ...counts]);
 }
 
 export function differenceColumns(sweep: Sweep): CsvRow {
-  return [...axisColumns(sweep), 'baseline', 'metric', ...ESTIMATE_COLUMNS];
+  return [...axisColumns(sweep), 'baseline', 'metric', ...ESTIMATE_COLUMNS, 'comparable', 'undoneTasks'];
 }
 
 /** Such as `scheduler.queue=fifo`. */
@@ -59,7 +80,14 @@ export function describeBaseline({ axes }: Pick<Sweep, 'axes'>, { axis, value }:
   return `${axes[axis]?.path}=${labelOf(axes[axis]?.values[value])}`;
 }
 
-export function differenceRows(sweep: Sweep, baseline: Baseline, { point, differences }: PointSummary): CsvRow[] {
+export function differenceRows(sweep: Sweep, baseline: Baseline, summary: PointSummary): CsvRow[] {
+  const { point, differences, comparable, undoneTasks } = summary;
   const values = [...valuesAt(sweep.axes, point), describeBaseline(sweep, baseline)].map(valueCell);
-  return Object.entries(differences ?? {}).map(([name, estimate]) => [...values, name, ...estimateCells(estimate)]);
+  return Object.entries(differences ?? {}).map(([name, estimate]) => [
+    ...values,
+    name,
+    ...estimateCells(estimate),
+    String(comparable),
+    undoneTasks,
+  ]);
 }

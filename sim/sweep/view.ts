@@ -1,6 +1,7 @@
 import { InputError, type InputLocation } from '../input/input-error.js';
 import { suggest } from '../input/nearest.js';
 import { quote } from '../input/quote.js';
+import { capitalized } from '../text/words.js';
 import { type Axis, labelOf, tidyPath } from './axis.js';
 import { METRIC_NAMES } from './row.js';
 import { scaleOf } from './scale.js';
@@ -21,7 +22,10 @@ export interface View {
 }
 
 export function checkMetric(name: string, location: InputLocation): string {
-  const bare = name.trim().replace(/^metrics\./, '');
+  const bare = name
+    .trim()
+    .replace(/^metrics\./, '')
+    .replace(/^(recorded|tasks)\.(\w+)$/, (_, group: string, key: string) => group + capitalized(key));
   if (!METRIC_NAMES.includes(bare)) {
     // A name with its unit left off is too short for the nearest one to be found.
     const [whole, other] = METRIC_NAMES.filter((metric) => metric.toLowerCase().startsWith(bare.toLowerCase()));

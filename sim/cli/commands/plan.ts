@@ -9,6 +9,7 @@ export interface PlanArguments extends ScenarioArguments {
   readonly goal: string[];
   readonly seeds: SeedRange | undefined;
   readonly 'warm-up': string | undefined;
+  readonly baseline: 'check' | 'ignore';
   readonly price: number | undefined;
   /** In milliseconds. */
   readonly timeout: number | undefined;
@@ -55,6 +56,12 @@ export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
         requiresArg: true,
         coerce: parsePrice,
         describe: "The price of one worker for an hour, in place of the groups' prices",
+      })
+      .option('baseline', {
+        choices: ['check', 'ignore'] as const,
+        default: 'check' as const,
+        requiresArg: true,
+        describe: "With ignore, answer even if the model does not reproduce a log's recorded waits",
       })
       .option('timeout', RUN_TIMEOUT)
       .option('jobs', JOBS)

@@ -13,7 +13,17 @@ const limit = z
   .looseObject({ resource: z.string(), link: z.string().nullable(), utilizations: z.record(z.string(), z.number()) })
   .nullable();
 
-/** As much of a plan as its page and its chart rely on. */
+const count = z.number();
+const tasks = z.object({ total: count, done: count, failed: count, cancelled: count, unfinished: count }).nullable();
+const replay = z.object({
+  logs: z.array(z.string()),
+  machine: z.object({ from: z.enum(['log', 'scenario', 'peak']), workers: count, cores: count }),
+  reproduced: z.boolean(),
+  problem: z.string().nullable(),
+  figures: z.array(z.looseObject({ metric: z.string(), simulated: z.number(), recorded: z.number() })),
+});
+
+/** As much of a plan as its page and its chart rely on. The defaults stand for what earlier versions did not write. */
 const planSchema = z.looseObject({
   formatVersion: z.literal(PLAN_FORMAT_VERSION),
   name: z.string(),
@@ -21,6 +31,11 @@ const planSchema = z.looseObject({
   seeds: z.object({ first: z.number(), last: z.number() }),
   goals: z.array(z.looseObject({ text: z.string(), metric: z.string(), value: z.number() })),
   answer: z.json(),
+  modelAnswer: z.json().optional(),
+  baseline: z
+    .object({ reproduced: z.boolean(), ignored: z.boolean(), replays: z.array(replay) })
+    .nullable()
+    .default(null),
   holdsFrom: z.json(),
   cheapest: z.json(),
   missesAgain: z.array(z.json()),
@@ -35,6 +50,9 @@ const planSchema = z.looseObject({
       goals: z.array(z.looseObject({ estimate })),
       seedsMet: z.number(),
       cost: estimate,
+      cutShort: z.boolean().default(false),
+      tasks: tasks.default(null),
+      undoneTasks: z.number().default(0),
       limit,
     }),
   ),
@@ -53,9 +71,9 @@ export function readPlan(folder: string): PlanReport | undefined {
     throw damaged('it is not valid JSON');
   }
   refuseNewerFormat(document, PLAN_FORMAT_VERSION, file);
-  const { error } = planSchema.safeParse(document);
+  const { data, error } = planSchema.safeParse(document);
   if (error !== undefined) {
     throw damaged(`"${error.issues[0]?.path.join('.') || 'formatVersion'}" is missing or wrong`);
   }
-  return document as PlanReport;
+  return { modelAnswer: data.answer, ...data } as unknown as PlanReport;
 }

@@ -6,8 +6,6 @@ import { assert } from '../../../src/support/assert.js';
 import { getOrCreate } from '../../../src/support/maps.js';
 import { parseYaml } from '../../input/yaml-document.js';
 import type { History } from '../../logs/history.js';
-import { conclude } from '../../plan/conclude.js';
-import { Curve } from '../../plan/curve.js';
 import { parseGoal } from '../../plan/goal.js';
 import type { PlanReport } from '../../plan/report.js';
 import type { ScenarioOverrides } from '../../scenario/compose.js';
@@ -17,8 +15,7 @@ import { bundledFiles, namesIn } from '../bundled.js';
 import { loadLog } from '../load-log.js';
 import { openScenario, scenarioFromData } from '../load-scenario.js';
 import { PACKAGE_ROOT } from '../package-root.js';
-import { defineSweep } from '../sweep/define.js';
-import { runSweep } from '../sweep/run-sweep.js';
+import { runPlan } from '../sweep/run-plan.js';
 
 /** The rows of a table as it was published, by the table's name. */
 export type PublishedRows = (name: string) => readonly Readonly<Record<string, unknown>>[];
@@ -70,15 +67,9 @@ export class NodeSources implements Sources {
   }
 
   async plan({ scenario, vary, goal, lastSeed }: PlanQuestion): Promise<PlanReport> {
-    const axes = [parseVaryFlag(vary, parseYaml)];
-    const { sweep, replaysLog } = defineSweep({
-      scenario: pathOf(scenario),
-      axes,
-      seeds: { first: 1, last: lastSeed },
-    });
-    const curve = new Curve(sweep, [parseGoal(goal)], undefined);
-    await runSweep(sweep, { jobs: 1, onRow: (row) => curve.add(row) });
-    return conclude(curve, replaysLog);
+    const axes = [parseVaryFlag(vary, parseYaml)] as const;
+    const seeds = { first: 1, last: lastSeed };
+    return (await runPlan({ scenario: pathOf(scenario), axes, seeds, goals: [parseGoal(goal)], jobs: 1 })).report;
   }
 
   costlyRows<Job extends object, Measured>(table: CostlyTable<Job, Measured>): (Job & Measured)[] {

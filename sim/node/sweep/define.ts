@@ -15,7 +15,7 @@ import { VERSION } from '../../version.js';
 import { STANDARD_INPUT } from '../file-chunks.js';
 import { type OpenedScenario, openRequest, type ScenarioRequest } from '../scenario-request.js';
 
-interface SweepRequest extends ScenarioRequest {
+export interface SweepRequest extends ScenarioRequest {
   readonly axes: readonly GivenAxis[];
   /** The default is the scenario's own seed. */
   readonly seeds?: SeedRange;
@@ -26,8 +26,9 @@ interface SweepRequest extends ScenarioRequest {
 interface DefinedSweep {
   readonly sweep: Sweep;
   readonly notes: string[];
-  /** Whether any point takes its jobs from a log, and whether any gives a worker a price. */
-  readonly replaysLog: boolean;
+  /** The first point that takes jobs from a log. */
+  readonly logPoint: number | undefined;
+  /** Whether any point gives a worker a price. */
   readonly hasPrices: boolean;
 }
 
@@ -86,6 +87,11 @@ function loadPoint(opened: OpenedScenario, request: SweepRequest, point: number)
   }
 }
 
+/** The scenario as the request has it, before any axis changes it. */
+export function loadWithoutAxes(opened: OpenedScenario, request: SweepRequest): LoadedScenario {
+  return opened.load(overridesAt({ ...request, axes: [] }, 0));
+}
+
 function refusePipe({ path }: InputFile): void {
   const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() && !stats?.isDirectory()) {
@@ -95,21 +101,23 @@ function refusePipe({ path }: InputFile): void {
 }
 
 /** Resolves the scenario at every point, so that any bad value is refused before a run starts. */
-export function defineSweep(request: SweepRequest): DefinedSweep {
+export function defineSweep(
+  request: SweepRequest,
+  opened: OpenedScenario = openRequest({ ...request, set: [] }),
+): DefinedSweep {
   checkAxes(request.axes);
   checkSize({ axes: request.axes, seeds: request.seeds ?? { first: 1, last: 1 } });
-  const opened = openRequest({ ...request, set: [] });
   const notes = new Set<string>();
   const inputs = new Map<string, InputFile>();
   const changes: Change[][] = [];
   let first: DataObject | undefined;
-  let replaysLog = false;
+  let logPoint: number | undefined;
   let hasPrices = false;
   for (let point = 0; point < pointCount(request.axes); point++) {
     const loaded = loadPoint(opened, request, point);
     const document = JSON.parse(JSON.stringify(loaded.saved)) as DataObject;
     first ??= document;
-    replaysLog ||= loaded.scenario.workload.histories.length > 0;
+    logPoint ??= loaded.scenario.workload.histories.length > 0 ? point : undefined;
     hasPrices ||= loaded.scenario.cluster.workers.some(({ pricePerHour }) => pricePerHour > 0);
     changes.push(changesBetween(first, document));
     for (const input of inputsOf(document)) {
@@ -132,5 +140,5 @@ export function defineSweep(request: SweepRequest): DefinedSweep {
     scenario,
     changes,
   };
-  return { sweep: { id: sweepId(sweep), ...sweep }, notes: [...notes], replaysLog, hasPrices };
+  return { sweep: { id: sweepId(sweep), ...sweep }, notes: [...notes], logPoint, hasPrices };
 }

@@ -7,10 +7,11 @@ import { differenceFigure, metricFigure, type NamedReport } from '../../sweep/ch
 import { runCount } from '../../sweep/grid.js';
 import type { Manifest } from '../../sweep/manifest.js';
 import { countRuns, SWEEP_FORMAT_VERSION, type SweepReport } from '../../sweep/report.js';
-import type { RunRow } from '../../sweep/row.js';
+import type { RowSource, RunRow } from '../../sweep/row.js';
 import { runsOfShard } from '../../sweep/shard.js';
-import { type PointSummary, type RowSource, summarize, withOnly } from '../../sweep/summary.js';
+import { type PointSummary, summarize, withOnly } from '../../sweep/summary.js';
 import * as tables from '../../sweep/tables.js';
+import { UndoneWork } from '../../sweep/undone-work.js';
 import { CsvFile } from '../run-folder/csv-file.js';
 import { OutputFile } from '../run-folder/output-file.js';
 import { SWEEP_FILES } from './manifest-file.js';
@@ -53,8 +54,9 @@ export function outputNames({ view }: Manifest): string[] {
 function writeTables(manifest: Manifest, rowOf: RowSource, create: (name: string) => OutputFile): SweepReport {
   const { sweep, view, shard } = manifest;
   const runs = new CsvFile(create(SWEEP_FILES.runs), tables.runColumns(sweep));
+  const undone = shard.count === 1 ? new UndoneWork(sweep, rowOf) : undefined;
   for (const row of rowsOf(manifest, rowOf)) {
-    runs.add(tables.runCells(sweep, row));
+    runs.add(tables.runCells(sweep, row, undone?.shortfallOf(row)?.tasks));
   }
   runs.flush();
   if (shard.count > 1) {

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import type { Manifest } from '../../sweep/manifest.js';
 import type { SweepReport } from '../../sweep/report.js';
-import type { RunRow } from '../../sweep/row.js';
-import type { RowSource } from '../../sweep/summary.js';
+import type { RowSource } from '../../sweep/row.js';
 import { explainSystemError } from '../system-error.js';
 import { Journal } from './journal.js';
 import { readFinishedManifest, SWEEP_FILES } from './manifest-file.js';
-import { reportOf, rowsOf } from './outputs.js';
+import { reportOf } from './outputs.js';
 
 export function withRows<Result>(folder: string, { sweep }: Manifest, read: (rowOf: RowSource) => Result): Result {
   const path = join(folder, SWEEP_FILES.journal);
@@ -23,13 +22,8 @@ export function withRows<Result>(folder: string, { sweep }: Manifest, read: (row
   }
 }
 
-/** Reads a finished sweep. The report's points have every metric. `onRow` sees each run, in order. */
-export function readSweep(folder: string, onRow?: (row: RunRow) => void): { manifest: Manifest; report: SweepReport } {
+/** Reads a finished sweep. The report's points have every metric. */
+export function readSweep(folder: string): { manifest: Manifest; report: SweepReport } {
   const manifest = readFinishedManifest(folder);
-  return withRows(folder, manifest, (rowOf) => {
-    for (const row of onRow === undefined ? [] : rowsOf(manifest, rowOf)) {
-      onRow?.(row);
-    }
-    return { manifest, report: reportOf(manifest, rowOf, manifest.sweep.metrics) };
-  });
+  return { manifest, report: withRows(folder, manifest, (rowOf) => reportOf(manifest, rowOf, manifest.sweep.metrics)) };
 }

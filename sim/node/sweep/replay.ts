@@ -1,6 +1,7 @@
 import type { DifferingRun, SweepComparison } from '../../sweep/comparison.js';
-import { placeOfRun } from '../../sweep/grid.js';
-import { fingerprintOf, METRIC_NAMES, type RunRow } from '../../sweep/row.js';
+import { placeOfRun, runCount } from '../../sweep/grid.js';
+import { fingerprintOf, METRIC_NAMES, type RowSource } from '../../sweep/row.js';
+import { runsOfShard } from '../../sweep/shard.js';
 import { VERSION } from '../../version.js';
 import { commandSha256, sweepId } from './define.js';
 import { readFinishedManifest } from './manifest-file.js';
@@ -21,14 +22,15 @@ export async function replaySweep(folder: string, options: SweepOptions): Promis
   };
   const differing: DifferingRun[] = [];
   let differingRuns = 0;
-  const onRow = (row: RunRow): void => {
-    const { run } = row;
-    const digest = digests[Math.floor(run / shard.count)] as string;
-    if (digest !== fingerprintOf(row) && ++differingRuns <= MOST_LISTED) {
-      differing.push({ run, ...placeOfRun(sweep, run), recorded: digest, replayed: fingerprintOf(row) });
+  const onRows = (rowOf: RowSource): void => {
+    for (const run of runsOfShard(runCount(sweep), shard)) {
+      const [digest, replayed] = [digests[Math.floor(run / shard.count)] as string, fingerprintOf(rowOf(run))];
+      if (digest !== replayed && ++differingRuns <= MOST_LISTED) {
+        differing.push({ run, ...placeOfRun(sweep, run), recorded: digest, replayed });
+      }
     }
   };
-  await runSweep({ ...sweep, id: sweepId(sweep) }, { ...options, shard, view, onRow });
+  await runSweep({ ...sweep, id: sweepId(sweep) }, { ...options, shard, view, onRows });
   return {
     same: differingRuns === 0,
     sameVersion: recorded.version === VERSION,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { runCount } from '../../sweep/grid.js';
 import { type Manifest, newManifest } from '../../sweep/manifest.js';
 import type { SweepReport } from '../../sweep/report.js';
-import { isWorthRetrying, type RunRow } from '../../sweep/row.js';
+import { isWorthRetrying, type RowSource, type RunRow } from '../../sweep/row.js';
 import { runsOfShard, type Shard, sizeOfShard, WHOLE } from '../../sweep/shard.js';
 import type { Sweep } from '../../sweep/sweep.js';
 import { defaultView, type View } from '../../sweep/view.js';
@@ -12,7 +12,7 @@ import { explainSystemError } from '../system-error.js';
 import { withSweepFolder } from './folder.js';
 import { Journal } from './journal.js';
 import { SWEEP_FILES } from './manifest-file.js';
-import { reportOf, rowsOf } from './outputs.js';
+import { reportOf } from './outputs.js';
 import { type GridOptions, runGrid } from './run-grid.js';
 
 export interface SweepProgress {
@@ -32,8 +32,8 @@ export interface SweepOptions extends GridOptions {
   readonly retries?: boolean;
   /** Called before the first run, and after each. */
   readonly onProgress?: (progress: SweepProgress) => void | Promise<void>;
-  /** Called once all runs are done, for each in order, with those of an earlier start. */
-  readonly onRow?: (row: RunRow) => void;
+  /** Called once all runs are done. The rows, with those of an earlier start, can be read until it returns. */
+  readonly onRows?: (rowOf: RowSource) => void;
 }
 
 async function fill(
@@ -43,7 +43,7 @@ async function fill(
   add: (row: RunRow) => void,
 ): Promise<void> {
   const { sweep, shard } = manifest;
-  const { retries, onProgress, onRow } = options;
+  const { retries, onProgress, onRows } = options;
   const total = sizeOfShard(runCount(sweep), shard);
   const isDue = (run: number): boolean =>
     !journal.has(run) || (retries === true && isWorthRetrying(journal.rowOf(run)));
@@ -56,9 +56,7 @@ async function fill(
     done += 1;
     return onProgress?.({ kept, done, total });
   });
-  for (const row of onRow === undefined ? [] : rowsOf(manifest, journal.rowOf)) {
-    onRow?.(row);
-  }
+  onRows?.(journal.rowOf);
 }
 
 /** Its file has no name once it is open, so nothing is left behind however the process ends. */

@@ -22,10 +22,14 @@ export function checkCommandGiven(sweep: Sweep, command: string | undefined, fol
   }
 }
 
+export function isOfThisBuild({ version, metrics }: Sweep): boolean {
+  return version === VERSION && metrics.join() === METRIC_NAMES.join();
+}
+
 /** A saved sweep, ready for more of its runs. They must be made just as the others are. */
 export function continueSweep(sweep: Sweep, folder: string, command: string | undefined): Sweep {
   const location = { file: folder };
-  if (sweep.version !== VERSION || sweep.metrics.join() !== METRIC_NAMES.join()) {
+  if (!isOfThisBuild(sweep)) {
     const problem = `clustersim ${sweep.version} began this sweep, and this is another build, of ${VERSION}`;
     throw new InputError(problem, 'Go on with that one, or begin again in another folder.', location);
   }

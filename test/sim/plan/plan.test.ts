@@ -2,45 +2,28 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { renderSvg } from '../../../sim/charts/render.js';
-import { parseYaml } from '../../../sim/input/yaml-document.js';
-import { defineSweep } from '../../../sim/node/sweep/define.js';
-import { SweepService } from '../../../sim/node/sweep/service.js';
 import { planFigure } from '../../../sim/plan/chart.js';
 import { conclude } from '../../../sim/plan/conclude.js';
-import { Curve, smallestFirst } from '../../../sim/plan/curve.js';
+import { Curve } from '../../../sim/plan/curve.js';
 import { parseGoal } from '../../../sim/plan/goal.js';
 import { planReportLines } from '../../../sim/plan/report-lines.js';
-import { parseVaryFlag } from '../../../sim/sweep/axis.js';
-import { placeOfRun, runCount } from '../../../sim/sweep/grid.js';
 import { clustersim, folderWith, ROOT } from '../../support/cli.js';
+import { planFor } from '../../support/plan.js';
 import { describeWithPublicData, publicPath } from '../../support/public-data.js';
 import { listed, workers } from '../../support/runs.js';
 
 const COUNT = 'cluster.workers.0.count';
 
-/** Plans on this thread. */
-function planFor(document, vary, goals, { price = undefined, seeds = undefined } = {}) {
-  const scenario = typeof document === 'string' ? document : join(folderWith(document), 's.json');
-  const axes = [smallestFirst(parseVaryFlag(vary, parseYaml))];
-  const { sweep, replaysLog } = defineSweep({ scenario, axes, seeds });
-  const service = new SweepService({ ...sweep, timeoutMs: 600_000 });
-  const curve = new Curve(sweep, goals.map(parseGoal), price);
-  for (let run = 0; run < runCount(sweep); run++) {
-    const place = placeOfRun(sweep, run);
-    curve.add(service.run({ run, ...place, changes: sweep.changes[place.point] }));
-  }
-  return conclude(curve, replaysLog);
-}
-
 /** Concludes from given figures: a list for each of the values 1, 2, ..., with one figure for each seed. */
 function planOfFigures(figures, goal) {
   const axes = [{ path: 'size', values: figures.map((_, position) => position + 1) }];
   const sweep = { name: 'given', axes, seeds: { first: 1, last: figures[0].length }, metrics: ['attempts'] };
-  const curve = new Curve(sweep, [parseGoal(`attempts${goal}`)], undefined);
-  for (const figure of figures.flat()) {
-    curve.add({ verdict: 'ok', figures: [figure] });
-  }
-  return conclude(curve, false);
+  const rowOf = (run) => ({ run, verdict: 'ok', figures: [figures.flat()[run]] });
+  return conclude(
+    new Curve({ ...sweep, scenario: {}, changes: [] }, [parseGoal(`attempts${goal}`)], undefined, rowOf),
+    false,
+    null,
+  );
 }
 
 const textOf = (report) => planReportLines(report).join(' ').replace(/ +/g, ' ');
@@ -59,6 +42,11 @@ describe('the answer', () => {
     const warningsFor = (values) => planFor(BAG, `${COUNT}=${values}`, ['makespanSeconds<=3h']).warnings;
     expect(warningsFor('2,6,12')).toEqual([expect.stringContaining('plan over 3..6')]);
     expect(warningsFor('3,4,12')).toEqual([]);
+  });
+
+  test('has no cheapest among sizes of worker, which all have one price', () => {
+    const report = planFor(BAG, 'cluster.workers.0.cores=4,12', ['makespanSeconds<=3h'], { price: 2 });
+    expect(report).toMatchObject({ answer: 4, cheapest: null });
   });
 
   test('keeps its unit, and amounts are ordered by size', () => {
@@ -94,7 +82,11 @@ describe('good figures do not count', () => {
 
   test.each([
     ['in a run that is not ok', { faults: crash() }, /^blocked: /],
-    ['if tasks are stranded', { faults: crash({ for: 1 }), scheduler: { retry: { maxSetbacks: 0 } } }, /want of a/],
+    [
+      'if tasks are stranded',
+      { faults: crash({ for: 1 }), scheduler: { retry: { maxSetbacks: 0 } } },
+      /^tasks-failed: .*1 failed/,
+    ],
     ['if the warm-up leaves no task', { warmUp: 5 }, /warm-up/],
     ['if a job does not fit', { workload: listed({ id: 'wide', duration: 1, workers: 2 }) }, /"wide" fits no/],
   ])('%s', (_, more, problem) => {
@@ -211,6 +203,7 @@ describe('the command', () => {
   test.each([
     [['--goal', 'cost<=5'], /no worker has a price/],
     [['--goal', 'attempts>1', '--vary', 'warmUp=1,2'], /varies one value/],
+    [['--goal', 'attempts>1', '--set', `${COUNT}=2`], /--set gives this one value/],
     [['--goal', 'attempts>1', '--out', '.'], /plan.svg: not an earlier plan/],
   ])('refuses %j', (words, message) => {
     const cwd = folderWith(BAG);

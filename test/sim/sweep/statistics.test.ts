@@ -19,9 +19,15 @@ test.each([
 });
 
 test('differences are paired by seed, and a run with no figure leaves its pair out', () => {
-  const sweep = { axes: [{ path: 'p', values: ['new', 'old'] }], seeds: { first: 1, last: 4 }, metrics: ['m'] };
+  const sweep = {
+    axes: [{ path: 'p', values: ['new', 'old'] }],
+    seeds: { first: 1, last: 4 },
+    metrics: ['m'],
+    scenario: {},
+    changes: [],
+  };
   const figures = [11, 102, 1003, 7, 10, 100, 1000, undefined];
-  const rowOf = (run) => (run === 7 ? failedRow(run, 'timeout', '') : { verdict: 'ok', figures: [figures[run]] });
+  const rowOf = (run) => (run === 7 ? failedRow(run, 'timeout', '') : { run, verdict: 'ok', figures: [figures[run]] });
   const [changed, baseline] = summarize(sweep, { axis: 0, value: 1 }, rowOf);
   const reach = 4.302653 / Math.sqrt(3);
   const [low, high] = [2 - reach, 2 + reach].map((end) => expect.closeTo(end, 5));

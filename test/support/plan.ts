@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { defineSweep } from '../../sim/node/sweep/define.js';
+import { conclude } from '../../sim/plan/conclude.js';
+import { Curve, smallestFirst } from '../../sim/plan/curve.js';
+import { parseGoal } from '../../sim/plan/goal.js';
+import { folderWith } from './cli.js';
+import { axisOf, rowsOnThisThread } from './sweep.js';
+
+/** Plans on this thread, with no baseline. */
+export function planFor(document, vary, goals, { price = undefined, seeds = undefined } = {}) {
+  const scenario = typeof document === 'string' ? document : join(folderWith(document), 's.json');
+  const { sweep, logPoint } = defineSweep({ scenario, axes: [smallestFirst(axisOf(vary))], seeds });
+  const rows = rowsOnThisThread(sweep);
+  return conclude(new Curve(sweep, goals.map(parseGoal), price, (run) => rows[run]), logPoint !== undefined, null);
+}
