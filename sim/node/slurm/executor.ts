@@ -2,6 +2,7 @@ import { append } from '../../../src/support/maps.js';
 import { counted } from '../../text/quantities.js';
 import { Attempts, MOST_ATTEMPTS } from './attempts.js';
 import { complaintError, describeLoss, lostShardsError } from './complaints.js';
+import { Holds, unusualWait } from './holds.js';
 import type { Host } from './host.js';
 import type { ArrayTask, Queue } from './queue.js';
 import { type Sent, Submitter } from './submitter.js';
@@ -39,16 +40,13 @@ const LONGEST_PAUSE_MS = 30_000;
 const FIRST_ANSWER_MS = 5000;
 const NEXT_ANSWER_MS = 900_000;
 
-const ORDINARY_REASONS = /^(None|Priority|Resources|BeginTime|Cleaning|Prolog)$/;
-/** Slurm holds such a job until someone releases it. */
-const HELD_AFTER_FAILURE = /requeued.held|JobHoldMaxRequeue/;
-
 /** Brings every shard to completion: adopts what is in the queue, submits the rest, and resubmits what is lost. */
 export class Executor {
   private readonly shards: readonly TrackedShard[];
   /** Those that are not complete. */
   private open: readonly TrackedShard[];
   private readonly submitter: Submitter;
+  private readonly holds: Holds = new Holds();
   private readonly noted: Set<string> = new Set();
 
   constructor(
@@ -66,7 +64,7 @@ export class Executor {
   async run(): Promise<void> {
     const { host } = this;
     const startMs = host.nowMs();
-    let answerDueMs = startMs + FIRST_ANSWER_MS;
+    let answeredMs: number | undefined;
     while (!host.isStopped) {
       const listing = await this.queue.list();
       // After the listing, so that a shard which ends between the two is not taken for lost.
@@ -77,8 +75,10 @@ export class Executor {
       if ('tasks' in listing) {
         await this.observe(listing.tasks);
         await this.submitWhatIsDue(listing.tasks.some(({ hasEnded }) => !hasEnded));
-        answerDueMs = host.nowMs() + NEXT_ANSWER_MS;
-      } else if (host.nowMs() >= answerDueMs) {
+        answeredMs = host.nowMs();
+      } else if (listing.isBusy && answeredMs === undefined) {
+        answeredMs = host.nowMs();
+      } else if (host.nowMs() >= (answeredMs === undefined ? startMs + FIRST_ANSWER_MS : answeredMs + NEXT_ANSWER_MS)) {
         const mend = 'Once Slurm answers, repeat this command. It takes over any jobs that are still there.';
         throw complaintError('squeue keeps failing', listing.complaint, mend);
       }
@@ -96,15 +96,19 @@ export class Executor {
   }
 
   private async observe(tasks: readonly ArrayTask[]): Promise<void> {
+    const hopeless = new Set(this.holds.hopelessAmong(tasks, this.host.nowMs()));
     const byShard = new Map<number, ArrayTask[]>();
     for (const task of tasks) {
+      const { jobId, state, reason } = task;
+      const wait = unusualWait(task);
       append(byShard, task.shard, task);
-      if (task.state === 'PENDING' && HELD_AFTER_FAILURE.test(task.reason)) {
-        await this.queue.cancel(task);
-      } else if (task.state === 'PENDING' && !ORDINARY_REASONS.test(task.reason)) {
-        this.noteOnce(`job ${task.jobId} is waiting. Slurm's reason: ${task.reason}`);
+      if (hopeless.has(task)) {
+        this.noteOnce(`cancelling what would never start of job ${jobId}. Slurm says: ${state} (${reason})`);
+      } else if (wait !== undefined) {
+        this.noteOnce(`job ${jobId} is waiting. Slurm's reason: ${wait}`);
       }
     }
+    await this.queue.cancel([...hopeless]);
     let running = 0;
     for (const { number, attempts } of this.open) {
       const own = byShard.get(number) ?? [];

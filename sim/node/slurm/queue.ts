@@ -1,10 +1,14 @@
 import { userInfo } from 'node:os';
+import { append } from '../../../src/support/maps.js';
 import { batchScript, type Folders, indexList, type JobArray, logPattern } from './batch-script.js';
 import type { Host, Reply } from './host.js';
 
 /** A line of squeue: one element of a job array. */
 export interface ArrayTask {
   readonly shard: number;
+  /** Known if SLURM_CLUSTERS is set. Each cluster numbers its own jobs. */
+  readonly cluster: string | undefined;
+  readonly jobName: string;
   readonly jobId: string;
   readonly index: number;
   readonly state: string;
@@ -15,9 +19,9 @@ export interface ArrayTask {
 export type Submission =
   | { readonly outcome: 'accepted'; readonly jobId: string }
   /** `unknown`: no answer came, and the array may be in the queue all the same. */
-  | { readonly outcome: 'unknown' | 'too-large' | 'queue-full' | 'refused'; readonly complaint: string };
+  | { readonly outcome: 'unknown' | 'too-large' | 'queue-full' | 'busy' | 'refused'; readonly complaint: string };
 
-type Listing = { readonly tasks: readonly ArrayTask[] } | { readonly complaint: string };
+type Listing = { readonly tasks: readonly ArrayTask[] } | { readonly complaint: string; readonly isBusy: boolean };
 
 interface QueueSetup extends Folders {
   /** Starts the name of every job, and is the same for every process that works on the same folder. */
@@ -30,7 +34,9 @@ const END_STATES = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OU
 
 const TOO_LARGE = /Invalid job array specification/;
 /** A limit on a user's or an account's jobs, such as QOSMaxSubmitJobPerUserLimit, or the controller's MaxJobCount. */
-const QUEUE_FULL = /Submit\w*Limit|temporarily un/;
+const QUEUE_FULL = /Submit\w*(Limit|PerAccount)|MaxJobCount|job queue full|temporarily un/;
+/** The controller is there, and has turned the request away for now, whatever its size. */
+const BUSY = /Rate limit exceeded|nodes are busy|ports are in use|temporarily disabled|try again later/;
 const NO_ANSWER = /timed out|Unable to contact|Zero Bytes|Unexpected message|Communication|standby mode/i;
 
 function complaintOf({ status, stderr }: Reply): string {
@@ -50,7 +56,10 @@ function submissionOf(reply: Reply): Submission {
   if (TOO_LARGE.test(complaint)) {
     return { outcome: 'too-large', complaint };
   }
-  return { outcome: QUEUE_FULL.test(complaint) ? 'queue-full' : 'refused', complaint };
+  if (QUEUE_FULL.test(complaint)) {
+    return { outcome: 'queue-full', complaint };
+  }
+  return { outcome: BUSY.test(complaint) ? 'busy' : 'refused', complaint };
 }
 
 /**
@@ -88,26 +97,43 @@ export class Queue {
 
   /** It includes the tasks that have ended, for as long as Slurm remembers them. */
   async list(): Promise<Listing> {
-    const words = [this.userFlag, '--all', '--array', '--states=all', '--noheader', '--format=%j|%F|%K|%T|%r'];
+    // Only with its header does squeue say which cluster the lines are of.
+    const words = [this.userFlag, '--all', '--array', '--states=all', '--format=%j|%F|%K|%T|%r'];
     const reply = await this.host.run('squeue', words);
     if (reply.status !== 0) {
-      return { complaint: complaintOf(reply) };
+      return { complaint: complaintOf(reply), isBusy: BUSY.test(reply.stderr) };
     }
-    const line = new RegExp(`^(${this.setup.name}-(\\d+))\\|(\\d+)\\|(\\d+)\\|(\\w+)\\|(.*)$`, 'gm');
+    const ownLine = new RegExp(`^(${this.setup.name}-(\\d+))\\|(\\d+)\\|(\\d+)\\|(\\w+)\\|(.*)$`);
     const tasks: ArrayTask[] = [];
-    for (const [, jobName = '', firstShard, jobId = '', index, state = '', reason = ''] of reply.stdout.matchAll(
-      line,
-    )) {
-      const shard = Number(firstShard) + Number(index);
-      tasks.push({ shard, jobId, index: Number(index), state, reason, hasEnded: END_STATES.test(state) });
-      this.jobNames.add(jobName);
+    let cluster: string | undefined;
+    for (const line of reply.stdout.split('\n')) {
+      cluster = /^CLUSTER: ([^\s|]+)$/.exec(line)?.[1] ?? cluster;
+      const [, jobName, firstShard, jobId = '', index, state = '', reason = ''] = ownLine.exec(line) ?? [];
+      if (jobName !== undefined) {
+        const shard = Number(firstShard) + Number(index);
+        const hasEnded = END_STATES.test(state);
+        tasks.push({ shard, cluster, jobName, jobId, index: Number(index), state, reason, hasEnded });
+        this.jobNames.add(jobName);
+      }
     }
     return { tasks };
   }
 
-  /** Only the next listing tells whether a cancel worked. */
-  async cancel({ jobId, index }: ArrayTask): Promise<void> {
-    await this.host.run('scancel', [`${jobId}_${index}`]);
+  /**
+   * An id may be another job's on another cluster, so each goes with its cluster and its name. Only the next listing
+   * tells whether a cancel worked.
+   */
+  async cancel(tasks: readonly ArrayTask[]): Promise<void> {
+    const byJob = new Map<string, ArrayTask[]>();
+    for (const task of tasks) {
+      append(byJob, `${task.cluster} ${task.jobId}`, task);
+    }
+    for (const ofOneJob of byJob.values()) {
+      const { cluster, jobName } = ofOneJob[0] as ArrayTask;
+      const where = cluster === undefined ? [] : [`--clusters=${cluster}`];
+      const ids = ofOneJob.map(({ jobId, index }) => `${jobId}_${index}`);
+      await this.host.run('scancel', [...where, this.userFlag, `--name=${jobName}`, ...ids]);
+    }
   }
 
   async cancelAll(): Promise<void> {

@@ -28,6 +28,7 @@ function arrayOf(shards: readonly DueShard[], indexes: number): JobArray {
 /** Halves an array until Slurm takes it. That finds MaxArraySize, max_array_tasks and limits on a user's jobs alike. */
 export class Submitter {
   private mostIndexes: number = MOST_TASKS;
+  private wasQueueFull: boolean = false;
   private fullSinceMs: number | undefined = undefined;
 
   constructor(
@@ -43,7 +44,7 @@ export class Submitter {
   async *submit(shards: readonly DueShard[], hasJobsInQueue: boolean): AsyncGenerator<Sent> {
     let unsent = shards;
     // After a full queue, start small, so as not to halve anew at each poll.
-    let indexes = this.isWaitingForRoom ? 1 : this.mostIndexes;
+    let indexes = this.isWaitingForRoom && this.wasQueueFull ? 1 : this.mostIndexes;
     let hasOwnJobs = hasJobsInQueue;
     while (unsent.length > 0 && !this.host.isStopped) {
       const array = arrayOf(unsent, Math.min(indexes, this.mostIndexes));
@@ -54,10 +55,11 @@ export class Submitter {
         unsent = outcome === 'accepted' ? unsent.slice(array.tasks.length) : [];
         hasOwnJobs = true;
         indexes *= 2;
-      } else if (outcome !== 'refused' && array.tasks.length > 1) {
+      } else if ((outcome === 'too-large' || outcome === 'queue-full') && array.tasks.length > 1) {
         indexes = Math.ceil(((array.tasks.at(-1)?.index ?? 0) + 1) / 2);
         this.mostIndexes = outcome === 'too-large' ? indexes : this.mostIndexes;
-      } else if (outcome === 'queue-full' && this.mayWaitForRoom(hasOwnJobs)) {
+      } else if ((outcome === 'queue-full' || outcome === 'busy') && this.mayWaitForRoom(hasOwnJobs)) {
+        this.wasQueueFull = outcome === 'queue-full';
         return;
       } else {
         const remark = hasOwnJobs ? ' Shards that were submitted go on, and the next command takes them over.' : '';

@@ -89,6 +89,18 @@ describe('on a real Slurm', () => {
     expect(runsCsv(cwd, 'out')).toBe(runsCsv(cwd, 'local'));
   });
 
+  test('a shard that is requeued on hold is cancelled alone, and submitted again', async () => {
+    const cwd = folderWithGate();
+    const { ended } = startClustersim([...GATED, ...SLURM, '--shards', '2', '--out', 'out'], cwd);
+    const [victim] = await stoppedJobs(cwd, 2);
+    execute('scontrol', ['requeuehold', victim]);
+    await stoppedJobs(cwd, 3);
+    expect(queued()).toEqual(['RUNNING', 'RUNNING']);
+    rmSync(join(cwd, 'gate'));
+    expect((await ended).stderr.match(/Trying again/g)).toHaveLength(1);
+    expect(runsCsv(cwd, 'out').trim().split('\n')).toHaveLength(7);
+  });
+
   test('Ctrl-C leaves neither running nor pending jobs', async () => {
     const cwd = folderWithGate();
     const wholeNodeEach = ['--sbatch=--exclusive', '--jobs', '1'];

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '../../../../sim/input/input-error.js';
 import { scratchFolder } from '../../../support/cli.js';
 import { failed, MockSlurm, TIMED_OUT } from './mock-slurm.js';
@@ -46,9 +46,55 @@ describe('following the shards', () => {
     ['whose file shows a minute late', { fileAfterMs: 60_000 }],
     ['that is purged, and whose file is late', { fileAfterMs: 60_000, rememberedMs: 0 }],
     ['that Slurm requeued', { runsMs: 900_000, whileAlive: 'REQUEUED|BeginTime' }],
+    ['that a person holds', { runsMs: 7_200_000, whileAlive: 'PENDING|JobHeldAdmin' }],
+    ['that is suspended', { runsMs: 7_200_000, whileAlive: 'SUSPENDED|None' }],
+    ["behind the user's other jobs", { runsMs: 7_200_000, whileAlive: 'PENDING|QOSMaxCpuPerUserLimit' }],
+    ['whose account is unknown for a minute', { runsMs: 60_000, whileAlive: 'PENDING|InvalidAccount' }],
     ['in a state from a later Slurm', { runsMs: 900_000, whileAlive: 'HIBERNATING|None' }],
   ])('waits for a shard %s', async (_, fate) => {
     expect(await new MockSlurm({ fate: secondShardAtFirst(fate) }).attempts(3)).toEqual(once(3));
+  });
+
+  describe.each([
+    'REQUEUE_HOLD|launch failure limit exceeded requeued held',
+    'REQUEUE_HOLD|job requeued in held state',
+    'SPECIAL_EXIT|JobHeldUser',
+    'RESV_DEL_HOLD|ReservationDeleted',
+    'PENDING|user env retrieval failed requeued held',
+    'PENDING|DependencyNeverSatisfied',
+    'PENDING|BadConstraints',
+    'PENDING|PartitionTimeLimit',
+    'PENDING|QOSMaxWallDurationPerJobLimit',
+    'PENDING|AssocMaxMemPerJob',
+  ])('a task that stays %s', (whileAlive) => {
+    it('is cancelled and submitted again', async () => {
+      const slurm = new MockSlurm({ fate: secondShardAtFirst({ runsMs: Infinity, whileAlive }) });
+      expect(await slurm.attempts(3)).toEqual([1, 2, 1]);
+    });
+
+    it('is given up if it does so each time, and leaves nothing in the queue', async () => {
+      const slurm = new MockSlurm({ fate: () => ({ runsMs: Infinity, whileAlive }) });
+      await expect(slurm.execute(50)).rejects.toBeInstanceOf(InputError);
+      expect([slurm.alive(), slurm.callsOf('scancel')]).toEqual([[], 3]);
+      expect(slurm.notes.join()).toContain(whileAlive.split('|')[1]);
+    });
+  });
+
+  it("spares a job of the user's that has the same id on another cluster", async () => {
+    const stranger = {
+      cluster: 'a',
+      name: 'thesis',
+      jobId: 101,
+      index: 1,
+      endMs: 1e9,
+      rememberedMs: 0,
+      state: 'COMPLETED',
+    };
+    const fate = secondShardAtFirst({ runsMs: Infinity, whileAlive: 'REQUEUE_HOLD|JobHoldMaxRequeue' });
+    const slurm = new MockSlurm({ clusters: ['a', 'b'], strangers: [stranger], fate });
+    const scancel = vi.spyOn(slurm, 'scancel');
+    expect([await slurm.attempts(3), stranger.state]).toEqual([[1, 2, 1], 'COMPLETED']);
+    expect(scancel.mock.calls.map(([words]) => words[0])).toEqual(['--clusters=b']);
   });
 
   it("spends no try while a lost shard's lock stands", async () => {
@@ -105,6 +151,30 @@ describe('submitting', () => {
     const slurm = new MockSlurm({ maxSubmit: 5, fate: () => ({ runsMs: 3_600_000 }) });
     expect(await slurm.attempts(18)).toEqual(once(18));
     expect(slurm.timeMs).toBeLessThan(4.1 * 3_600_000);
+  });
+
+  it.each([
+    'MaxSubmitJobsPerAccount\nsbatch: error: Batch job submission failed: Job violates accounting/QOS policy',
+    'AssocGrpSubmitJobsLimit\nsbatch: error: Batch job submission failed: Job violates accounting/QOS policy',
+    'Batch job submission failed: MaxJobCount limit reached',
+    'Batch job submission failed: Resource temporarily unavailable',
+    'Batch job submission failed: Requested nodes are busy',
+    'Batch job submission failed: Rate limit exceeded, please retry later',
+  ])('waits out %j', async (complaint) => {
+    const slurm = new MockSlurm();
+    slurm.intercept = (program) =>
+      program === 'sbatch' && slurm.timeMs < 600_000 ? failed(`sbatch: error: ${complaint}`) : undefined;
+    expect(await slurm.attempts(4)).toEqual(once(4));
+  });
+
+  it('waits out a rate limit on every program, and does not split the array for it', async () => {
+    const slurm = new MockSlurm();
+    slurm.intercept = (program) =>
+      slurm.timeMs < (program === 'squeue' ? 60_000 : 120_000)
+        ? failed('error: Rate limit exceeded, please retry later')
+        : undefined;
+    expect(await slurm.attempts(8)).toEqual(once(8));
+    expect(slurm.lastJobId).toBe(101);
   });
 
   it.each([

@@ -18,6 +18,9 @@ export class MockSlurm {
   notes = [];
   mostAtOnce = 0;
   lastJobId = 100;
+  /** As SLURM_CLUSTERS names them. Our jobs go to the last, and `strangers` are the user's other jobs. */
+  clusters = [];
+  strangers = [];
   /** What is to happen at a later time. */
   later = [];
 
@@ -89,18 +92,35 @@ export class MockSlurm {
     return ok(`${jobId};cluster\n`);
   }
 
-  squeue() {
-    const lines = this.tasks
-      .filter(({ endMs, rememberedMs }) => this.timeMs < endMs + rememberedMs)
-      .map(({ name, jobId, index, endMs, state, reason, whileAlive = 'RUNNING|None' }) =>
-        [name, jobId, index, endMs > this.timeMs ? whileAlive : `${state}|${reason}`].join('|'),
-      );
-    return ok(['my|other job|7|N/A|RUNNING|None', 'not-ours-1|8|0|RUNNING|None', ...lines, ''].join('\n'));
+  squeue(words) {
+    const linesOf = (tasks) =>
+      tasks
+        .filter(({ endMs, rememberedMs }) => this.timeMs < endMs + rememberedMs)
+        .map(({ name, jobId, index, endMs, state, reason, whileAlive = 'RUNNING|None' }) =>
+          [name, jobId, index, endMs > this.timeMs ? whileAlive : `${state}|${reason}`].join('|'),
+        );
+    const header = (cluster) =>
+      words.includes('--noheader')
+        ? []
+        : [...(cluster ? [`CLUSTER: ${cluster}`] : []), 'NAME|ARRAY_JOB_ID|ARRAY_TASK_ID|STATE|REASON'];
+    const elsewhere = this.clusters
+      .slice(0, -1)
+      .flatMap((cluster) => [
+        ...header(cluster),
+        ...linesOf(this.strangers.filter((job) => job.cluster === cluster)),
+        '',
+      ]);
+    const others = ['my|other job|7|N/A|RUNNING|None', 'not-ours-1|8|0|RUNNING|None'];
+    return ok([...elsewhere, ...header(this.clusters.at(-1)), ...others, ...linesOf(this.tasks), ''].join('\n'));
   }
 
+  /** A job must pass every filter that is given. Without `--clusters`, each cluster is asked. */
   scancel(words) {
-    for (const task of this.alive()) {
-      if (task.name === flag(words, '--name') || words.includes(`${task.jobId}_${task.index}`)) {
+    const ids = words.filter((word) => !word.startsWith('-'));
+    for (const task of [...this.alive(), ...this.strangers]) {
+      const { name, jobId, index, cluster = this.clusters.at(-1) } = task;
+      const isMeant = (flag(words, '--name') ?? name) === name && (flag(words, '--clusters') ?? cluster) === cluster;
+      if (isMeant && (ids.length === 0 || ids.includes(`${jobId}_${index}`))) {
         const fileMs = task.fileMs <= this.timeMs ? task.fileMs : Infinity;
         Object.assign(task, { endMs: this.timeMs, state: 'CANCELLED', fileMs });
       }
