@@ -1,13 +1,14 @@
 import { NONE } from '../../src/protocol/ids.js';
-import { append, getOrCreate } from '../../src/support/maps.js';
+import { ANY_WORKERS, fitsWithin, type Resources } from '../../src/protocol/task.js';
 import { Place } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
 import { ImportTally } from '../readers/import-tally.js';
 import type { ImportReport } from '../readers/job-log.js';
-import { counted, formatCount } from '../text/quantities.js';
+import { formatCount } from '../text/quantities.js';
 import type { ImportedWorkload } from '../workload/imported-workload.js';
 import type { ListedTask } from '../workload/source-schema.js';
-import { type History, type LoggedTask, type LoggedWorker, needOf } from './history.js';
+import { type History, type LoggedTask, needOf } from './history.js';
+import { loggedCluster } from './logged-cluster.js';
 
 export { isFluxEventlog } from './flux/events.js';
 export { isTransactionsLog } from './taskvine/transactions.js';
@@ -17,15 +18,6 @@ export interface LogWorkload {
   /** Counts the log's tasks. */
   readonly report: ImportReport;
   readonly recordedWaitsUs: (number | undefined)[];
-}
-
-/** As a scenario writes it. */
-interface WorkerGroup {
-  count: number;
-  readonly cores: number;
-  readonly memory?: number;
-  readonly gpus?: number;
-  readonly joinAt?: string;
 }
 
 function measuredUs({ attempts }: LoggedTask): number | undefined {
@@ -38,61 +30,51 @@ function recordedWaitUs({ attempts, eligibleUs }: LoggedTask): number | undefine
   return attempt === undefined ? undefined : attempt.startUs - eligibleUs;
 }
 
-/** A worker that comes after a like one has left takes its place, so that turnover does not swell the cluster. */
-function withoutReplacements(workers: readonly LoggedWorker[]): LoggedWorker[] {
-  const departuresUs = new Map<string, number[]>();
-  for (const { capacity, leaveUs } of workers.toSorted((a, b) => b.leaveUs - a.leaveUs)) {
-    if (leaveUs !== NONE) {
-      append(departuresUs, String(capacity.cores), leaveUs);
-    }
-  }
-  return workers.filter(({ capacity, joinUs }) => {
-    const places = departuresUs.get(String(capacity.cores)) ?? [];
-    const isReplacement = (places.at(-1) ?? Infinity) <= joinUs && places.pop() !== undefined;
-    return !isReplacement;
-  });
+/** Of a task that the log leaves running. */
+function runSoFarUs({ attempts }: LoggedTask, nowUs: number): number {
+  const startUs = attempts.at(-1)?.startUs ?? NONE;
+  return startUs === NONE ? 0 : nowUs - startUs;
 }
 
-function standaloneCluster(history: History, tasks: readonly ListedTask[]): ImportedWorkload['standalone'] {
-  const firstSubmitUs = history.tasks[0]?.submitUs ?? 0;
-  const sized = history.workers.filter(({ capacity }) => capacity.cores > 0);
-  const groups = new Map<string, WorkerGroup>();
-  for (const { capacity, joinUs } of withoutReplacements(sized)) {
-    const kind = {
-      cores: capacity.cores,
-      ...(capacity.memoryBytes === Infinity ? {} : { memory: capacity.memoryBytes }),
-      ...(capacity.gpus === 0 ? {} : { gpus: capacity.gpus }),
-      ...(joinUs <= firstSubmitUs ? {} : { joinAt: `${joinUs}us` }),
-    };
-    getOrCreate(groups, JSON.stringify(kind), () => ({ count: 0, ...kind })).count += 1;
-  }
-  const workers = [...groups.values()];
-  const notes: string[] = [];
-  const misfits = tasks.filter((task) => !workers.some((worker) => fits(task, worker)));
-  if (misfits.length > 0) {
-    const most = (key: 'cores' | 'gpus'): number => misfits.reduce((sum, task) => Math.max(sum, Number(task[key])), 0);
-    workers.push({ count: 1, cores: most('cores'), gpus: most('gpus') });
-    notes.push(`Added a worker for ${counted(misfits.length, 'task')} that no worker in the log could hold.`);
-  }
-  const departed = sized.filter(({ leaveUs }) => leaveUs !== NONE).length;
-  if (departed > 0) {
-    notes.push(`The loss of ${counted(departed, 'worker')} is not replayed, nor the coming of any replacement.`);
-  }
-  return { keys: { cluster: { workers } }, notes };
+/** The cores and GPUs that it was given, and the memory and disk that it asked for, as far as it was given them. */
+function replayedNeed(task: LoggedTask): Resources {
+  const share = needOf(task);
+  const asked = (key: keyof Resources): number => Math.min(task.request[key], share[key] || Infinity);
+  return {
+    cores: share.cores || 1,
+    memoryBytes: asked('memoryBytes'),
+    diskBytes: asked('diskBytes'),
+    gpus: share.gpus,
+  };
 }
 
-function fits(task: ListedTask, { cores, memory = Infinity, gpus = 0 }: WorkerGroup): boolean {
-  return Number(task.cores) <= cores && Number(task.memory) <= memory && Number(task.gpus) <= gpus;
+/** Why a task with no measured run is not work to replay, if it is not. */
+function reasonToDrop(task: LoggedTask, hasRequests: boolean, capacities: readonly Resources[]): string | undefined {
+  if (task.outcome === 'cancelled') {
+    return 'cancelled before it ran';
+  }
+  // Workers that give a task back leave its work still to do.
+  if (task.endUs !== NONE && task.outcome !== 'forsaken' && task.outcome !== 'success') {
+    return 'failed before it ran';
+  }
+  if (!hasRequests && task.attempts.every(({ startUs }) => startUs === NONE)) {
+    return 'had not started when the log ended';
+  }
+  const need = replayedNeed(task);
+  const fits = task.attempts.length > 0 || capacities.some((capacity) => fitsWithin(need, capacity));
+  return fits ? undefined : 'never ran, and no worker in the log could hold it';
 }
 
-function keptTasks({ tasks, recoveryTasks }: History, tally: ImportTally): LoggedTask[] {
+function keptTasks({ tasks, recoveryTasks, workers, hasRequests }: History, tally: ImportTally): LoggedTask[] {
   for (const _ of recoveryTasks) {
     tally.drop('a recovery task, which the simulated manager makes for itself');
   }
+  const capacities = [...new Map(workers.map(({ capacity }) => [JSON.stringify(capacity), capacity])).values()];
   return tasks.filter((task) => {
     const isMeasured = measuredUs(task) !== undefined;
-    if (!isMeasured && task.outcome === 'cancelled') {
-      tally.drop('cancelled before it ran');
+    const reason = isMeasured ? undefined : reasonToDrop(task, hasRequests, capacities);
+    if (reason !== undefined) {
+      tally.drop(reason);
       return false;
     }
     tally.keep();
@@ -105,14 +87,21 @@ function keptTasks({ tasks, recoveryTasks }: History, tally: ImportTally): Logge
   });
 }
 
-function listedTask(task: LoggedTask, medianUs: number): ListedTask {
+function listedTask(task: LoggedTask, { workers }: History, at: number, duration: number): ListedTask {
+  const { cores, memoryBytes, diskBytes, gpus } = replayedNeed(task);
+  // TaskVine counts a task's files in its disk, and a scenario counts them beside it.
+  const disk = [...task.inputs, ...task.outputs].reduce((left, { bytes }) => left - bytes, diskBytes);
+  // An exported log shows a task that spans workers on the first of them.
+  const spansWorkers = cores > (workers[task.attempts.at(-1)?.worker ?? NONE]?.capacity.cores ?? Infinity);
   return {
     id: task.id,
-    at: task.submitUs,
-    duration: measuredUs(task) ?? medianUs,
-    cores: needOf(task).cores || 1,
-    memory: task.request.memoryBytes,
-    gpus: needOf(task).gpus,
+    at,
+    duration,
+    cores,
+    memory: memoryBytes,
+    gpus,
+    ...(disk > 0 ? { disk } : {}),
+    ...(spansWorkers ? { workers: ANY_WORKERS } : {}),
     inputs: task.inputs.map(({ name }) => name),
     outputs: task.outputs.map(({ name, bytes, isReturned }) => ({ name, size: bytes, returned: isReturned })),
     ...(task.user === undefined ? {} : { pool: task.user }),
@@ -134,8 +123,13 @@ export function asWorkload(history: History): LogWorkload {
     const problem = 'no task in this log ran to its end, so there is no duration to replay';
     throw new InputError(problem, 'Use "clustersim analyze" to see what happened.', { file });
   }
-  const tasks = kept.map((task) => listedTask(task, medianUs));
   const produced = new Set(kept.flatMap(({ outputs }) => outputs));
+  const tasks = kept.map((task) => {
+    // A wait that no replayed task causes, such as a hold, is over by the time of the submission.
+    const waitsForInput = task.inputs.some((input) => produced.has(input));
+    const at = waitsForInput ? task.submitUs : Math.max(task.submitUs, task.eligibleUs);
+    return listedTask(task, history, at, measuredUs(task) ?? Math.max(medianUs, runSoFarUs(task, history.endUs)));
+  });
   const outsideInputs = new Set(kept.flatMap(({ inputs }) => inputs.filter((input) => !produced.has(input))));
   const recordedWaitsUs = kept.map(recordedWaitUs);
   const workload: ImportedWorkload = {
@@ -145,7 +139,10 @@ export function asWorkload(history: History): LogWorkload {
     filesPlace: new Place(() => ({ file })),
     recordedWaitsUs,
     notes: [...history.notes, ...droppedLineNotes(history)],
-    standalone: standaloneCluster(history, tasks),
+    standalone: loggedCluster(
+      history,
+      tasks.some(({ disk }) => disk !== undefined),
+    ),
   };
   return { workload, report: tally.report(), recordedWaitsUs };
 }

@@ -22,7 +22,7 @@ export interface LoggedWorker {
 export interface LoggedAttempt {
   readonly worker: number;
   /** What the manager set aside for it. */
-  readonly share: Resources;
+  share: Resources;
   readonly sentUs: number;
   /** Of its process. */
   startUs: number;
@@ -86,6 +86,8 @@ export interface History {
   readonly endUs: number;
   /** Whether the log stops while its manager could still have been given more tasks. */
   readonly isCutOff: boolean;
+  /** Whether the log says what a task asked for before it ran. */
+  readonly hasRequests: boolean;
   /** Counts the log's lines. */
   readonly report: ImportReport;
   readonly notes: readonly string[];

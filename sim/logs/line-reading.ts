@@ -5,7 +5,14 @@ import { quote } from '../input/quote.js';
 export const CUT_LINE = 'cut off by the end of the file';
 
 /** What is wrong with the line that is being read. A reader throws it before it acts on any part of the line. */
-export class BadLine extends Error {}
+export class BadLine extends Error {
+  constructor(
+    problem: string,
+    readonly hint: string = 'Give the file as the system wrote it, or remove this line.',
+  ) {
+    super(problem);
+  }
+}
 
 /**
  * Gives `read` each line that is not blank, trimmed. A bad line is an error, unless it is the last and has no ending,
@@ -28,8 +35,7 @@ export function readLines(input: LineInput, read: (text: string, line: number) =
       if (!(thrown instanceof BadLine)) {
         throw thrown;
       }
-      const mend = 'Give the file as the system wrote it, or remove this line.';
-      error = new InputError(`${thrown.message}: ${quote(text)}`, mend, { file: input.file, line });
+      error = new InputError(`${thrown.message}: ${quote(text)}`, thrown.hint, { file: input.file, line });
     }
   }
   if (error !== undefined && !input.endsInMidLine) {

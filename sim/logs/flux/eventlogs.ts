@@ -1,5 +1,5 @@
 import { NONE } from '../../../src/protocol/ids.js';
-import { NO_RESOURCES } from '../../../src/protocol/task.js';
+import { NO_RESOURCES, type Resources } from '../../../src/protocol/task.js';
 import { InputError, type InputLocation } from '../../input/input-error.js';
 import type { LineInput } from '../../input/line-input.js';
 import { ImportTally } from '../../readers/import-tally.js';
@@ -14,21 +14,23 @@ import {
   newTask,
   UNKNOWN_CAPACITY,
 } from '../history.js';
-import { inferCores } from '../infer-cores.js';
 import { BadLine, CUT_LINE, readLines } from '../line-reading.js';
-import { allocatedCores, type FluxEvent, parseEvent } from './events.js';
+import { holdingsOf, peakUse } from '../peak-use.js';
+import { allocationOf, type FluxEvent, PRINT_RAW_TIMES, parseEvent } from './events.js';
 
+/** RFC 21 and Flux itself spell two of these differently. */
 const EXCEPTIONS: ReadonlyMap<unknown, TraceReason> = new Map([
   ['cancel', 'cancelled'],
   ['timeout', 'time-limit'],
   ['timelimit', 'time-limit'],
+  ['depend', 'dependency-failed'],
   ['dependency', 'dependency-failed'],
 ]);
 
 /** One job's events. Its times are epoch microseconds until `taskFrom` is given the log's origin. */
 class Job {
   lastUs: number;
-  cores: number = 0;
+  allocation: Resources = NO_RESOURCES;
   /** The first time of each event that marks a stage. */
   private readonly stagesUs: Partial<Record<'alloc' | 'start' | 'finish' | 'free' | 'clean', number>> = {};
   private eligibleUs: number;
@@ -40,7 +42,7 @@ class Job {
 
   constructor(
     readonly id: string,
-    private readonly location: InputLocation,
+    readonly location: InputLocation,
     { epochUs, context }: FluxEvent,
   ) {
     this.submitUs = epochUs;
@@ -66,7 +68,9 @@ class Job {
       this.stagesUs[name] ??= this.lastUs;
     }
     if (name === 'alloc') {
-      this.cores ||= allocatedCores(event);
+      this.allocation = this.allocation.cores > 0 ? this.allocation : allocationOf(event);
+    } else if (name === 'invalidate') {
+      this.stagesUs.clean = this.lastUs;
     } else if (name === 'dependency-add' || name === 'depend') {
       this.hasDependency = name === 'dependency-add';
     } else if (name === 'urgency') {
@@ -92,7 +96,7 @@ class Job {
       task.outcome = this.outcome === 'none' ? 'task-failed' : this.outcome;
     }
     if (alloc !== undefined) {
-      const attempt = newAttempt(0, { ...NO_RESOURCES, cores: this.cores || 1 }, since(alloc));
+      const attempt = newAttempt(0, { ...this.allocation, cores: this.allocation.cores || 1 }, since(alloc));
       const stop = finish ?? free ?? clean;
       attempt.startUs = since(start === undefined ? undefined : Math.max(alloc, start));
       attempt.reportedUs = stop === undefined ? NONE : Math.max(attempt.sentUs, attempt.startUs, since(stop));
@@ -151,11 +155,17 @@ export class FluxEventlogs {
     if (originUs === undefined) {
       throw new InputError('the eventlog has no whole event', 'Check that it was copied in full.', { file });
     }
+    if (originUs <= 0 && jobs.length > 1) {
+      const problem = "this job's times count from its own submission, so it cannot be placed among the others";
+      throw new InputError(problem, PRINT_RAW_TIMES, jobs[0]?.location);
+    }
     const tasks = jobs.map((job) => job.taskFrom(originUs));
-    const machine: LoggedWorker = { name: 'instance', capacity: UNKNOWN_CAPACITY, joinUs: 0, leaveUs: NONE };
-    inferCores([machine], tasks);
-    machine.capacity = { ...machine.capacity, cores: machine.capacity.cores || 1 };
-    const unsized = jobs.filter((job) => job.wasAllocated && job.cores === 0).length;
+    const holdings = holdingsOf(tasks);
+    const most = (key: keyof Resources): number => peakUse(holdings, ({ share }) => share[key]);
+    const capacity = { ...UNKNOWN_CAPACITY, cores: most('cores') || 1, gpus: most('gpus') };
+    const machine: LoggedWorker = { name: 'instance', capacity, joinUs: 0, leaveUs: NONE };
+    const size = `${counted(capacity.cores, 'core')}${capacity.gpus === 0 ? '' : ` and ${counted(capacity.gpus, 'GPU')}`}`;
+    const unsized = jobs.filter((job) => job.wasAllocated && job.allocation.cores === 0).length;
     return {
       file,
       tasks,
@@ -165,10 +175,11 @@ export class FluxEventlogs {
       transfers: [],
       endUs: jobs.reduce((latestUs, job) => Math.max(latestUs, job.lastUs), originUs) - originUs,
       isCutOff: this.isCutOff,
+      hasRequests: false,
       report: this.tally.report(),
       notes: [
         ...notes,
-        `Eventlogs do not give the machine's size, so it has ${counted(machine.capacity.cores, 'core')}, the most that were in use at once.`,
+        `Eventlogs do not give the machine's size, so it has ${size}, the most that were in use at once.`,
         ...(unsized === 0 ? [] : [`Assumed 1 core for ${counted(unsized, 'job')} whose allocation is not logged.`]),
       ],
     };

@@ -15,17 +15,27 @@ export const UNKNOWN_KIND = 'is of an unknown kind';
 /** A record's words, after its time and process id. */
 export type Words = readonly (string | undefined)[];
 
+/** The results of TaskVine and of Work Queue that have a reason of their own. Any other is the task's failure. */
 const OUTCOMES: ReadonlyMap<string, TraceReason> = new Map([
   ['FORSAKEN', 'forsaken'],
   ['INPUT_MISSING', 'input-missing'],
+  ['INPUT_MISS', 'input-missing'],
+  ['FIXED_LOCATION_MISSING', 'input-missing'],
   ['CANCELLED', 'cancelled'],
   ['MAX_WALL_TIME', 'time-limit'],
   ['MAX_END_TIME', 'time-limit'],
   ['END_TIME', 'time-limit'],
   ['TASK_TIMEOUT', 'time-limit'],
   ['SANDBOX_EXHAUSTION', 'disk-full'],
+  ['DISK_FULL', 'disk-full'],
   ['DISK_ALLOC_FULL', 'disk-full'],
+  ['OUTPUT_TRANSFER_ERROR', 'retrieval-failed'],
 ]);
+
+/** Whether a worker made this file for itself, as by unpacking an archive. */
+export function isMadeByMiniTask(name: string): boolean {
+  return /^task-(rnd|md5)-/.test(name);
+}
 
 /** A record's JSON object, which maps each key to `[value, "unit"]`. */
 export class Quantities {
@@ -82,6 +92,7 @@ export function word(text: string | undefined, what: string): string {
 /** SUCCESS says only that the command ran to its end, whatever it exited with. */
 export function outcomeOf(result: string | undefined, exitCode: string | undefined): TraceReason {
   const name = word(result, 'result').toUpperCase();
-  const isClean = amount(exitCode, 'exit code') === 0;
+  // Until 2019, Work Queue wrote no exit code.
+  const isClean = exitCode?.startsWith('{') || amount(exitCode, 'exit code') === 0;
   return name === 'SUCCESS' && isClean ? 'success' : (OUTCOMES.get(name) ?? 'task-failed');
 }

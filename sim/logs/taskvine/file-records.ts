@@ -1,6 +1,7 @@
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import { append, getOrCreate, takeAll } from '../../../src/support/maps.js';
 import type { LoggedFile, LoggedTransfer } from '../history.js';
+import { isMadeByMiniTask } from './fields.js';
 
 /** A file's passage to or from a worker, as one record tells it. */
 export interface Passage {
@@ -47,7 +48,9 @@ export class FileRecords {
   cached(worker: number, passage: Passage, startEpochUs: number): void {
     const transfer = this.transferOf(passage, NONE, worker);
     transfer.file.copies.push({ worker, timeUs: passage.endUs });
-    this.cacheUpdates.push({ ...transfer, startEpochUs });
+    if (!isMadeByMiniTask(passage.name)) {
+      this.cacheUpdates.push({ ...transfer, startEpochUs });
+    }
   }
 
   sentForTask(task: string, passage: Passage): void {

@@ -2,12 +2,14 @@ import { ImportTally } from '../../readers/import-tally.js';
 import { BadLine } from '../line-reading.js';
 import { amount, BYTES_PER_MB, Quantities, UNKNOWN_KIND, type Words, word } from './fields.js';
 import { FileRecords, type Passage } from './file-records.js';
+import { LibraryRecords } from './library-records.js';
 import { applyTaskLine, type RunSoFar } from './task-line.js';
 import { type Refusal, TaskRecords } from './task-records.js';
 import { WorkerRecords } from './worker-records.js';
 
 export const TRANSACTIONS_FORMAT = 'TaskVine transactions';
 
+const DECIMAL = /^-?\d+\.\d+$/;
 const DISCONNECTION_REASONS = /^(UNKNOWN|IDLE_OUT|FAST_ABORT|FAILURE|STATUS_WORKER|EXPLICIT|XFER_ERRORS)$/;
 
 /** Follows the records that one manager wrote, from its start. */
@@ -16,8 +18,10 @@ export class ManagerRun implements RunSoFar {
   readonly tasks: TaskRecords = new TaskRecords();
   readonly workers: WorkerRecords = new WorkerRecords();
   readonly files: FileRecords = new FileRecords();
-  readonly libraries: Set<string> = new Set();
-  isWorkQueue: boolean = false;
+  readonly libraries: LibraryRecords = new LibraryRecords();
+  /** TaskVine had it too, until February 2023. */
+  hasWorkQueueLayout: boolean = false;
+  private hasCacheUpdates: boolean = false;
   hasEnded: boolean = false;
   /** The time of the latest record. */
   nowUs: number = 0;
@@ -28,6 +32,10 @@ export class ManagerRun implements RunSoFar {
     readonly file: string,
     readonly originUs: number,
   ) {}
+
+  get isWorkQueue(): boolean {
+    return this.hasWorkQueueLayout && !this.hasCacheUpdates;
+  }
 
   add(epochUs: number, words: Words, line: number): void {
     this.timeUs = Math.max(this.nowUs, epochUs - this.originUs);
@@ -54,9 +62,10 @@ export class ManagerRun implements RunSoFar {
         return applyTaskLine(this, words, line);
       case 'TRANSFER':
         return this.workQueueTransfer(words);
+      case 'DUTY':
       case 'LIBRARY':
         word(words[2], "library's state");
-        this.libraries.add(words[1] as string);
+        this.libraries.ids.add(words[1] as string);
         return undefined;
       case 'CATEGORY':
       case 'APPLICATION':
@@ -72,7 +81,7 @@ export class ManagerRun implements RunSoFar {
     if (event !== 'START' && event !== 'END') {
       throw new BadLine('the manager has neither START nor END');
     }
-    this.isWorkQueue = !hasPid;
+    this.hasWorkQueueLayout = !hasPid;
     this.hasEnded = event === 'END';
     return undefined;
   }
@@ -88,6 +97,7 @@ export class ManagerRun implements RunSoFar {
     switch (word(event, "worker's event")) {
       case 'CONNECTION':
         workers.connect(id, hasAddressFirst ? (words[0] as string) : id, timeUs);
+        this.hasWorkQueueLayout ||= hasAddressFirst;
         return undefined;
       case 'DISCONNECTION':
         if (!DISCONNECTION_REASONS.test(word(rest[0], 'reason'))) {
@@ -97,8 +107,10 @@ export class ManagerRun implements RunSoFar {
       case 'RESOURCES':
         workers.describe(id, timeUs, new Quantities(rest[0]));
         return undefined;
+      case 'CACHE-UPDATE':
       case 'CACHE_UPDATE': {
         const passage = this.passageIn(rest);
+        this.hasCacheUpdates = true;
         files.cached(workers.find(id, timeUs), passage, Number(rest.at(-1)));
         return undefined;
       }
@@ -114,9 +126,21 @@ export class ManagerRun implements RunSoFar {
 
   /** The name comes first, and may have spaces. The start is left aside, as it may be by a worker's clock. */
   private passageIn(words: Words): Passage {
+    if (DECIMAL.test(words.at(-1) ?? '')) {
+      return this.earlyPassageIn(words);
+    }
     word(words[3], "transfer's start");
     const name = words.slice(0, -3).join(' ');
     return this.passage(name, amount(words.at(-3), 'size'), amount(words.at(-2), 'duration'));
+  }
+
+  /** Until March 2023 the units were megabytes and seconds, with decimals, and at first there was no start. */
+  private earlyPassageIn(words: Words): Passage {
+    const figureCount = words.length > 3 && DECIMAL.test(words.at(-3) ?? '') ? 3 : 2;
+    const name = words.slice(0, -figureCount);
+    const [megabytes, seconds] = words.slice(-figureCount);
+    word(name[0], "file's name");
+    return this.passage(name.join(' '), amount(megabytes, 'size') * BYTES_PER_MB, amount(seconds, 'duration') * 1e6);
   }
 
   private passage(name: string, bytes: number, durationUs: number): Passage {

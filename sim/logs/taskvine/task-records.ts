@@ -22,6 +22,13 @@ interface WorkerTimes {
   readonly stopUs: number;
 }
 
+interface Requeue {
+  /** `NONE` if the record has none. */
+  readonly attemptNumber: number;
+  readonly saysWaiting: boolean;
+  readonly hasWorkerLeft: boolean;
+}
+
 /** The tasks of one run, from its TASK records. */
 export class TaskRecords {
   readonly byId: Map<string, LoggedTask> = new Map();
@@ -35,21 +42,28 @@ export class TaskRecords {
   }
 
   /**
-   * TaskVine does not label a forsaken attempt: the worker reports on it, and it is queued under the same number.
-   * Work Queue has no `attemptNumber`, and says only whether the task now asks for more.
+   * Neither system labels a forsaken attempt. TaskVine queues it under the same number. Work Queue, which has no
+   * numbers, and early TaskVine, which both say WAITING, send it from a connected worker straight back to the queue.
    */
-  requeue(task: LoggedTask, timeUs: number, attemptNumber: number, asksForMore: boolean): Refusal {
+  requeue(task: LoggedTask, timeUs: number, { attemptNumber, saysWaiting, hasWorkerLeft }: Requeue): Refusal {
     const attempt = currentAttempt(task);
     if (attempt === undefined) {
       return OUT_OF_TURN;
     }
-    const isSameNumber = attemptNumber === NONE ? !asksForMore : attemptNumber === this.attemptNumbers.get(task);
+    const isSameNumber = attemptNumber !== NONE && attemptNumber === this.attemptNumbers.get(task);
+    const isReported = attempt.reportedUs !== NONE;
     this.attemptNumbers.set(task, attemptNumber);
     attempt.requeuedUs = timeUs;
-    if (attempt.reportedUs === NONE) {
+    if (attempt.outcome !== 'none') {
+      return undefined;
+    }
+    if (hasWorkerLeft) {
       attempt.outcome = 'worker-lost';
-    } else if (attempt.retrievedUs === NONE) {
-      attempt.outcome = isSameNumber ? 'forsaken' : 'task-failed';
+    } else if (isSameNumber || (saysWaiting && !isReported)) {
+      attempt.outcome = 'forsaken';
+      attempt.reportedUs = isReported ? attempt.reportedUs : timeUs;
+    } else {
+      attempt.outcome = isReported ? 'task-failed' : 'killed';
     }
     return undefined;
   }
@@ -78,6 +92,11 @@ export class TaskRecords {
   retrieve(task: LoggedTask, timeUs: number, outcome: TraceReason, times: WorkerTimes | undefined): boolean {
     const attempt = currentAttempt(task);
     if (attempt?.retrievedUs !== NONE) {
+      return false;
+    }
+    // The manager could not send an input, so the worker never had the task.
+    if (outcome === 'input-missing' && attempt.reportedUs === NONE) {
+      attempt.outcome = outcome;
       return false;
     }
     attempt.reportedUs = attempt.reportedUs === NONE ? timeUs : attempt.reportedUs;

@@ -4,11 +4,15 @@ import type { LineInput } from '../../input/line-input.js';
 import type { ImportReport } from '../../readers/job-log.js';
 import { counted } from '../../text/quantities.js';
 import type { History, LoggedTask } from '../history.js';
-import { inferCores } from '../infer-cores.js';
 import { BadLine, CUT_LINE, parseObject, readLines } from '../line-reading.js';
+import { type Holding, holdingOf, holdingsOf } from '../peak-use.js';
+import { applyTaskGraph, notesOnMissingGraph } from './apply-graph.js';
 import { OWN_COMMENT } from './fields.js';
+import { shareLibraries } from './function-calls.js';
 import { ManagerRun, TRANSACTIONS_FORMAT } from './manager-run.js';
-import { applyTaskGraph, notesOnMissingGraph, type TaskGraph } from './task-graph.js';
+import { sizeWorkers } from './size-workers.js';
+import type { TaskGraph } from './task-graph.js';
+import { UNSUBMITTED } from './task-line.js';
 
 const WORK_QUEUE_FORMAT = 'Work Queue transactions';
 const RECORD = /^\d+\s+\d+\s+(MANAGER|MASTER|WORKER|TASK|CATEGORY|LIBRARY)\s/;
@@ -18,12 +22,22 @@ export function isTransactionsLog(head: readonly string[]): boolean {
   return head.some((line) => RECORD.test(line.trimStart()) || HEADER.test(line));
 }
 
+/** Early versions queue a library like any other task. */
+function libraryHoldings({ libraries, tasks }: ManagerRun): Holding[] {
+  return [...libraries.ids].flatMap((id) => {
+    const [stay, task] = [libraries.stayOf(id), tasks.byId.get(id)];
+    return stay === undefined ? holdingsOf(task === undefined ? [] : [task]) : [holdingOf(stay, NONE)];
+  });
+}
+
 /** Splits a log into the runs that were appended to it, and keeps the last that has tasks. */
 class TransactionsReader {
   private run: ManagerRun | undefined;
   private earlierRun: ManagerRun | undefined;
   private runCount: number = 0;
   private recordCount: number = 0;
+  /** An application's message may have any number of lines. */
+  private isInMessage: boolean = false;
   private readonly strayLines: number[] = [];
   private readonly ownNames: Map<string, string> = new Map();
   private readonly originals: Map<string, string> = new Map();
@@ -36,12 +50,14 @@ class TransactionsReader {
       return;
     }
     const [time = '', pid = '', ...words] = text.split(/\s+/);
-    if (!/^\d/.test(time)) {
+    if (!/^\d/.test(time) || (this.isInMessage && !/^\d{7}/.test(time))) {
       this.strayLines.push(line);
       return;
     }
     const epochUs = Number(time);
-    if (!/^\d+$/.test(time) || !Number.isSafeInteger(epochUs) || !/^\d+$/.test(pid) || words.length < 2) {
+    this.isInMessage = words[0] === 'APPLICATION';
+    const hasEvent = words.length >= 2 || this.isInMessage;
+    if (!/^\d+$/.test(time) || !Number.isSafeInteger(epochUs) || !/^\d+$/.test(pid) || !hasEvent) {
       throw new BadLine('a record needs a time in microseconds, a process id and an event');
     }
     if (this.run === undefined || (/^(MANAGER|MASTER)$/.test(words[0] as string) && words.includes('START'))) {
@@ -68,14 +84,15 @@ class TransactionsReader {
     if (!run.isWorkQueue) {
       notes.push(...(graph === undefined ? notesOnMissingGraph(files) : applyTaskGraph(graph, tasks.byId, files)));
     }
-    const inferred = inferCores(workers.all, tasks.byId.values());
-    if (inferred > 0) {
-      notes.push(`The log gives no size for ${counted(inferred, 'worker')}, so each has the most cores that it used.`);
-    }
     const all = this.namedTasks(run);
     if (all.length === 0) {
       throw this.noTasks();
     }
+    const libraries = libraryHoldings(run);
+    if (libraries.length > 0) {
+      shareLibraries(libraries, all);
+    }
+    notes.push(...sizeWorkers(workers.all, all, libraries));
     return {
       file: this.file,
       tasks: all.filter((task) => task.original === undefined),
@@ -85,6 +102,7 @@ class TransactionsReader {
       transfers: files.transfers(),
       endUs: shutdownUs === NONE ? nowUs : shutdownUs,
       isCutOff: !hasEnded && !(haveAllLeft && shutdownUs !== NONE),
+      hasRequests: true,
       report: this.report(run, hasCutLine),
       notes,
     };
@@ -122,16 +140,15 @@ class TransactionsReader {
       const original = task.original ?? byId.get(this.originals.get(key) ?? '');
       task.id = this.ownNames.get(key) ?? id;
       task.original = original !== undefined && kept.has(original) ? (original.original ?? original) : undefined;
-      if (!run.libraries.has(id) || task.outputs.length > 0) {
+      if (!run.libraries.ids.has(id) || task.outputs.length > 0) {
         kept.add(task);
       }
     }
     return [...kept];
   }
 
-  private notesOn({ libraries, tasks }: ManagerRun): string[] {
+  private notesOn({ libraries }: ManagerRun): string[] {
     const notes: string[] = [];
-    const libraryCount = [...libraries].filter((id) => tasks.byId.has(id)).length;
     if (this.runCount > 1) {
       notes.push(`The log holds ${counted(this.runCount, 'run')}. Only the last that has tasks is used.`);
     }
@@ -140,13 +157,15 @@ class TransactionsReader {
         `Passed over ${counted(this.strayLines.length, 'line')} of other text, from line ${this.strayLines[0]}.`,
       );
     }
-    if (libraryCount > 0) {
-      notes.push(`Left out ${counted(libraryCount, 'library task')}.`);
+    if (libraries.ids.size > 0) {
+      notes.push(
+        `Left out ${counted(libraries.ids.size, 'library task')}. Function calls count for their share of a library.`,
+      );
     }
     return notes;
   }
 
-  private report({ tally, isWorkQueue }: ManagerRun, hasCutLine: boolean): ImportReport {
+  private report({ tally, isWorkQueue, libraries }: ManagerRun, hasCutLine: boolean): ImportReport {
     const drops = [
       ['is of another run', this.recordCount - tally.report().read],
       ['is not a record', this.strayLines.length],
@@ -157,7 +176,10 @@ class TransactionsReader {
         tally.drop(reason);
       }
     }
-    return { ...tally.report(), format: isWorkQueue ? WORK_QUEUE_FORMAT : TRANSACTIONS_FORMAT };
+    const report = { ...tally.report(), format: isWorkQueue ? WORK_QUEUE_FORMAT : TRANSACTIONS_FORMAT };
+    const strays = libraries.strayRecordCount;
+    const dropped = { ...report.dropped, [UNSUBMITTED]: (report.dropped[UNSUBMITTED] ?? 0) + strays };
+    return strays === 0 ? report : { ...report, kept: report.kept - strays, dropped };
   }
 }
 

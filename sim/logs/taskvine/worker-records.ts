@@ -40,10 +40,19 @@ export class WorkerRecords {
     return this.latest.get(id) ?? this.connect(id, id, timeUs);
   }
 
+  /** A worker whose size changes, as a foreman's does, has the most that it ever had. */
   describe(id: string, timeUs: number, quantities: Quantities): void {
     const { cores, memoryBytes, diskBytes, gpus } = quantities.resources();
     const worker = this.all[this.find(id, timeUs)] as LoggedWorker;
-    worker.capacity = { cores, memoryBytes: memoryBytes || Infinity, diskBytes: diskBytes || Infinity, gpus };
+    const earlier = worker.capacity;
+    const larger = (bytes: number, earlierBytes: number): number =>
+      Math.max(bytes, earlierBytes === Infinity ? 0 : earlierBytes) || Infinity;
+    worker.capacity = {
+      cores: Math.max(cores, earlier.cores),
+      memoryBytes: larger(memoryBytes, earlier.memoryBytes),
+      diskBytes: larger(diskBytes, earlier.diskBytes),
+      gpus: Math.max(gpus, earlier.gpus),
+    };
   }
 
   /** Returns false for one that is not connected, such as a status query. */
