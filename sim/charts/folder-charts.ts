@@ -1,4 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
+import { describeVerdict } from '../output/verdict-text.js';
 import type { RunResult } from '../result/result.js';
 import { FOLDER_FRAME, stackFigures } from './figure.js';
 import { queueFigure, throughputFigure, utilizationFigure } from './load-charts.js';
@@ -7,11 +8,9 @@ import { timeAxis } from './time-axis.js';
 import { timelineFigure } from './timeline-chart.js';
 
 /** The two charts that every run's folder has. */
-export function folderCharts(
-  run: PlottedRun,
-  { verdict, live }: RunResult,
-): Record<'timeline' | 'throughput', TopLevelSpec> {
-  const time = timeAxis(live ? 'Time' : 'Simulated time', run);
+export function folderCharts(run: PlottedRun, result: RunResult): Record<'timeline' | 'throughput', TopLevelSpec> {
+  const verdict = describeVerdict(result);
+  const time = timeAxis(result.live ? 'Time' : 'Simulated time', run);
   const part = { ...FOLDER_FRAME, isTitled: false };
   const load = [throughputFigure, queueFigure, utilizationFigure].map((figure) => figure([run], time, part));
   return {

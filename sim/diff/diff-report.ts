@@ -2,15 +2,15 @@ import type { TraceEntry } from '../explain/trace-entry.js';
 import { describeKind } from '../explain/wording.js';
 import { exactSeconds } from '../output/csv-rows.js';
 import { table, wrap } from '../output/text-layout.js';
+import { describeVerdict, type Judged } from '../output/verdict-text.js';
 import { counted } from '../text/quantities.js';
 import type { Branch, Parting, TraceComparison } from './first-difference.js';
 
 export const DIFF_FORMAT_VERSION = 1;
 
-export interface DiffedRun {
+export interface DiffedRun extends Judged {
   readonly folder: string;
   readonly version: string;
-  readonly verdict: string;
   readonly digest: string;
 }
 
@@ -86,6 +86,6 @@ export function diffReport(diff: RunDiff): string[] {
     ...branchLines(a.folder, parting.a),
     ...branchLines(b.folder, parting.b),
     '',
-    `Verdicts: ${a.verdict} in ${a.folder}, ${b.verdict} in ${b.folder}.`,
+    `Verdicts: ${describeVerdict(a)} in ${a.folder}, ${describeVerdict(b)} in ${b.folder}.`,
   ];
 }

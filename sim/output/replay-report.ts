@@ -1,7 +1,8 @@
 import type { RunResult } from '../result/result.js';
 import { table, wrap } from './text-layout.js';
+import { describeVerdict, type Judged } from './verdict-text.js';
 
-type RunIdentity = Pick<RunResult, 'version' | 'verdict' | 'digest'>;
+type RunIdentity = Pick<RunResult, 'version' | 'digest'> & Judged;
 
 /** What `replay --json` prints. */
 interface ReplayComparison {
@@ -12,8 +13,8 @@ interface ReplayComparison {
   readonly replayed: RunIdentity;
 }
 
-function identityOf({ version, verdict, digest }: RunIdentity): RunIdentity {
-  return { version, verdict, digest };
+function identityOf({ version, verdict, tasks: { failed, cancelled }, digest }: RunIdentity): RunIdentity {
+  return { version, verdict, tasks: { failed, cancelled }, digest };
 }
 
 export function compareRuns(recorded: RunIdentity, replayed: RunIdentity): ReplayComparison {
@@ -39,8 +40,8 @@ function conclusion({ same, sameVersion, recorded, replayed }: ReplayComparison)
 
 export function replayReport(comparison: ReplayComparison): string[] {
   const rows = (['recorded', 'replayed'] as const).map((which) => {
-    const { digest, verdict } = comparison[which];
-    return [which, `digest ${digest}, verdict ${verdict}`];
+    const run = comparison[which];
+    return [which, `digest ${run.digest}, verdict ${describeVerdict(run)}`];
   });
   return [...wrap(conclusion(comparison)), ...table(rows, '  ')];
 }

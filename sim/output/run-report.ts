@@ -5,6 +5,7 @@ import type { StopReason } from '../trace/record.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';
 import { groupLines, importLines, waitErrorRows } from './import-report.js';
 import { table, wrap } from './text-layout.js';
+import { describeVerdict } from './verdict-text.js';
 
 const MAX_BATCHES_SHOWN = 24;
 const MAX_PROBLEMS_SHOWN = 20;
@@ -91,7 +92,15 @@ function describeUse({ utilization, coreHours, lostCoreHours }: Metrics): string
     : `${use}, of which ${formatNumber(lostCoreHours)} went to attempts that did not succeed`;
 }
 
-export function metricRows(result: RunResult): string[][] {
+/** A real system logs only the transfers that complete. */
+function describeTransfers({ transfers, failedTransfers, transferredBytes }: Metrics, isFromLog: boolean): string {
+  const [completed, moved] = [`${formatCount(transfers)} completed`, `${formatBytes(transferredBytes)} moved`];
+  return isFromLog
+    ? `${completed}, ${moved}; the log does not record failures`
+    : `${completed}, ${formatCount(failedTransfers)} failed, ${moved}`;
+}
+
+export function metricRows(result: RunResult, isFromLog: boolean = false): string[][] {
   const { metrics } = result;
   const rows = [
     ['Tasks', describeTasks(result)],
@@ -118,11 +127,7 @@ export function metricRows(result: RunResult): string[][] {
     rows.push(['Recoveries', `${counted(metrics.recoveryTasks, 'task')} submitted to recompute lost files`]);
   }
   if (metrics.transfers + metrics.failedTransfers > 0) {
-    const completed = `${formatCount(metrics.transfers)} completed`;
-    rows.push([
-      'Transfers',
-      `${completed}, ${formatCount(metrics.failedTransfers)} failed, ${formatBytes(metrics.transferredBytes)} moved`,
-    ]);
+    rows.push(['Transfers', describeTransfers(metrics, isFromLog)]);
   }
   if (metrics.managerBusySeconds > 0) {
     rows.push(['Manager', `busy for ${formatSeconds(metrics.managerBusySeconds)}`]);
@@ -156,16 +161,27 @@ function problemLines(problems: readonly string[]): string[] {
   return shown.flatMap((problem) => wrap(problem, '  - '));
 }
 
+function bodyLines(result: RunResult, faults: readonly Fault[], isFromLog: boolean): string[] {
+  return [
+    ...table(metricRows(result, isFromLog), '  '),
+    ...groupLines(result),
+    ...importLines(result.imports),
+    ...faultLines(result, faults),
+    ...fetchFailureLines(result),
+    ...result.findings.flatMap((finding) => ['', ...findingLines(finding)]),
+  ];
+}
+
+/** A log has no seed to name, and no expectation to miss. */
+export function logReport(result: RunResult): string[] {
+  return [`${result.name}: ${describeVerdict(result)}`, '', ...bodyLines(result, [], true)];
+}
+
 /** The result of a run for a person to read. */
 export function runReport(result: RunResult, faults: readonly Fault[]): string[] {
   const { met, problems } = result.expectation;
   const expected = met && result.verdict !== 'ok' ? ', as the scenario expects' : '';
-  const lines = [`${runTitle(result)}: ${result.verdict}${expected}`, '', ...table(metricRows(result), '  ')];
-  lines.push(...groupLines(result), ...importLines(result.imports));
-  lines.push(...faultLines(result, faults), ...fetchFailureLines(result));
-  for (const finding of result.findings) {
-    lines.push('', ...findingLines(finding));
-  }
+  const lines = [`${runTitle(result)}: ${describeVerdict(result)}${expected}`, '', ...bodyLines(result, faults, false)];
   if (!met) {
     lines.push('', 'Not as expected:', ...problemLines(problems));
   }

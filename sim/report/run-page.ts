@@ -1,4 +1,5 @@
 import { metricRows } from '../output/run-report.js';
+import { describeVerdict } from '../output/verdict-text.js';
 import type { Finding, RunResult, Verdict } from '../result/result.js';
 import { type Html, html, htmlList, htmlTable } from './html.js';
 import { commandBlock, commandText, type Page, pageOf } from './page-parts.js';
@@ -56,7 +57,7 @@ function verdictOf({ folder, result, data, warnings }: ReportedRun, isOneOfSever
   const { verdict, findings, expectation } = result;
   const expected = expectation.met && verdict !== 'ok' && ' The scenario expects this.';
   return html`<section class="verdict ${verdict === 'ok' ? 'good' : 'bad'}">
-${isOneOfSeveral && html`<p class="run">${data.label}</p>`}<h2>Verdict: ${verdict}</h2><p>${MEANINGS[verdict]}${expected}</p>
+${isOneOfSeveral && html`<p class="run">${data.label}</p>`}<h2>Verdict: ${describeVerdict(result)}</h2><p>${MEANINGS[verdict]}${expected}</p>
 ${warnings.map((warning) => html`<p class="warning">Warning: ${warning}.</p>`)}
 ${findings.map(findingOf)}
 ${!expectation.met && !data.isFromLog && html`<p><strong>Not as expected:</strong></p>${htmlList(expectation.problems.slice(0, 20))}`}
@@ -67,8 +68,8 @@ ${commandBlock(replayLead(data, result.digest), commandText('replay', folder))}<
 
 function summaryTable(runs: readonly ReportedRun[]): Html {
   // A recorded figure's row is named only by the row above it.
-  const columns = runs.map(({ result }) => {
-    const rows = metricRows(result);
+  const columns = runs.map(({ result, data }) => {
+    const rows = metricRows(result, data.isFromLog);
     return new Map(rows.map(([name = '', text = ''], row) => [name.replace(/^-/, `${rows[row - 1]?.[0]},`), text]));
   });
   const names = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort(

@@ -1,5 +1,6 @@
 import { shellQuote } from '../../output/escapes.js';
 import { metricRows, runTitle } from '../../output/run-report.js';
+import { describeVerdict } from '../../output/verdict-text.js';
 import type { Picture } from '../../playground/messages.js';
 import type { Finding, RunResult } from '../../result/result.js';
 import { formatCount } from '../../text/quantities.js';
@@ -39,15 +40,12 @@ function expectationView({ expectation: { problems } }: RunResult): HTMLElement[
 
 /** `target` is what `clustersim run` takes for this scenario. */
 export function showResult(result: RunResult, target: string, onTask: (task: string) => void): void {
-  const { verdict, findings, variant, seed, tasks } = result;
-  byId('verdict').textContent = verdict;
+  const { verdict, findings, variant, seed } = result;
+  byId('verdict').textContent = describeVerdict(result);
   byId('verdict-card').dataset.verdict = verdict;
   byId('run-title').replaceChildren(element('span', {}, runTitle(result)));
-  const aboutFailures = tasks.failed > 0 ? ' Tasks that fail with a reason are no finding: see their count below.' : '';
   byId('findings').replaceChildren(
-    ...(findings.length === 0
-      ? [element('p', {}, `Every task ended, and no check found anything.${aboutFailures}`)]
-      : []),
+    ...(findings.length === 0 ? [element('p', {}, 'Every task ended, and no check found anything.')] : []),
     ...findings.map((finding) => findingView(finding, onTask)),
     ...expectationView(result),
   );

@@ -1,3 +1,4 @@
+import { describeVerdict } from '../../output/verdict-text.js';
 import type { Catalog, Setup } from '../../playground/catalog.js';
 import { type Outcome, type Progress, refusalOf } from '../../playground/messages.js';
 import { formatCount, formatDuration } from '../../text/quantities.js';
@@ -67,7 +68,7 @@ export class Runner {
       const drawing = this.client.ask('draw', { widthPx: byId('headline').clientWidth });
       this.drawn = Promise.allSettled([drawing]);
       showFigures(await drawing);
-      this.enter('done', `Done: ${outcome.result.verdict}.`);
+      this.enter('done', `Done: ${describeVerdict(outcome.result)}.`);
       this.offerStories(outcome);
     } catch (thrown) {
       if (!(thrown instanceof Stopped)) {

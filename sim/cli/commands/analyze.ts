@@ -1,6 +1,5 @@
 import type { CommandModule } from 'yargs';
-import { runReport } from '../../output/run-report.js';
-import type { RunResult } from '../../result/result.js';
+import { logReport } from '../../output/run-report.js';
 import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { nextSteps } from '../next-steps.js';
@@ -9,12 +8,6 @@ import { printJson, printReport } from '../terminal.js';
 
 interface AnalyzeArguments extends CommonArguments, RecordArguments {
   readonly log: string;
-}
-
-/** A log has no seed to name, and no expectation to miss. */
-function logReport(result: RunResult): string[] {
-  const [, ...body] = runReport({ ...result, expectation: { met: true, problems: [] } }, []);
-  return [`${result.name}: ${result.verdict}`, ...body];
 }
 
 async function analyze({ log: path, out, trace, json }: AnalyzeArguments): Promise<void> {

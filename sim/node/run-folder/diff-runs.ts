@@ -9,8 +9,8 @@ import { readSummary } from './read-summary.js';
 import { withTraceLines } from './read-trace.js';
 
 function identify(folder: string): DiffedRun {
-  const { version, verdict, digest } = readSummary(folder);
-  return { folder, version, verdict, digest };
+  const { version, verdict, tasks, digest } = readSummary(folder);
+  return { folder, version, verdict, tasks, digest };
 }
 
 /** The scenarios are only compared, and so none of their parts is run. */

@@ -16,6 +16,7 @@ export const summarySchema = z.object({
   formatVersion: z.literal(RESULT_FORMAT_VERSION),
   version: z.string(),
   verdict: z.enum([...FINDING_KINDS, 'ok']),
+  tasks: z.object({ failed: z.number(), cancelled: z.number() }),
   digest: z.string(),
   live: z.literal(true).optional(),
   findings: z.array(
