@@ -1,5 +1,6 @@
 import type { DataObject } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
+import { describeVerdict } from '../output/verdict-text.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { toSeconds } from '../text/quantities.js';
 import { Simulation } from '../world/simulation.js';
@@ -54,8 +55,9 @@ function predict({ name, scenario, timings }: RecordedRun, keys: DataObject): Pr
   const seeds = Math.min(MOST_SEEDS, Math.ceil(TASKS_OVER_ALL_SEEDS / scenario.workload.taskCount));
   const makespansSeconds = Array.from({ length: seeds }, (_, index) => {
     const { tasks, verdict, makespanSeconds } = new Simulation({ ...scenario, costs, seed: index + 1 }).result();
-    if (tasks.unfinished > 0) {
-      const problem = `the simulation of this run does not finish: its verdict is ${verdict}`;
+    // Work that is left undone would shorten the makespan, and pass for a good fit.
+    if (tasks.unfinished > 0 || tasks.done < timings.doneTasks) {
+      const problem = `the simulation of this run does not finish its work: the verdict is ${describeVerdict({ verdict, tasks })}`;
       throw new InputError(problem, 'Leave the run out, or correct its scenario.', { file: name });
     }
     return makespanSeconds;

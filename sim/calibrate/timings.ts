@@ -26,6 +26,8 @@ export interface Overrun {
 export interface Timings {
   /** From the first submit to the last final state. */
   makespanUs: number;
+  /** Recovery tasks do not count. */
+  doneTasks: number;
   /** How long the first task to be sent waited, with a worker there and nothing else happening. */
   firstWaitUs: number | undefined;
   /** From the end of the manager's last piece of work, or from a result's arrival, to the end of this one. */
@@ -49,6 +51,7 @@ export interface TimedScenario {
 export class Stopwatch {
   readonly timings: Timings = {
     makespanUs: 0,
+    doneTasks: 0,
     firstWaitUs: undefined,
     dispatchesUs: [],
     resultsUs: [],
@@ -130,6 +133,7 @@ export class Stopwatch {
     const sentUs = this.messagesUs.get(entry.attempt);
     const task = this.run.findTask(entry.task ?? '');
     this.messagesUs.delete(entry.attempt);
+    this.timings.doneTasks += Number(task !== undefined && isFinalMove(entry));
     if (sentUs === undefined || task === undefined) {
       return;
     }

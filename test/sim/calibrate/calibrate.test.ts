@@ -125,6 +125,13 @@ describe('on logs', () => {
     expect(refusal(() => calibrateFiles({ logs })).problem).toContain(problem);
   });
 
+  test('it compares no makespan of a simulation in which tasks fail that really succeeded', () => {
+    const failing = { version: 1, cluster: CLUSTER, workload: [{ bag: { count: 200, duration: 0.1, fails: true } }] };
+    const path = scratchFiles({ 'scenario.yaml': JSON.stringify(failing) });
+    cpSync(quiet('bag-w2/transactions.gz'), path('transactions.gz'));
+    expect(refusal(() => calibrateFiles({ logs: [path()] })).problem).toContain('200 failed');
+  });
+
   test('it refuses a scenario of other tasks', () => {
     const path = scratchFiles({});
     cpSync(quiet('bag-w2/transactions.gz'), path('transactions.gz'));

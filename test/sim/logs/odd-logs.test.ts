@@ -65,6 +65,12 @@ describe('TaskVine', () => {
     expect([workers.length, imports[0].read, imports[0].kept]).toEqual([1, 2, 1]);
   });
 
+  it('spreads a task over the workers if an exported log shows all its cores on one', () => {
+    const log = new VineLog(2).ready(1, 0, { cores: 8 }).run(1, 0, 5, { cores: 8 }).ready(2, 1).run(2, 5, 6);
+    const { workers, makespanSeconds } = simulatedText(log.end(6).text);
+    expect([workers.length, makespanSeconds]).toEqual([2, 6]);
+  });
+
   it('keeps apart tasks whose requests for disk kept them apart', () => {
     const log = new VineLog().at(0, 'WORKER worker-0 RESOURCES {"cores":[4,"cores"],"disk":[500,"MB"]}');
     const text = log.ready(1, 0).ready(2, 0).run(1, 0, 10).run(2, 10, 20).end(20).text;
