@@ -1,4 +1,4 @@
-export const QUEUE_NAMES = ['greedy', 'fifo', 'easy', 'conservative', 'priority', 'fair'] as const;
+export const QUEUE_NAMES = ['greedy', 'fifo', 'easy', 'conservative', 'priority', 'fair', 'replanning'] as const;
 export const PLACEMENT_NAMES = ['cached-bytes', 'first-fit', 'random', 'most-free'] as const;
 export const RECOMPUTE_MOMENTS = ['when-needed', 'at-once'] as const;
 export const WORKER_ORDERS = ['listed', 'random'] as const;
@@ -36,7 +36,7 @@ interface TransferSettings {
 }
 
 interface BackfillSettings {
-  /** How many waiting tasks a pass of the `conservative` queue looks at. */
+  /** How many waiting tasks a pass of the `replanning` queue looks at. */
   readonly depth: number;
   /** Whether a reservation takes all of each of its workers, however little the task needs. */
   readonly wholeWorkers: boolean;

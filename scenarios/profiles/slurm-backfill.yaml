@@ -1,10 +1,9 @@
 version: 1
 description: Slurm 22.05 with sched/backfill, basic priority and CPUs as the consumable resource.
 scheduler:
-  queue: conservative
+  queue: replanning
   backfill:
     wholeWorkers: true # fitted to the recordings
-    depth: 100 # kept low for speed; set it to your site's bf_max_job_test
   placement: first-fit
   retry: { maxFailures: 0 } # a job that fails stays failed; one whose node is lost is requeued
   exclusion: { for: 0 } # a failed job does not count against its node

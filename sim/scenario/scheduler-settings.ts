@@ -48,7 +48,13 @@ const speculation = onDemand(() =>
   z.strictObject({ slowdown: z.number().min(1).default(1.5), minFinished: count(1).default(3) }),
 );
 
-const backfill = z.strictObject({ depth: count(1).default(500), wholeWorkers: z.boolean().default(false) });
+/** Slurm's default for bf_max_job_test. */
+const BACKFILL_DEPTH = 500;
+
+const backfill = z.strictObject({
+  depth: count(1).optional().meta({ default: BACKFILL_DEPTH }),
+  wholeWorkers: z.boolean().default(false),
+});
 
 const limitChecks = onDemand(() => z.strictObject({ every: period, first: time.prefault(0) }));
 
@@ -113,13 +119,18 @@ export const schedulerSchema = schedulerKeys.superRefine(({ queue, pools }, cont
   }
 });
 
+/** Saved scenarios hold their profile's values. These were `slurm-backfill`'s, before its queue had a name of its own. */
+function isEarlierSlurmProfile({ queue, backfill }: z.output<typeof schedulerSchema>): boolean {
+  return queue === 'conservative' && backfill.wholeWorkers && backfill.depth !== undefined;
+}
+
 export function buildSchedulerSettings(keys: z.output<typeof schedulerSchema>): SchedulerSettings {
   const { backoff, maxBackoff, ...retryCounts } = keys.retry;
   const { connectTimeout, idleTimeout, ...transferSlots } = keys.transfers;
   return {
-    queue: keys.queue,
+    queue: isEarlierSlurmProfile(keys) ? 'replanning' : keys.queue,
     pools: keys.pools,
-    backfill: keys.backfill,
+    backfill: { ...keys.backfill, depth: keys.backfill.depth ?? BACKFILL_DEPTH },
     arraysYield: keys.arraysYield,
     strictPriority: keys.strictPriority,
     limitChecks: keys.limitChecks && { firstUs: keys.limitChecks.first, everyUs: keys.limitChecks.every },

@@ -3,8 +3,9 @@ import type { TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { Placement } from '../seams/placement.js';
-import type { Obstacle, Offer, Space, StartOutcome } from '../seams/queue.js';
+import type { Calendar, Obstacle, Offer, Space, StartOutcome } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
+import { Bookings } from './bookings.js';
 import { CandidateSearch } from './candidate-search.js';
 import type { FileRecovery } from './file-recovery.js';
 import { Launcher } from './launcher.js';
@@ -34,6 +35,9 @@ export class Dispatcher implements Offer {
   private readonly placer: Placer;
   private readonly launcher: Launcher;
   private readonly reservations: Reservations;
+  private bookings: Bookings | undefined = undefined;
+  /** A promise is made when its task arrives, even to a full cluster. */
+  private readonly offersWhenFull: boolean;
   private hasReserved: boolean = false;
   private readonly shortOfDisk: TaskId[] = [];
 
@@ -45,6 +49,7 @@ export class Dispatcher implements Offer {
     this.placer = new Placer(state, this.search, parts.placement, parts.setbacks);
     this.launcher = new Launcher(state, parts.transfers, this.search);
     this.reservations = new Reservations(state);
+    this.offersWhenFull = state.settings.queue === 'conservative';
   }
 
   get nowUs(): number {
@@ -62,7 +67,7 @@ export class Dispatcher implements Offer {
   readonly pass = (): void => {
     const { ready, workers } = this.state;
     let mayStartMore = true;
-    while (mayStartMore && ready.queuedCount > 0 && workers.freeCores > 0) {
+    while (mayStartMore && ready.queuedCount > 0 && (workers.freeCores > 0 || this.offersWhenFull)) {
       mayStartMore = ready.makeOffer(this);
       if (this.hasReserved) {
         this.dropReservations();
@@ -132,6 +137,16 @@ export class Dispatcher implements Offer {
     this.hasReserved = true;
     this.search.plan = this.reservations.byWorker;
     return startUs;
+  }
+
+  calendar(): Calendar {
+    this.bookings ??= new Bookings(this.state, this.placer, (task, plan) => {
+      this.search.plan = plan;
+      const outcome = this.tryStart(task);
+      this.search.plan = undefined;
+      return outcome;
+    });
+    return this.bookings;
   }
 
   private dropReservations(): void {

@@ -14,6 +14,13 @@ interface Request {
   readonly avoided: ReadonlySet<WorkerRecord> | undefined;
 }
 
+/** Whether a count of cores over time is enough to plan for the task. */
+export function takesAnyCores(spec: TaskSpec, { workers, settings }: ManagerState): boolean {
+  const needsOnlyCores = spec.memoryBytes + spec.diskBytes + spec.gpus + spec.features.length === 0;
+  const goesAnywhere = spec.workers === ANY_WORKERS || workers.all.length === 1;
+  return needsOnlyCores && goesAnywhere && workers.barredCount === 0 && !settings.backfill.wholeWorkers;
+}
+
 /**
  * What has been set aside for waiting tasks during one offer. As long as any core serves those tasks as well as any
  * other, the plan is one count of cores over time. After that, each reservation names its workers.
@@ -36,7 +43,7 @@ export class Reservations {
   /** See `Offer.reserve`. */
   reserve(spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): number {
     const request = { spec, avoided };
-    const staysPooled = this.byWorker === undefined && avoided === undefined && this.takesAnyCores(spec);
+    const staysPooled = this.byWorker === undefined && avoided === undefined && takesAnyCores(spec, this.state);
     const startUs = staysPooled
       ? this.reserveCores(spec)
       : this.reserveWorkers(this.byWorker ?? this.planByWorker(), request);
@@ -82,13 +89,6 @@ export class Reservations {
     return this.byWorker;
   }
 
-  private takesAnyCores(spec: TaskSpec): boolean {
-    const { workers, settings } = this.state;
-    const needsOnlyCores = spec.memoryBytes + spec.diskBytes + spec.gpus + spec.features.length === 0;
-    const goesAnywhere = spec.workers === ANY_WORKERS || workers.all.length === 1;
-    return needsOnlyCores && goesAnywhere && workers.barredCount === 0 && !settings.backfill.wholeWorkers;
-  }
-
   private reserveCores(spec: TaskSpec): number {
     const { context, outbox } = this.state;
     if (this.granted.length === 0) {
@@ -122,7 +122,7 @@ export class Reservations {
       return NONE;
     }
     if (startUs !== Infinity) {
-      plan.book(spec, startUs, search.workers);
+      plan.book(spec, startUs, search.divide());
     }
     return startUs;
   }

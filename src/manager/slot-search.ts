@@ -1,7 +1,7 @@
 import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
 import type { Attempt } from './records.js';
 import { expectedEndUs } from './timetable.js';
-import type { WorkerPlan } from './worker-plan.js';
+import type { Share, WorkerPlan } from './worker-plan.js';
 import type { WorkerRecord } from './worker-record.js';
 
 /**
@@ -30,9 +30,9 @@ export class SlotSearch {
     this.startUs = plan.nowUs;
   }
 
-  /** Those with room at the time found. The last to come free are first, which leaves idle ones for backfilling. */
-  get workers(): WorkerRecord[] {
-    return [...this.shares.keys()].reverse();
+  /** For the time found. The workers that are the last to come free go first, which leaves idle ones for backfilling. */
+  divide(): Share[] {
+    return this.plan.divide(this.spec, this.startUs, [...this.shares.keys()].reverse()) as Share[];
   }
 
   /** Returns Infinity if there is no such time. */
@@ -66,7 +66,7 @@ export class SlotSearch {
 
   private passNextEnd(): void {
     if (this.nextReleaseUs() === this.startUs) {
-      for (const worker of this.plan.releasedWorkers[this.nextRelease++] as readonly WorkerRecord[]) {
+      for (const { worker } of this.plan.releasedShares[this.nextRelease++] as readonly Share[]) {
         this.lookAtFreed(worker);
       }
       return;

@@ -14,6 +14,12 @@ type Timelines = Record<Resource, Timeline | undefined> & { readonly cores: Time
 const BESIDE_CORES: readonly Resource[] = ['memoryBytes', 'diskBytes', 'gpus'];
 const RESOURCES: readonly Resource[] = ['cores', ...BESIDE_CORES];
 
+/** The cores that a reservation has on one worker. */
+export interface Share {
+  readonly worker: WorkerRecord;
+  readonly cores: number;
+}
+
 function heldBy(part: Attempt, resource: Resource): number {
   return resource === 'cores' ? part.cores : part.spec[resource];
 }
@@ -21,9 +27,9 @@ function heldBy(part: Attempt, resource: Resource): number {
 /** What each worker will have free from now on, for one offer. A worker is drawn only once it is asked about. */
 export class WorkerPlan {
   readonly nowUs: number;
-  /** The ends of the reservations in ascending order, and the workers that each gives back. */
+  /** The ends of the reservations in ascending order, and what each gives back. */
   readonly releaseTimesUs: number[] = [];
-  readonly releasedWorkers: (readonly WorkerRecord[])[] = [];
+  readonly releasedShares: (readonly Share[])[] = [];
   /** By the worker's position. */
   private readonly timelines: (Timelines | undefined)[];
 
@@ -82,23 +88,67 @@ export class WorkerPlan {
     return cores;
   }
 
-  /** Sets aside the task's needs on as many of these workers as it takes, in their order. */
-  book(spec: TaskSpec, startUs: number, workers: readonly WorkerRecord[]): void {
+  /** Divides the task among as many of these workers as it takes, in their order. Nothing if they are too few. */
+  divide(spec: TaskSpec, startUs: number, workers: readonly WorkerRecord[]): Share[] | undefined {
     const gathersCores = spec.workers === ANY_WORKERS;
-    const endUs = startUs + plannedUs(spec);
-    const booked: WorkerRecord[] = [];
+    const shares: Share[] = [];
     let missing = gathersCores ? spec.cores : spec.workers;
-    while (missing > 0) {
-      const worker = workers[booked.length] as WorkerRecord;
-      const cores = gathersCores ? Math.min(missing, this.coresFrom(worker, spec, startUs)) : spec.cores;
-      this.bookPart(worker, spec, cores, startUs);
-      booked.push(worker);
-      missing -= gathersCores ? cores : 1;
+    for (let index = 0; missing > 0 && index < workers.length; index++) {
+      const worker = workers[index] as WorkerRecord;
+      const cores = Math.min(gathersCores ? missing : spec.cores, this.coresFrom(worker, spec, startUs));
+      if (cores >= (gathersCores ? 1 : spec.cores)) {
+        shares.push({ worker, cores });
+        missing -= gathersCores ? cores : 1;
+      }
     }
+    return missing > 0 ? undefined : shares;
+  }
+
+  /** The first time from `fromUs` on at which the task can have these shares, or Infinity. */
+  earliestFor(spec: TaskSpec, shares: readonly Share[], fromUs: number): number {
+    let startUs = fromUs;
+    for (let triedUs = NONE; startUs !== triedUs; ) {
+      triedUs = startUs;
+      for (const { worker, cores } of shares) {
+        startUs = this.earliestOn(worker, spec, cores, startUs, Infinity);
+      }
+    }
+    return startUs;
+  }
+
+  /** The same for one worker. Infinity unless that time is before `beforeUs`. */
+  earliestOn(worker: WorkerRecord, spec: TaskSpec, cores: number, fromUs: number, beforeUs: number): number {
+    const lengthUs = plannedUs(spec);
+    let startUs = worker.takesTasks ? fromUs : Infinity;
+    for (let triedUs = NONE; startUs !== triedUs && startUs !== Infinity; ) {
+      startUs = this.timelinesOf(worker).cores.firstSpanFrom(startUs, cores, lengthUs, beforeUs);
+      triedUs = startUs;
+      for (const resource of startUs === Infinity ? [] : BESIDE_CORES) {
+        if (spec[resource] > 0) {
+          startUs = this.timeline(worker, resource).firstSpanFrom(startUs, spec[resource], lengthUs, beforeUs);
+        }
+      }
+    }
+    return startUs;
+  }
+
+  book(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
+    this.take(spec, startUs, shares, 1);
+    const endUs = startUs + plannedUs(spec);
     if (endUs !== Infinity) {
       const position = countUpTo(this.releaseTimesUs, endUs);
       this.releaseTimesUs.splice(position, 0, endUs);
-      this.releasedWorkers.splice(position, 0, booked);
+      this.releasedShares.splice(position, 0, shares);
+    }
+  }
+
+  unbook(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
+    this.take(spec, startUs, shares, -1);
+    const endUs = startUs + plannedUs(spec);
+    if (endUs !== Infinity) {
+      const position = this.releasedShares.lastIndexOf(shares, countUpTo(this.releaseTimesUs, endUs));
+      this.releaseTimesUs.splice(position, 1);
+      this.releasedShares.splice(position, 1);
     }
   }
 
@@ -113,13 +163,15 @@ export class WorkerPlan {
     }
   }
 
-  private bookPart(worker: WorkerRecord, spec: TaskSpec, cores: number, startUs: number): void {
+  private take(spec: TaskSpec, startUs: number, shares: readonly Share[], sign: 1 | -1): void {
     const endUs = startUs + plannedUs(spec);
     const takesAll = this.state.settings.backfill.wholeWorkers;
-    this.timelinesOf(worker).cores.take(takesAll ? worker.capacity.cores : cores, startUs, endUs);
-    for (const resource of BESIDE_CORES) {
-      if (spec[resource] > 0) {
-        this.timeline(worker, resource).take(spec[resource], startUs, endUs);
+    for (const { worker, cores } of shares) {
+      this.timelinesOf(worker).cores.take(sign * (takesAll ? worker.capacity.cores : cores), startUs, endUs);
+      for (const resource of BESIDE_CORES) {
+        if (spec[resource] > 0) {
+          this.timeline(worker, resource).take(sign * spec[resource], startUs, endUs);
+        }
       }
     }
   }

@@ -60,7 +60,7 @@ export interface TaskSpec extends Resources {
   /** Includes the producers of its inputs. */
   readonly after: readonly Dependency[];
   readonly array: TaskArray | undefined;
-  /** Under the `priority` queue, a higher one goes first. */
+  /** Under the `priority` and `replanning` queues, a higher one goes first. */
   readonly priority: number;
   /** Tasks that do the same kind of work share a stage. */
   readonly stage: number;

@@ -27,6 +27,28 @@ export interface Obstacle {
   mostRoom(): Room;
 }
 
+/** Room that is set aside for a waiting task, from one offer to the next. */
+export interface Booking {
+  readonly task: TaskId;
+  /** Infinity while it has none. */
+  readonly startUs: number;
+}
+
+/** Plans with the bookings that a queue keeps. In each offer, `restore` comes before `moveUp` and `startIfDue`. */
+export interface Calendar {
+  /** A booking that has no room yet. */
+  open(task: TaskId): Booking;
+  /**
+   * Sets aside the room of all these again. One slips only if a task has overrun or a worker is gone.
+   * Returns whether a task has ended or a worker has changed since the last offer, so that some may move up.
+   */
+  restore(bookings: readonly Booking[]): boolean;
+  /** Moves it to the earliest time that leaves all others as they are. */
+  moveUp(booking: Booking): void;
+  /** `reserved` means that it keeps its booking. With `passed-over` it was due, could not start, and has lost it. */
+  startIfDue(booking: Booking): Exclude<StartOutcome, 'no-room'>;
+}
+
 /** The manager's offer to start tasks now. */
 export interface Offer {
   readonly nowUs: number;
@@ -52,6 +74,8 @@ export interface Offer {
    * it returns Infinity (no such time is in sight) or `NONE` (room is not what the task lacks).
    */
   reserve(task: TaskId): number;
+  /** For reservations that outlast the offer. It is not to be used beside `reserve`. */
+  calendar(): Calendar;
 }
 
 /** Decides the order in which ready tasks are tried. `order` is a task's place in the order of submission. */

@@ -33,15 +33,17 @@ export class Timeline {
 
   /** The start of the first span of this length that has the amount throughout, or Infinity. */
   firstSpanWith(amount: number, lengthUs: number): number {
-    let startUs = Infinity;
-    for (let step = 0; step < this.stepCount; step++) {
-      const timeUs = this.timesUs[step] as number;
-      if (timeUs >= startUs + lengthUs) {
-        break;
-      }
-      startUs = (this.amounts[step] as number) < amount ? Infinity : Math.min(startUs, timeUs);
-    }
-    return startUs;
+    return this.firstSpanFrom(this.timesUs[0] as number, amount, lengthUs);
+  }
+
+  /** As `firstSpanWith`, for a span that starts at `fromUs` or later, and before `beforeUs`. */
+  firstSpanFrom(fromUs: number, amount: number, lengthUs: number, beforeUs: number = Infinity): number {
+    return fromUs < beforeUs ? this.findSpan(fromUs, beforeUs, Infinity, amount, lengthUs) : Infinity;
+  }
+
+  /** As `firstSpanWith`, for one who has taken the amount from `takenUs` on already. It is at most that time. */
+  firstSpanBefore(takenUs: number, amount: number, lengthUs: number): number {
+    return Math.min(takenUs, this.findSpan(this.timesUs[0] as number, takenUs, takenUs, amount, lengthUs));
   }
 
   take(amount: number, fromUs: number, untilUs: number): void {
@@ -50,6 +52,23 @@ export class Timeline {
     for (let step = first; step < end; step++) {
       this.amounts[step] = (this.amounts[step] as number) - amount;
     }
+  }
+
+  /** A span that reaches `enoughUs` counts as long enough. */
+  private findSpan(fromUs: number, beforeUs: number, enoughUs: number, amount: number, lengthUs: number): number {
+    const { timesUs, amounts, stepCount } = this;
+    let startUs = Infinity;
+    let stopUs = beforeUs;
+    for (let step = this.stepAt(fromUs); step < stepCount && (timesUs[step] as number) < stopUs; step++) {
+      if ((amounts[step] as number) < amount) {
+        startUs = Infinity;
+        stopUs = beforeUs;
+      } else if (startUs === Infinity) {
+        startUs = Math.max(fromUs, timesUs[step] as number);
+        stopUs = Math.min(enoughUs, startUs + lengthUs);
+      }
+    }
+    return startUs;
   }
 
   private stepAt(timeUs: number): number {

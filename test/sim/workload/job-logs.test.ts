@@ -32,7 +32,7 @@ describe('a bare log', () => {
   it('takes its queue from a profile that has one', () => {
     expect(startsOf(runBare(file, 'profile=slurm-builtin'))).toEqual(startsOf(runBare(file, 'scheduler.queue=fifo')));
     const backfill = loadScenario(file, { set: ['profile=slurm-backfill'] });
-    expect(backfill.scenario.scheduler.queue).toBe('conservative');
+    expect(backfill.scenario.scheduler.queue).toBe('replanning');
     expect(backfill.notes.join()).toContain('whole machine');
   });
 

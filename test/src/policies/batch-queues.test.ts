@@ -12,7 +12,7 @@ function starts(scheduler, cluster, tasks, more = {}) {
   return Object.fromEntries(tasks.map(({ id }) => [id, task(id).start]));
 }
 
-describe.each(['easy', 'conservative'])('%s', (queue) => {
+describe.each(['easy', 'conservative', 'replanning'])('%s', (queue) => {
   test('starts a task that ends by the reservation, and a long one only on spare cores', () => {
     const tasks = [job('a', 4, 10), job('wide', 7, 5), job('long', 2, 11), job('spare', 1, 50), job('short', 3, 10)];
     expect(starts({ queue }, workers(1, 8), tasks)).toEqual({ a: 0, wide: 10, long: 15, spare: 0, short: 0 });
@@ -74,8 +74,9 @@ describe.each(['easy', 'conservative'])('%s', (queue) => {
 
   test('pays for its reservations', () => {
     const tasks = [job('a', 1, 10), job('wide', 2, 5), job('short', 1, 1)];
-    // The plan has two steps: now, and the end of the first task.
-    expect(starts({ queue }, workers(1, 2), tasks, { costs: { steps: { reservation: 1 } } }).short).toBe(2);
+    // The plan has two steps: now, and the end of the first task. Conservative books all three tasks, in 1 + 2 + 3.
+    const steps = queue === 'conservative' ? 6 : 2;
+    expect(starts({ queue }, workers(1, 2), tasks, { costs: { steps: { reservation: 1 } } }).short).toBe(steps);
   });
 });
 
@@ -83,6 +84,61 @@ test('easy may delay the second waiting task, and conservative does not', () => 
   const tasks = [job('a', 3, 10), job('first', 2, 10), job('second', 4, 10), job('long', 1, 30)];
   expect(starts({ queue: 'easy' }, workers(1, 4), tasks)).toEqual({ a: 0, first: 10, second: 30, long: 0 });
   expect(starts({ queue: 'conservative' }, workers(1, 4), tasks)).toEqual({ a: 0, first: 10, second: 20, long: 30 });
+});
+
+describe('when a task ends early', () => {
+  const tasks = [
+    job('a', 1, 30, { limit: 100 }),
+    job('b', 1, 30),
+    job('wide', 2, 100, { at: 1 }),
+    job('late', 1, 50, { at: 2 }),
+  ];
+
+  test.each([
+    [{}, {}],
+    [{ backfill: { depth: 1 } }, {}],
+    [{}, { profile: 'slurm-backfill' }],
+  ])('conservative keeps the promise to a later task, with %j and %j', (keys, more) => {
+    expect(starts({ queue: 'conservative', ...keys }, workers(1, 2), tasks, more)).toEqual({
+      a: 0,
+      b: 0,
+      wide: 80,
+      late: 30,
+    });
+  });
+
+  test.each([
+    ['replanning', { queue: 'replanning' }],
+    [
+      'a saved run of the earlier Slurm profile',
+      { queue: 'conservative', backfill: { wholeWorkers: true, depth: 100 } },
+    ],
+  ])('%s lets an earlier task push it back', (_, scheduler) => {
+    expect(starts(scheduler, workers(1, 2), tasks)).toEqual({ a: 0, b: 0, wide: 30, late: 130 });
+  });
+});
+
+test('conservative keeps the order of its bookings behind a task that overruns', () => {
+  const over = { id: 'over', duration: 25, estimate: 10 };
+  const tasks = [over, job('first', 2, 10), job('second', 1, 20), job('third', 2, 5)];
+  expect(starts({ queue: 'conservative' }, workers(1, 2), tasks)).toEqual({
+    over: 0,
+    first: 25,
+    second: 35,
+    third: 55,
+  });
+});
+
+test('conservative gives the room of a cancelled task to those behind it', () => {
+  const tasks = [job('a', 1, 50), job('wide', 2, 10, { cancelAt: 5 }), job('long', 1, 60)];
+  expect(starts({ queue: 'conservative' }, workers(1, 2), tasks).long).toBe(5);
+});
+
+test('the slurm-backfill profile goes by priority, and then by submission', () => {
+  const tasks = [job('a', 1, 30), job('b', 1, 10, { at: 1 }), job('c', 1, 10, { at: 2 })];
+  const urgent = job('urgent', 1, 10, { at: 3, priority: 9000 });
+  const more = { profile: 'slurm-backfill' };
+  expect(starts({}, workers(1), [...tasks, urgent], more)).toEqual({ a: 0, urgent: 30, b: 40, c: 50 });
 });
 
 test('priority holds up the rest behind a task that does not fit, unless it is not strict', () => {
@@ -131,7 +187,7 @@ function runCountingTries(document, changes = {}) {
   return { tries, result };
 }
 
-test.each(['easy', 'conservative', 'priority'])('%s does work in proportion to the depth of its queue', (queue) => {
+test.each(['easy', 'replanning', 'priority'])('%s does work in proportion to the depth of its queue', (queue) => {
   const triesFor = (count: number) => {
     const tasks = Array.from({ length: count }, (_, index) => job(`t${index}`, 2 + (index % 5), 10_000 - index));
     const scheduler = { queue, backfill: { depth: 10 } };
@@ -172,6 +228,7 @@ describe.each([
   { queue: 'fifo' },
   { queue: 'fifo', arraysYield: true },
   { queue: 'easy' },
+  { queue: 'conservative' },
   { queue: 'priority' },
   { queue: 'fair' },
 ])('%j, with tasks that have room but may not use it', (scheduler) => {

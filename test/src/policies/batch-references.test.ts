@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listed, run, workers } from '../../support/runs.js';
-import { conservative, easy, greedyPriority, type Job, naiveStarts, strictPriority } from './naive-batch.js';
+import {
+  conservative,
+  easy,
+  greedyPriority,
+  type Job,
+  naiveStarts,
+  replanning,
+  strictPriority,
+} from './naive-batch.js';
 
 const WIDTH = 12;
 const between = (min: number, max: number) => fc.integer({ min, max });
@@ -40,7 +48,7 @@ const POOLS = {
   ],
 };
 
-function expectSameStarts(scheduler, pass, [cluster, demandOf]) {
+function expectSameStarts(scheduler, pass, [cluster, demandOf], lists = jobLists) {
   const matches = (jobs: Job[]) => {
     const tasks = jobs.map(({ id, at, duration, limit, priority, width }) => {
       return { id, at, duration, limit, priority, ...demandOf(width) };
@@ -48,13 +56,14 @@ function expectSameStarts(scheduler, pass, [cluster, demandOf]) {
     const { task } = run({ cluster, scheduler, workload: listed(...tasks) }, { keepRecords: false });
     expect(jobs.map(({ id }) => task(id).start)).toEqual(naiveStarts(jobs, WIDTH, pass));
   };
-  fc.assert(fc.property(jobLists, matches), { seed: 1, numRuns: 40 });
+  fc.assert(fc.property(lists, matches), { seed: 1, numRuns: 40 });
 }
 
 describe.each([
   ['easy', { queue: 'easy' }, easy],
-  ['conservative', { queue: 'conservative' }, conservative(Infinity)],
-  ['conservative to a depth of 3', { queue: 'conservative', backfill: { depth: 3 } }, conservative(3)],
+  ['conservative', { queue: 'conservative' }, conservative()],
+  ['replanning', { queue: 'replanning' }, replanning(Infinity)],
+  ['replanning to a depth of 3', { queue: 'replanning', backfill: { depth: 3 } }, replanning(3)],
   ['strict priority', { queue: 'priority' }, strictPriority],
   ['greedy priority', { queue: 'priority', strictPriority: false }, greedyPriority],
 ])('%s matches a naive scheduler', (_, scheduler, pass) => {
@@ -63,6 +72,11 @@ describe.each([
 
 test('easy matches a naive scheduler when jobs take whole workers', () => {
   expectSameStarts({ queue: 'easy' }, easy, [workers(WIDTH, 2), (width) => ({ cores: 2, workers: width })]);
+});
+
+test('conservative matches a naive scheduler when a run of like jobs, which it does not book, comes first', () => {
+  const mostlyAlike = jobLists.map((jobs) => jobs.map((job, index) => (index < 20 ? { ...job, width: 5 } : job)));
+  expectSameStarts({ queue: 'conservative' }, conservative(), POOLS['one worker'], mostlyAlike);
 });
 
 const MIXED_CLUSTER = {
@@ -86,8 +100,8 @@ function mixedTask(leastCores: number, mostCores: number) {
 test.each([
   ['easy', false],
   ['easy', true],
-  ['conservative', false],
-  ['conservative', true],
+  ['replanning', false],
+  ['replanning', true],
 ])('under %s (whole workers: %s), later tasks never delay the first that waits', (queue, wholeWorkers) => {
   let backfilled = 0;
   const protects = (earlier, later) => {
@@ -107,4 +121,55 @@ test.each([
   const laterTasks = fc.array(mixedTask(1, 2), { minLength: 20, maxLength: 40 });
   fc.assert(fc.property(earlierTasks, laterTasks, protects), { seed: 1, numRuns: 60 });
   expect(backfilled).toBeGreaterThan(60);
+});
+
+/** Notes every start that the queue books for each task, in seconds. */
+function notingBookings(booked: Map<number, number[]>) {
+  return (_context, builtin) => {
+    const queue = builtin();
+    const schedule = queue.schedule.bind(queue);
+    queue.schedule = (offer) => {
+      const calendar = offer.calendar();
+      const startIfDue = (booking) => {
+        booked.set(booking.task, [...(booked.get(booking.task) ?? []), booking.startUs / 1e6]);
+        return calendar.startIfDue(booking);
+      };
+      const bound = (name: string) => [name, calendar[name].bind(calendar)];
+      const noting = { ...Object.fromEntries(['open', 'restore', 'moveUp'].map(bound)), startIfDue };
+      schedule(Object.create(offer, { calendar: { value: () => noting } }));
+    };
+    return queue;
+  };
+}
+
+const onlyCores = fc.record({ duration: between(2, 30), cores: between(1, 12), workers: fc.constant('any') });
+
+test.each([
+  ['with memory, GPUs and features', mixedTask(1, 6), false],
+  ['with whole workers', mixedTask(1, 6), true],
+  ['that mostly take any cores', fc.oneof({ arbitrary: onlyCores, weight: 8 }, mixedTask(1, 6)), false],
+])('conservative keeps every promise to tasks %s', (_, demands, wholeWorkers) => {
+  let movedUp = 0;
+  const keepsPromises = (drawn) => {
+    const tasks = drawn.map(([task, at, slack], index) => ({
+      ...task,
+      id: `t${index}`,
+      at,
+      limit: task.duration + slack,
+    }));
+    const booked = new Map<number, number[]>();
+    const scheduler = { queue: 'conservative', backfill: { wholeWorkers } };
+    const options = { seams: { queue: notingBookings(booked) }, keepRecords: false };
+    const { task, result } = run({ cluster: MIXED_CLUSTER, scheduler, workload: listed(...tasks) }, options);
+    expect(result).toMatchObject({ verdict: 'ok', tasks: { done: tasks.length } });
+    for (const [index, starts] of booked) {
+      expect(starts[0]).toBeLessThan(Infinity);
+      expect(starts).toEqual([...starts].sort((left, right) => right - left));
+      expect(task(`t${index}`).start).toBe(starts.at(-1));
+      movedUp += starts[0] > starts.at(-1) ? 1 : 0;
+    }
+  };
+  const lists = fc.array(fc.tuple(demands, fc.nat(40), fc.nat(25)), { minLength: 10, maxLength: 40, size: 'max' });
+  fc.assert(fc.property(lists, keepsPromises), { seed: 1, numRuns: 100 });
+  expect(movedUp).toBeGreaterThan(500);
 });

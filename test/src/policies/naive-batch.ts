@@ -12,6 +12,7 @@ export interface Job {
 interface Machine {
   now: number;
   free: number;
+  hasAnyEnded: boolean;
   running: { job: Job; start: number }[];
   start(job: Job): void;
 }
@@ -52,11 +53,32 @@ export const easy: Pass = (waiting, machine) => {
   }
 };
 
-export function conservative(depth: number): Pass {
+/** Keeps a start for each waiting job. After an end, each in turn gives up its start and takes the earliest there is. */
+export function conservative(): Pass {
+  const starts = new Map<Job, number>();
+  return (waiting, machine) => {
+    const bookedAt = (time: number) =>
+      [...starts].reduce((sum, [job, start]) => sum + (start <= time && time < start + job.limit ? job.width : 0), 0);
+    for (const job of waiting.filter((each) => machine.hasAnyEnded || !starts.has(each))) {
+      starts.delete(job);
+      let start = machine.now;
+      for (let time = start; time < start + job.limit; time++) {
+        start = freeAt(time, machine) - bookedAt(time) < job.width ? time + 1 : start;
+      }
+      starts.set(job, start);
+    }
+    for (const job of waiting.filter((each) => starts.get(each) === machine.now)) {
+      starts.delete(job);
+      machine.start(job);
+    }
+  };
+}
+
+export function replanning(depth: number): Pass {
   return (waiting, machine) => {
     const reserved = new Map<number, number>();
     let reservations = 0;
-    for (const job of waiting) {
+    for (const job of byPriority(waiting)) {
       const secondsFrom = (start: number) => Array.from({ length: job.limit }, (_, offset) => start + offset);
       let start = machine.now;
       while (secondsFrom(start).some((time) => freeAt(time, machine) - (reserved.get(time) ?? 0) < job.width)) {
@@ -90,6 +112,7 @@ export function naiveStarts(jobs: Job[], cores: number, pass: Pass): number[] {
   const machine: Machine = {
     now: 0,
     free: cores,
+    hasAnyEnded: false,
     running: [],
     start(job) {
       starts.set(job, this.now);
@@ -101,7 +124,8 @@ export function naiveStarts(jobs: Job[], cores: number, pass: Pass): number[] {
     const ended = machine.running.filter(({ job, start }) => start + job.duration === machine.now);
     machine.running = machine.running.filter((entry) => !ended.includes(entry));
     machine.free += ended.reduce((sum, { job }) => sum + job.width, 0);
-    if (ended.length > 0 || jobs.some((job) => job.at === machine.now)) {
+    machine.hasAnyEnded = ended.length > 0;
+    if (machine.hasAnyEnded || jobs.some((job) => job.at === machine.now)) {
       const waiting = jobs.filter((job) => job.at <= machine.now && !starts.has(job));
       pass(waiting, machine);
     }

@@ -3,11 +3,18 @@ import { expect, test } from 'vitest';
 import { archiveReplays, measureReplay } from '../../../scenarios/results/archive-logs.js';
 import { publishedRowsIn } from '../../../sim/node/results/files.js';
 import { NodeSources } from '../../../sim/node/results/sources.js';
+import { Simulation } from '../../../sim/world/simulation.js';
 import { describeWithPublicData, publicPath } from '../../support/public-data.js';
 
 describeWithPublicData('logs of the Parallel Workloads Archive', () => {
   const { logs } = JSON.parse(readFileSync(publicPath('swf', 'index.json'), 'utf8'));
   const replays = archiveReplays(new NodeSources(publicPath()));
+
+  test('KTH under conservative has the slowdown of an independent classical implementation', () => {
+    const log = publicPath('swf', 'KTH-SP2-1996-2.1-cln.swf.gz');
+    const scenario = new NodeSources(publicPath()).scenario(log, { set: ['scheduler.queue=conservative'] });
+    expect(new Simulation(scenario).result().metrics.meanBoundedSlowdown).toBeCloseTo(89.0, 1);
+  });
 
   test.each(replays)('$file under $queue on $cores cores: every start equals the reference', (replay) => {
     const measured = measureReplay(new NodeSources(publicPath()), replay);
