@@ -5,6 +5,7 @@ import { printable } from '../input/quote.js';
 import { isFluxEventlog, isTransactionsLog } from '../logs/as-workload.js';
 import type { JobLogReader, ReaderOptions } from '../readers/job-log.js';
 import { findJobLogReader, readJobLog, readWorkload } from '../readers/readers.js';
+import { withWfFormatOptions } from '../readers/wfformat-options.js';
 import type { ImportedFile, ImportedTasks } from '../workload/imported-file.js';
 import { STANDARD_INPUT } from './file-chunks.js';
 import { loadLogAsWorkload } from './load-log.js';
@@ -98,7 +99,14 @@ export function openWorkloadFile(path: string): WorkloadFile | InputText {
   try {
     const whole = text.whole();
     const workflow = readWorkload(whole);
-    return workflow === undefined ? whole : withoutOptions(text.file, workflow, text.sha256());
+    if (workflow === undefined) {
+      return whole;
+    }
+    const sha256 = text.sha256();
+    return {
+      file: text.file,
+      read: (options): Reading => ({ contents: withWfFormatOptions(workflow, options), sha256 }),
+    };
   } finally {
     text.close();
   }

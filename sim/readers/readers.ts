@@ -5,6 +5,7 @@ import { formatCount } from '../text/quantities.js';
 import type { ImportedTasks } from '../workload/imported-file.js';
 import { jobCsvReader } from './csv/reader.js';
 import type { JobLog, JobLogReader, ReaderOptions } from './job-log.js';
+import { refuseSacctJson } from './sacct/json.js';
 import { sacctReader } from './sacct/reader.js';
 import { swfReader } from './swf/reader.js';
 import { isWfFormat, readWfFormat } from './wfformat.js';
@@ -51,5 +52,6 @@ export function readJobLog(reader: JobLogReader, input: LineInput, options: Read
 
 /** Returns undefined for a text that is no workflow. */
 export function readWorkload(input: InputText): ImportedTasks | undefined {
+  refuseSacctJson(input);
   return isWfFormat(input) ? readWfFormat(input) : undefined;
 }

@@ -1,4 +1,4 @@
-import { type DataObject, valueAt } from '../input/data-document.js';
+import { type DataObject, isDataObject, valueAt } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
 import { validate } from '../input/validate.js';
 import type { JobLog } from '../readers/job-log.js';
@@ -9,6 +9,7 @@ import { sourceSchema } from '../workload/source-schema.js';
 import { composeScenario, type ScenarioOverrides } from './compose.js';
 import type { ScenarioDocument, ScenarioEnvironment } from './environment.js';
 import { importFile } from './import-files.js';
+import { logMachine } from './log-machine.js';
 import { type LoadedScenario, resolveDocument } from './resolve-document.js';
 import type { Scenario } from './scenario.js';
 import { DEFAULT_TIME_LIMIT_DAYS, SCENARIO_VERSION, scenarioSchema } from './schema.js';
@@ -24,8 +25,13 @@ interface BareWorkload {
   readonly name: string;
 }
 
-function documentFor({ path, file }: BareWorkload, keys: DataObject): ScenarioDocument {
-  return { data: { version: SCENARIO_VERSION, ...keys, workload: [{ file: path }] }, locate: () => ({ file }) };
+type Standalone = ImportedWorkload['standalone'] & { readonly source?: DataObject };
+
+function documentFor({ path, file }: BareWorkload, keys: DataObject, source: DataObject = {}): ScenarioDocument {
+  return {
+    data: { version: SCENARIO_VERSION, ...keys, workload: [{ file: path, ...source }] },
+    locate: () => ({ file }),
+  };
 }
 
 /** The machine depends on the reader's options, so the flags that give those apply before the rest. */
@@ -40,14 +46,25 @@ function importAlone(
   return importFile(source, 0, merged, environment).contents;
 }
 
-function standaloneLog({ jobs, machineCores }: JobLog, hasQueueFromProfile: boolean): ImportedWorkload['standalone'] {
-  const worker = machineCores === undefined ? { count: 1 } : { count: 1, cores: machineCores };
+function standaloneLog(log: JobLog, groups: readonly DataObject[], hasQueueFromProfile: boolean): Standalone {
+  const { worker, source, notes } = logMachine(log, groups);
   // A scenario's own keys beat its profile, so the default must give way here.
   const keys = { cluster: { workers: [worker] }, ...(hasQueueFromProfile ? {} : { scheduler: { queue: 'easy' } }) };
   // Some logs count their time from 1970.
-  const lastDay = Math.ceil(jobs.reduce((lastUs, job) => Math.max(lastUs, job.submitUs), 0) / US_PER_DAY);
+  const lastDay = Math.ceil(log.jobs.reduce((lastUs, job) => Math.max(lastUs, job.submitUs), 0) / US_PER_DAY);
   const isLate = lastDay > DEFAULT_TIME_LIMIT_DAYS / 2;
-  return { keys: isLate ? { ...keys, limits: { time: `${lastDay + DEFAULT_TIME_LIMIT_DAYS}d` } } : keys, notes: [] };
+  return {
+    keys: isLate ? { ...keys, limits: { time: `${lastDay + DEFAULT_TIME_LIMIT_DAYS}d` } } : keys,
+    source,
+    notes,
+  };
+}
+
+/** What the flags alone say of the workers. */
+function givenGroups(bare: BareWorkload, overrides: ScenarioOverrides, environment: ScenarioEnvironment): DataObject[] {
+  const { merged } = composeScenario(documentFor(bare, { cluster: { workers: [{}] } }), overrides, environment);
+  const groups = valueAt(merged.data, ['cluster', 'workers']);
+  return Array.isArray(groups) ? groups.filter(isDataObject) : [];
 }
 
 function isQueueSetByProfile(
@@ -82,10 +99,14 @@ export function resolveBareWorkload(
   environment: ScenarioEnvironment,
 ): LoadedScenario {
   const { file, contents } = importAlone(bare, overrides, environment);
-  const { keys, notes } = isJobLog(contents)
-    ? standaloneLog(contents, isQueueSetByProfile(bare, overrides, environment))
+  const { keys, source, notes }: Standalone = isJobLog(contents)
+    ? standaloneLog(
+        contents,
+        givenGroups(bare, overrides, environment),
+        isQueueSetByProfile(bare, overrides, environment),
+      )
     : contents.standalone;
-  const document = documentFor(bare, keys);
+  const document = documentFor(bare, keys, source);
   if (isJobLog(contents) && contents.machineCores === undefined) {
     const { merged } = composeScenario(document, overrides, environment);
     if (valueAt(merged.data, ['cluster', 'workers', 0, 'cores']) === undefined) {

@@ -1,5 +1,6 @@
 import type { DataObject } from '../input/data-document.js';
-import type { ImportedSource } from '../workload/imported-file.js';
+import { withoutIgnored } from '../workload/ignore-requests.js';
+import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
 import { reshaped } from '../workload/reshape.js';
 import type { Source } from '../workload/source-schema.js';
 import type { LoadedFile, ScenarioEnvironment } from './environment.js';
@@ -20,7 +21,10 @@ export function importFile(
     place: sourcePlace.at('options'),
   });
   const { file, contents } = loaded.contents;
-  return { ...loaded, contents: { file, contents: reshaped(contents, source, sourcePlace) } };
+  return {
+    ...loaded,
+    contents: { file, contents: withoutIgnored(reshaped(contents, source, sourcePlace), source, sourcePlace) },
+  };
 }
 
 export function importFiles(
@@ -34,7 +38,13 @@ export function importFiles(
     if (source.file !== undefined) {
       const { path, sha256, contents } = importFile(source, position, merged, environment);
       imports.set(position, contents);
-      savedSources[position] = { ...savedSources[position], file: path, sha256 };
+      // An "ignore" is always saved, which tells this from a run that was saved before jobs had requests.
+      savedSources[position] = {
+        ...(isJobLog(contents.contents) && { ignore: [] }),
+        ...savedSources[position],
+        file: path,
+        sha256,
+      };
     }
   }
   return { imports, savedSources };

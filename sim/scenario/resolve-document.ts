@@ -61,6 +61,7 @@ export function resolveDocument(
       imports,
       seed,
       workerKinds: kinds,
+      namedFeatures: new Set(keys.cluster.workers.flatMap(({ features }) => features)),
       topSpeed,
       place,
       allowsMisfits,

@@ -1,4 +1,3 @@
-import type { WorkerKind } from '../../src/protocol/capacity.js';
 import type { Place } from '../input/data-document.js';
 import { quote } from '../input/quote.js';
 import { declareBag } from './bag.js';
@@ -11,7 +10,7 @@ import { checkFit } from './check-fit.js';
 import { declareComputations } from './computations.js';
 import { type ImportedSource, isJobLog } from './imported-file.js';
 import { type ImportedWorkload, shifted } from './imported-workload.js';
-import { declareJobLog } from './job-log-block.js';
+import { declareJobLog, type LogCluster } from './job-log-block.js';
 import { declareFiles, declareTaskList } from './listed-tasks.js';
 import { declareLoops } from './loops.js';
 import { declareReduction } from './reduction.js';
@@ -20,12 +19,11 @@ import type { Source } from './source-schema.js';
 import type { LinkSource, TaskBlock } from './task-block.js';
 import type { Workload } from './workload.js';
 
-interface WorkloadSetup {
+interface WorkloadSetup extends LogCluster {
   readonly sources: readonly Source[];
   /** The contents of each `file` source, by its position. */
   readonly imports: ReadonlyMap<number, ImportedSource>;
   readonly seed: number;
-  readonly workerKinds: readonly WorkerKind[];
   /** Of the fastest worker. */
   readonly topSpeed: number;
   readonly allowsMisfits?: boolean;
@@ -83,7 +81,7 @@ class SourceDeclarer {
     const [, draws, place] = begin('file', source.name);
     const { file, contents } = this.setup.imports.get(position) as ImportedSource;
     return isJobLog(contents)
-      ? declareJobLog(catalog, contents.jobs, file, source, place)
+      ? declareJobLog(catalog, { file, log: contents }, source, this.setup, place)
       : this.declareImportedTasks(contents, source, draws, place);
   }
 

@@ -1,5 +1,5 @@
-import { canTakePart, couldRun, leastShare, type WorkerKind } from '../../src/protocol/capacity.js';
-import { ANY_WORKERS, type Resources, type TaskSpec, totalBytes } from '../../src/protocol/task.js';
+import { canTakePart, couldRun, leastShare, totalCores, type WorkerKind } from '../../src/protocol/capacity.js';
+import { ANY_WORKERS, hasFeatures, type Resources, type TaskSpec, totalBytes } from '../../src/protocol/task.js';
 import { InputError } from '../input/input-error.js';
 import { nearest } from '../input/nearest.js';
 import { quote } from '../input/quote.js';
@@ -40,8 +40,8 @@ function tooLarge(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | undefi
 }
 
 function missingFeature(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | undefined {
-  const offered = new Set(kinds.flatMap(({ features }) => features));
-  const missing = spec.features.find((feature) => !offered.has(feature));
+  const offered = [...new Set(kinds.flatMap(({ features }) => features))];
+  const missing = spec.features.find((feature) => !hasFeatures([feature], offered));
   if (missing === undefined) {
     return undefined;
   }
@@ -93,14 +93,23 @@ function misfitOf(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | undefi
   return spec.inputs.length + spec.outputs.length === 0 ? undefined : filesTooLarge(spec, kinds);
 }
 
+/** What a job log's `ignore` calls the keys of a task. */
+const IGNORABLE: Readonly<Record<string, string>> = {
+  workers: 'nodes',
+  memory: 'memory',
+  gpus: 'gpus',
+  requires: 'features',
+};
+
 /** A log's jobs are not the user's to edit. */
-function mendForLog(specs: readonly TaskSpec[], kinds: readonly WorkerKind[]): string {
+function mendForLog(specs: readonly TaskSpec[], kinds: readonly WorkerKind[], first: TaskSpec, key: string): string {
   const misfits = specs.filter((spec) => misfitOf(spec, kinds) !== undefined);
-  const widest = misfits.reduce((most, { cores }) => Math.max(most, cores), 0);
-  return (
-    `That holds for ${counted(misfits.length, 'job')}, of which the widest needs ${counted(widest, 'core')}. Enlarge the cluster; ` +
-    'or, for an SWF log, drop the jobs wider than N cores with --set workload.0.options.machineCores=N.'
-  );
+  const widest = misfits.reduce((most, spec) => Math.max(most, totalCores(spec)), 0);
+  const extent = `That holds for ${counted(misfits.length, 'job')}, of which the widest needs ${counted(widest, 'core')}.`;
+  const request = IGNORABLE[key] ?? (first.workers === ANY_WORKERS ? undefined : 'nodes');
+  return request === undefined
+    ? `${extent} Enlarge the cluster; or, for an SWF log, drop the jobs wider than N cores with --set workload.0.options.machineCores=N.`
+    : `${extent} Describe the workers that they need under cluster.workers; or, for a log of jobs, add ${request} to "ignore" beside "file".`;
 }
 
 /** Refuses a task that could not run even with every worker present and idle. */
@@ -113,7 +122,7 @@ export function checkFit(workload: BlockWorkload, kinds: readonly WorkerKind[]):
       const task = first + index;
       const problem = `task ${quote(workload.taskName(task))} fits no worker: ${reason}`;
       const { location } = workload.placeOf(task, key).error(problem);
-      throw new MisfitError(problem, history === undefined ? mend : mendForLog(specs, kinds), location);
+      throw new MisfitError(problem, history === undefined ? mend : mendForLog(specs, kinds, spec, key), location);
     }
   }
 }

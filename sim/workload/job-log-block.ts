@@ -1,29 +1,54 @@
-import { ANY_WORKERS, type TaskSpec } from '../../src/protocol/task.js';
+import type { WorkerKind } from '../../src/protocol/capacity.js';
+import type { TaskSpec } from '../../src/protocol/task.js';
 import { getOrCreate } from '../../src/support/maps.js';
 import { Place } from '../input/data-document.js';
 import { quote } from '../input/quote.js';
-import type { LoggedJob } from '../readers/job-log.js';
+import { type JobLog, type LoggedJob, ONLY_CORES } from '../readers/job-log.js';
 import type { Catalog } from './catalog.js';
+import { JobLayouts } from './job-layout.js';
 import { NO_LINKS } from './links.js';
 import type { Source } from './source-schema.js';
 import { type LinkSource, makeSpec, NOTHING, type TaskBlock } from './task-block.js';
 
+/** The cluster that a log's jobs are laid out for. */
+export interface LogCluster {
+  readonly workerKinds: readonly WorkerKind[];
+  /** Of all groups, even those that have no workers at present. */
+  readonly namedFeatures: ReadonlySet<string>;
+}
+
 /** Users submit the same request again and again, so a log has far fewer specs than jobs. */
 class SharedSpecs {
-  private readonly byUser: Map<string | undefined, Map<number, Map<number, TaskSpec>>> = new Map();
+  private readonly byUser: Map<string | undefined, Map<number | string, Map<number, TaskSpec>>> = new Map();
 
-  constructor(private readonly stage: number) {}
+  constructor(
+    private readonly stage: number,
+    private readonly layouts: JobLayouts,
+  ) {}
 
-  specFor({ user, cores, limitUs, priority }: LoggedJob): TaskSpec {
-    const byCores = getOrCreate(this.byUser, user, () => new Map());
-    const byLimit: Map<number, TaskSpec> = getOrCreate(byCores, cores, () => new Map());
-    const known = byLimit.get(limitUs);
-    if (known?.priority === priority) {
+  specFor({ user, cores, request, limitUs, estimateUs = Infinity, priority }: LoggedJob): TaskSpec {
+    const byRequest = getOrCreate(this.byUser, user, () => new Map());
+    const requestKey = request === ONLY_CORES ? cores : JSON.stringify([cores, request]);
+    const byTime: Map<number, TaskSpec> = getOrCreate(byRequest, requestKey, () => new Map());
+    const timeUs = Math.min(limitUs, estimateUs);
+    const known = byTime.get(timeUs);
+    if (known?.priority === priority && known.limitUs === limitUs) {
       return known;
     }
-    const keys = { duration: 0, workers: ANY_WORKERS, limit: limitUs, priority, pool: user };
-    const spec = makeSpec(keys, { cores, memoryBytes: 0, diskBytes: 0 }, NO_LINKS, NOTHING, undefined, this.stage);
-    byLimit.set(limitUs, spec);
+    const layout = this.layouts.of(cores, request);
+    const { workers, gpus, features } = layout;
+    const keys = {
+      duration: 0,
+      workers,
+      gpus,
+      requires: features as string[],
+      limit: limitUs,
+      estimate: estimateUs,
+      priority,
+      pool: user,
+    };
+    const spec = makeSpec(keys, layout, NO_LINKS, NOTHING, undefined, this.stage);
+    byTime.set(timeUs, spec);
     return spec;
   }
 }
@@ -38,9 +63,8 @@ interface JobColumns {
   readonly recordedWaitsUs: Float64Array;
 }
 
-function columnsOf(jobs: readonly LoggedJob[], delayUs: number, stage: number): JobColumns {
+function columnsOf(jobs: readonly LoggedJob[], delayUs: number, shared: SharedSpecs): JobColumns {
   const count = jobs.length;
-  const shared = new SharedSpecs(stage);
   const columns: JobColumns = {
     specs: new Array(count),
     submitsUs: new Float64Array(count),
@@ -85,11 +109,16 @@ function blockOf(columns: JobColumns, first: number, file: string): TaskBlock {
 
 export function declareJobLog(
   catalog: Catalog,
-  jobs: readonly LoggedJob[],
-  file: string,
+  { file, log: { jobs, memoryError } }: { readonly file: string; readonly log: JobLog },
   { name, prefix = '', at = 0 }: Source,
+  { workerKinds, namedFeatures }: LogCluster,
   place: Place,
 ): LinkSource {
+  const namesGpuTypes = jobs.some(({ request }) => request.gpuTypes.some((type) => namedFeatures.has(type)));
+  const layouts = new JobLayouts(workerKinds, namesGpuTypes);
+  if (memoryError !== undefined && layouts.limitsMemory) {
+    throw memoryError;
+  }
   const count = jobs.length;
   catalog.spend('tasks', count, place);
   catalog.spend('distinctTasks', count, place);
@@ -104,6 +133,6 @@ export function declareJobLog(
   if (name !== undefined) {
     catalog.addSource(name, { first, count, outputs: NOTHING, outputsOf: () => NOTHING }, place);
   }
-  const block = blockOf(columnsOf(jobs, at, catalog.nextStage()), first, file);
+  const block = blockOf(columnsOf(jobs, at, new SharedSpecs(catalog.nextStage(), layouts)), first, file);
   return (): TaskBlock[] => [block];
 }

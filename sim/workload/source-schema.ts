@@ -8,6 +8,7 @@ import {
   name,
   names,
   onDemand,
+  oneOrMore,
   period,
   rate,
   refuse,
@@ -180,6 +181,8 @@ const kinds = {
   files: z.array(declaredFile).optional(),
 };
 
+export const JOB_REQUESTS = ['nodes', 'memory', 'gpus', 'features'] as const;
+
 /** The keys that may stand beside a kind, and the kinds that take each. */
 const KINDS_BY_EXTRA_KEY = {
   name: ['tasks', 'file'],
@@ -189,6 +192,7 @@ const KINDS_BY_EXTRA_KEY = {
   options: ['file'],
   window: ['file'],
   load: ['file'],
+  ignore: ['file'],
 } as const;
 
 export const sourceSchema = z
@@ -201,6 +205,7 @@ export const sourceSchema = z
     options: z.record(z.string(), z.unknown()).optional().describe("For the reader of the file's format."),
     window: timeWindow.optional().describe('Keeps what is submitted at or after "from" and before "to".'),
     load: z.number().positive().optional().describe('Divides the gaps between submit times.'),
+    ignore: oneOrMore(JOB_REQUESTS, 'requests').optional().describe("What a log's jobs are taken not to ask for."),
   })
   .superRefine(exactlyOneOf(Object.keys(kinds)))
   .superRefine((source, context) => {

@@ -7,8 +7,11 @@ export interface WorkerKind {
   readonly count: number;
 }
 
+/** What a task asks of its workers. */
+export type Demands = Resources & Pick<TaskSpec, 'workers' | 'features'>;
+
 /** The least that one worker must have free to take part in a task. */
-export function leastShare(spec: TaskSpec): Resources {
+export function leastShare(spec: Demands): Resources {
   if (spec.workers !== ANY_WORKERS) {
     return spec;
   }
@@ -16,16 +19,16 @@ export function leastShare(spec: TaskSpec): Resources {
 }
 
 /** Over all the workers that the task takes. */
-export function totalCores(spec: TaskSpec): number {
+export function totalCores(spec: Demands): number {
   return spec.workers === ANY_WORKERS ? spec.cores : spec.cores * spec.workers;
 }
 
-export function canTakePart(spec: TaskSpec, worker: Omit<WorkerKind, 'count'>): boolean {
+export function canTakePart(spec: Demands, worker: Omit<WorkerKind, 'count'>): boolean {
   return fitsWithin(leastShare(spec), worker.capacity) && hasFeatures(spec.features, worker.features);
 }
 
 /** Whether these workers could run the task if they had nothing else to do. */
-export function couldRun(spec: TaskSpec, kinds: Iterable<WorkerKind>): boolean {
+export function couldRun(spec: Demands, kinds: Iterable<WorkerKind>): boolean {
   const gathersCores = spec.workers === ANY_WORKERS;
   let missing = gathersCores ? spec.cores : spec.workers;
   for (const kind of kinds) {

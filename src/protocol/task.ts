@@ -43,6 +43,9 @@ export interface TaskArray {
 /** The value of `TaskSpec.workers` for a task that gathers its cores from as many workers as it needs. */
 export const ANY_WORKERS = 0;
 
+/** Separates the alternatives within a required feature. */
+export const ANY_OF = '|';
+
 /** The pool of a task that names none. */
 export const DEFAULT_POOL = 'default';
 
@@ -50,6 +53,7 @@ export const DEFAULT_POOL = 'default';
 export interface TaskSpec extends Resources {
   /** How many workers it needs at once, each giving it the resources above; or `ANY_WORKERS`. */
   readonly workers: number;
+  /** A worker must have each. One that is written `a|b` is met by either. */
   readonly features: readonly string[];
   /** The wall-time limit, or Infinity. */
   readonly limitUs: number;
@@ -90,7 +94,9 @@ export function fitsBesideCores(need: BesideCores, room: BesideCores): boolean {
 }
 
 export function hasFeatures(required: readonly string[], offered: readonly string[]): boolean {
-  return required.every((feature) => offered.includes(feature));
+  return required.every(
+    (feature) => offered.includes(feature) || feature.split(ANY_OF).some((one) => offered.includes(one)),
+  );
 }
 
 export function totalBytes(files: readonly FileSpec[]): number {

@@ -22,12 +22,17 @@ export interface ReplayArguments extends FolderArguments, SchedulerArguments {
   readonly timeout: number | undefined;
 }
 
-async function simulateAgain(scenario: string, flags: SchedulerArguments, out: string | undefined): Promise<RunResult> {
+async function simulateAgain(
+  scenario: string,
+  set: readonly string[],
+  flags: SchedulerArguments,
+  out: string | undefined,
+): Promise<RunResult> {
   const [{ openRequest }, { simulate }] = await Promise.all([
     import('../../node/scenario-request.js'),
     import('../simulate.js'),
   ]);
-  return simulate(openRequest({ ...flags, scenario }).load(), { out });
+  return simulate(openRequest({ ...flags, scenario }).load({ set }), { out });
 }
 
 async function analyzeAgain(analysis: SavedAnalysis, out: string | undefined): Promise<RunResult> {
@@ -59,7 +64,7 @@ async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise
     import('../../node/run-folder/read-saved-run.js'),
     import('../../output/replay-report.js'),
   ]);
-  const { summary, scenarioPath, analysis, changed } = readSavedRun(dir);
+  const { summary, scenarioPath, set, analysis, changed } = readSavedRun(dir);
   refuseMisuse(dir, out, analysis !== undefined && (flags.scheduler ?? flags.schedulerCommand) !== undefined);
   for (const name of changed) {
     printNote(`${name} has changed since the run wrote it`);
@@ -70,7 +75,7 @@ async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise
   }
   const comparison = compareRuns(
     summary,
-    await (analysis === undefined ? simulateAgain(scenarioPath, flags, out) : analyzeAgain(analysis, out)),
+    await (analysis === undefined ? simulateAgain(scenarioPath, set, flags, out) : analyzeAgain(analysis, out)),
   );
   setOutcome(comparison.same);
   if (json) {

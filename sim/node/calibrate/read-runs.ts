@@ -19,6 +19,7 @@ import { type LoadedLog, loadLog } from '../load-log.js';
 import { loadScenario } from '../load-scenario.js';
 import { isFolder } from '../log-folder.js';
 import { RUN_FILES } from '../run-folder/file-names.js';
+import { olderImportSettings } from '../run-folder/older-imports.js';
 import { readSavedRun } from '../run-folder/read-saved-run.js';
 import { readTrace } from '../run-folder/read-trace.js';
 import { reloadLog } from '../run-folder/saved-analysis.js';
@@ -87,7 +88,10 @@ function timeLog(path: string, history: History, overrides: ScenarioOverrides): 
 }
 
 function timeFolder(folder: string, overrides: ScenarioOverrides): RecordedRun {
-  const { scenario } = loadScenario(join(folder, RUN_FILES.scenario), overrides);
+  const { scenario } = loadScenario(join(folder, RUN_FILES.scenario), {
+    ...overrides,
+    set: [...olderImportSettings(folder), ...(overrides.set ?? [])],
+  });
   const findTask = (name: string): number | undefined => scenario.workload.findTask(name);
   const stopwatch = new Stopwatch({ scenario, hasStatedDurations: true, findTask });
   readTrace(folder, TIMED_LINE, (entry) => {

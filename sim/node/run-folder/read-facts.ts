@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import * as z from 'zod';
 import type { StoryWorkload } from '../../explain/subject.js';
 import { InputError } from '../../input/input-error.js';
 import type { RunFacts } from '../../ledger/facts.js';
@@ -6,11 +7,15 @@ import { LogFacts } from '../../logs/log-facts.js';
 import { NodeEnvironment } from '../load-environment.js';
 import { openScenario } from '../load-scenario.js';
 import { RUN_FILES } from './file-names.js';
+import { olderImportSettings } from './older-imports.js';
+import { readSummaryAs } from './read-summary.js';
 import { readSavedAnalysis, reloadLog } from './saved-analysis.js';
 
 export interface SavedFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs'> {
   readonly workload: RunFacts['workload'] & StoryWorkload;
 }
+
+const taskTotalSchema = z.object({ tasks: z.object({ total: z.number() }) });
 
 function loadFacts(folder: string): SavedFacts {
   const analysis = readSavedAnalysis(folder);
@@ -19,7 +24,11 @@ function loadFacts(folder: string): SavedFacts {
   }
   // The tasks and workers do not depend on the scheduler, so a run that had a command needs none here.
   const environment = new NodeEnvironment(undefined, () => ({ step: (): [] => [] }));
-  const { workload, cluster, warmUpUs } = openScenario(join(folder, RUN_FILES.scenario), environment)().scenario;
+  const set = olderImportSettings(folder);
+  const { workload, cluster, warmUpUs } = openScenario(join(folder, RUN_FILES.scenario), environment)({ set }).scenario;
+  if (set.length > 0 && workload.taskCount !== readSummaryAs(folder, taskTotalSchema).tasks.total) {
+    throw new InputError('an earlier version kept other rows of its log');
+  }
   return { workload, workers: cluster.workers, cluster, warmUpUs };
 }
 

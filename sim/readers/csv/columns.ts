@@ -6,13 +6,28 @@ import { listSome } from '../../text/quantities.js';
 import { optionMend } from '../cells/cell.js';
 import type { TimeUnit } from '../cells/durations.js';
 import { isNumber } from '../cells/numbers.js';
+import type { SizeUnit } from '../cells/resources.js';
+import { isNextflowTrace, NEXTFLOW_NAMES, noRealtimeError } from './nextflow.js';
 import type { CsvOptions } from './options.js';
-import { NAMES, ROLES, type Role, readTitle, TIME_ROLES, type Title, WALL_TIME_NAMES } from './titles.js';
+import {
+  AMOUNT_ROLES,
+  NAMES,
+  ROLES,
+  type Role,
+  readTitle,
+  SLURM_MEMORY_NAMES,
+  TIME_ROLES,
+  type Title,
+  WALL_TIME_NAMES,
+} from './titles.js';
 
 export interface Column {
   readonly position: number;
   readonly title: string;
+  /** The title, as `Title.name`. */
+  readonly name: string;
   readonly unit: TimeUnit | undefined;
+  readonly sizeUnit: SizeUnit | undefined;
 }
 
 export type Columns = ReadonlyMap<Role, Column>;
@@ -63,7 +78,9 @@ function namedByOptions(titles: readonly Title[], context: Context): Map<Role, T
 function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Title> {
   const chosen = namedByOptions(titles, context);
   const choose = (role: Role, names: readonly string[]): void => {
-    const free = chosen.has(role) ? [] : titles.filter((title) => ![...chosen.values()].includes(title));
+    const isAmount = AMOUNT_ROLES.some((each) => each === role);
+    const isFree = (title: Title): boolean => ![...chosen.values()].includes(title) && !(isAmount && title.tellsOfUse);
+    const free = chosen.has(role) ? [] : titles.filter(isFree);
     const best = names.find((name) => free.some((title) => title.name === name));
     const matches = free.filter(({ name }) => name === best);
     const title = onlyMatch(matches, role, context);
@@ -71,13 +88,15 @@ function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Tit
       chosen.set(role, title);
     }
   };
+  const isNextflow = isNextflowTrace(titles.map(({ text }) => text));
+  const names = isNextflow ? { ...NAMES, ...NEXTFLOW_NAMES } : NAMES;
   for (const role of ROLES) {
-    choose(role, NAMES[role]);
+    choose(role, names[role]);
   }
   const hasRunTime = (): boolean => chosen.has('duration') || (chosen.has('start') && chosen.has('end'));
   choose(hasRunTime() ? 'limit' : 'duration', WALL_TIME_NAMES);
   if (!hasRunTime()) {
-    throw noRunTimeError(titles, context);
+    throw isNextflow ? noRealtimeError(context.header) : noRunTimeError(titles, context);
   }
   return chosen;
 }
@@ -107,10 +126,17 @@ function unitOf(role: Role, title: Title, { options, place, header }: Context): 
 
 export function chooseColumns(cells: readonly string[], context: Context): Columns {
   const titles = cells.map(readTitle);
-  return new Map(
-    [...chooseTitles(titles, context)].map(([role, title]) => [
-      role,
-      { position: titles.indexOf(title), title: title.text, unit: unitOf(role, title, context) },
-    ]),
-  );
+  // Nextflow writes bare numbers only in a raw trace, which has milliseconds and bytes.
+  const isNextflow = isNextflowTrace(cells);
+  const columnOf = (role: Role, title: Title): Column => {
+    const usualSizeUnit = SLURM_MEMORY_NAMES.includes(title.name) ? 'MiB' : undefined;
+    return {
+      position: titles.indexOf(title),
+      title: title.text,
+      name: title.name,
+      unit: unitOf(role, title, context) ?? (isNextflow ? 'ms' : undefined),
+      sizeUnit: context.options.units.memory ?? title.sizeUnit ?? (isNextflow ? 'B' : usualSizeUnit),
+    };
+  };
+  return new Map([...chooseTitles(titles, context)].map(([role, title]) => [role, columnOf(role, title)]));
 }

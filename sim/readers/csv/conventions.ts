@@ -8,7 +8,7 @@ import { type DecimalMark, isNumber, markShownBy, numberWith } from '../cells/nu
 import { type Column, listTitles } from './columns.js';
 import type { CsvOptions } from './options.js';
 import type { Table } from './table.js';
-import { INSTANT_ROLES, type Role, TIME_ROLES } from './titles.js';
+import { INSTANT_ROLES, MEMORY_ROLES, type Role, TIME_ROLES } from './titles.js';
 
 /** How a table writes its values, as the options say or else as its cells show. */
 export interface Conventions {
@@ -18,7 +18,7 @@ export interface Conventions {
   readonly notes: readonly string[];
 }
 
-const NUMERIC_ROLES: readonly Role[] = [...TIME_ROLES, 'cores', 'priority'];
+const NUMERIC_ROLES: readonly Role[] = [...TIME_ROLES, 'cores', 'priority', ...MEMORY_ROLES];
 const POINT_OR_THOUSANDS = /^[1-9]\d{0,2}\.\d{3}$/;
 /** The years 2000 to 2050, in a spreadsheet's days since 1900. */
 const SERIAL_DAYS = { least: 36_526, most: 54_789 };

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { name } from '../../input/fields.js';
+import { ARRIVALS } from '../cells/arrival.js';
 import { DATE_ORDERS } from '../cells/dates.js';
 import { DECIMAL_MARKS } from '../cells/numbers.js';
+import { SIZE_UNITS } from '../cells/resources.js';
 import { ROLES, TIME_ROLES } from './titles.js';
 
 function optionalKeys<Key extends string, Value extends z.ZodType>(
@@ -15,7 +17,12 @@ function optionalKeys<Key extends string, Value extends z.ZodType>(
 
 export const optionsSchema = z.strictObject({
   columns: optionalKeys(ROLES, name).default({}),
-  units: optionalKeys(TIME_ROLES, z.enum(['us', 'ms', 's', 'min', 'h', 'd'])).default({}),
+  units: optionalKeys(TIME_ROLES, z.enum(['us', 'ms', 's', 'min', 'h', 'd']))
+    .extend({ memory: z.enum(SIZE_UNITS).optional() })
+    .default({}),
+  arrival: z.enum(ARRIVALS).default('eligible'),
+  cluster: name.optional(),
+  wholeNodes: z.boolean().optional(),
   decimal: z.enum(DECIMAL_MARKS).optional(),
   dateOrder: z.enum(DATE_ORDERS).optional(),
 });

@@ -5,9 +5,11 @@ import type { LineInput } from '../../input/line-input.js';
 import { quote } from '../../input/quote.js';
 import { counted, formatCount } from '../../text/quantities.js';
 import { checkJobCount, isBlank } from '../cells/cell.js';
+import { sizeUnitSpelled } from '../cells/resources.js';
 import { isEmptyRow, type Row, readRows } from '../cells/rows.js';
 import { type Columns, chooseColumns } from './columns.js';
 import { findHeader } from './header.js';
+import { isNextflowTrace } from './nextflow.js';
 import type { CsvOptions } from './options.js';
 import { type Role, unitIn } from './titles.js';
 
@@ -24,12 +26,13 @@ export interface TableRow {
 export interface Table {
   readonly file: string;
   readonly delimiter: string;
+  readonly isNextflow: boolean;
   readonly columns: Columns;
   readonly ignoredTitles: readonly string[];
   readonly rows: readonly TableRow[];
 }
 
-const COUNT_UNIT = /^[([]?(?:#|count|cores|cpus|[kmgt]i?b|%)[)\]]?$/i;
+const COUNT_UNIT = /^[([]?(?:#|count|cores|cpus|gpus|nodes|[kmgt]i?b|%)[)\]]?$/i;
 
 function keepCells({ line, cells }: Row, columns: Columns, width: number): TableRow {
   const texts: Partial<Record<Role, string>> = {};
@@ -56,7 +59,11 @@ function withUnits(columns: Columns, { cells }: Row): Columns {
   return new Map(
     [...columns].map(([role, column]) => [
       role,
-      { ...column, unit: column.unit ?? unitIn(cells[column.position] ?? '') },
+      {
+        ...column,
+        unit: column.unit ?? unitIn(cells[column.position] ?? ''),
+        sizeUnit: column.sizeUnit ?? sizeUnitSpelled(cells[column.position]?.replace(/[()[\]]/g, '') ?? ''),
+      },
     ]),
   );
 }
@@ -94,5 +101,5 @@ export function readTable(input: LineInput, options: CsvOptions, place: Place): 
   }
   const used = new Set([...columns.values()].map(({ position }) => position));
   const ignoredTitles = titles.filter((title, position) => title !== '' && !used.has(position));
-  return { file, delimiter, columns, ignoredTitles, rows };
+  return { file, delimiter, isNextflow: isNextflowTrace(titles), columns, ignoredTitles, rows };
 }

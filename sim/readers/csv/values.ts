@@ -1,8 +1,10 @@
 import type { Place } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
-import { checkedCores, isBlank, located, parseName } from '../cells/cell.js';
+import { quote } from '../../input/quote.js';
+import { checkedCores, isBlank, located, optionMend, parseName } from '../cells/cell.js';
 import { type DurationStyle, parseDurationUs, parseLimitUs } from '../cells/durations.js';
-import { DECIMAL_MARKS, numberWith, parseNumber } from '../cells/numbers.js';
+import { DECIMAL_MARKS, isNumber, numberWith, parseNumber } from '../cells/numbers.js';
+import { type Memory, parseMemory } from '../cells/resources.js';
 import { Timeline } from '../cells/timeline.js';
 import type { Conventions } from './conventions.js';
 import type { Table, TableRow } from './table.js';
@@ -10,10 +12,14 @@ import type { Role } from './titles.js';
 
 /** Writers put it before text that a spreadsheet would take for a formula. */
 const FORMULA_GUARD = /^'(?=[=+\-@])/;
+/** Logs write -1 for a value that they lack, and a clock that was set back gives other negative ones. */
+const NEGATIVE = /^[-\u2212]\d/;
 
 /** Parses a table's cells. Each method gives undefined for a cell with no value, or a column that is not there. */
 export class TableValues {
   readonly timeline: Timeline;
+  /** Of the first amount of memory that had no unit. */
+  memoryError: InputError | undefined = undefined;
   private readonly styles: Map<Role, DurationStyle> = new Map();
 
   constructor(
@@ -31,32 +37,51 @@ export class TableValues {
   /** "NA" and "none" are names like any other. */
   name(row: TableRow, role: Role): string | undefined {
     const text = row.texts[role];
-    return text ? this.at(row, role, () => parseName(text.replace(FORMULA_GUARD, ''))) : undefined;
+    return text && text !== '-' ? this.at(row, role, () => parseName(text.replace(FORMULA_GUARD, ''))) : undefined;
   }
 
   priority(row: TableRow): number | undefined {
     return this.parse(row, 'priority', (text) => parseNumber(text, this.conventions.decimal));
   }
 
-  /** Cores are whole, so 1,024 has only one reading. */
-  cores(row: TableRow): number | undefined {
-    return this.parse(row, 'cores', (text) => {
+  /** Cores, nodes and GPUs are whole, so 1,024 has only one reading. */
+  count(row: TableRow, role: Role): number | undefined {
+    return this.parse(row, role, (text) => {
       const wholeWith = DECIMAL_MARKS.filter((mark) => Number.isInteger(numberWith(text, mark)));
       const mark = this.conventions.decimal ?? (wholeWith.length === 1 ? wholeWith[0] : undefined);
-      return checkedCores(parseNumber(text, mark), text);
+      const count = parseNumber(text, mark);
+      return count < 0 ? undefined : checkedCores(count, text);
+    });
+  }
+
+  memory(row: TableRow, role: Role): Memory | undefined {
+    const { columns, isNextflow } = this.table;
+    return this.parse(row, role, (text) => {
+      const unit = columns.get(role)?.sizeUnit;
+      const { decimal } = this.conventions;
+      if (unit === undefined && isNumber(text) && parseNumber(text, decimal) > 0) {
+        const problem = `in the column ${quote(columns.get(role)?.title ?? role)}, ${quote(text)} has no unit`;
+        this.memoryError ??= this.error(row, problem, optionMend(this.options, 'units.memory', ['MiB', 'GiB', 'B']));
+        return undefined;
+      }
+      return parseMemory(text, { unit: unit ?? 'MiB', isAlwaysBinary: isNextflow, decimal });
     });
   }
 
   durationUs(row: TableRow, role: Role): number | undefined {
-    return this.parse(row, role, (text) => parseDurationUs(text, this.styleOf(role)));
+    return this.parse(row, role, (text) =>
+      NEGATIVE.test(text) ? undefined : parseDurationUs(text, this.styleOf(role)),
+    );
   }
 
-  limitUs(row: TableRow): number | undefined {
-    return this.parse(row, 'limit', (text) => parseLimitUs(text, this.styleOf('limit')));
+  limitUs(row: TableRow, role: Role): number | undefined {
+    return this.parse(row, role, (text) => parseLimitUs(text, this.styleOf(role)));
   }
 
   instantUs(row: TableRow, role: Role): number | undefined {
-    return this.parse(row, role, (text) => this.timeline.parseUs(text, this.styleOf(role)));
+    return this.parse(row, role, (text) =>
+      text === '-1' ? undefined : this.timeline.parseUs(text, this.styleOf(role)),
+    );
   }
 
   error({ line }: TableRow, problem: string, mend: string): InputError {
@@ -74,7 +99,7 @@ export class TableValues {
     return style;
   }
 
-  private parse(row: TableRow, role: Role, parse: (text: string) => number): number | undefined {
+  private parse<Value>(row: TableRow, role: Role, parse: (text: string) => Value): Value | undefined {
     const text = row.texts[role];
     return text === undefined || isBlank(text) ? undefined : this.at(row, role, () => parse(text));
   }

@@ -1,40 +1,44 @@
 import * as z from 'zod';
+import { name } from '../../input/fields.js';
 import type { LineInput } from '../../input/line-input.js';
 import { validate } from '../../input/validate.js';
 import { counted } from '../../text/quantities.js';
+import { ARRIVALS } from '../cells/arrival.js';
 import { checkJobCount } from '../cells/cell.js';
+import { ClusterChoice } from '../cells/clusters.js';
 import { DATE_ORDERS } from '../cells/dates.js';
 import { earliestSubmitUs, finishedJobs } from '../cells/job-list.js';
+import { gpuHolding, type Holding, peakHeld } from '../cells/peak.js';
 import { Timeline } from '../cells/timeline.js';
 import { ImportTally } from '../import-tally.js';
 import type { JobLog, JobLogReader, ReaderOptions } from '../job-log.js';
 import { looksLikeSacct, readHeader } from './header.js';
-import { peakCores } from './peak-cores.js';
 import { readRecords, type SacctRecord } from './records.js';
-import { type Run, readRun } from './run.js';
+import { type Run, type RunContext, readRun } from './run.js';
 
 const FORMAT = 'sacct';
 
 const optionsSchema = z.strictObject({
-  arrival: z.enum(['submit', 'eligible']).default('submit'),
+  arrival: z.enum(ARRIVALS).default('eligible'),
+  cluster: name.optional(),
   dateOrder: z.enum(DATE_ORDERS).optional(),
 });
 
 /** Exports of neighbouring periods both list a job that ran across their border. The longer record is the later. */
 function distinctRuns(
   records: Iterable<SacctRecord | undefined>,
-  timeline: Timeline,
+  context: RunContext,
   tally: ImportTally,
   file: string,
 ): Run[] {
   const runs = new Map<string, Run>();
   for (const record of records) {
-    const run = record === undefined ? 'a remark, not a job' : readRun(record, timeline);
+    const run = record === undefined ? 'a remark, not a job' : readRun(record, context);
     if (typeof run === 'string') {
       tally.drop(run);
       continue;
     }
-    const key = `${run.job.id} ${run.job.submitUs} ${run.startUs}`;
+    const { key } = run;
     const twin = runs.get(key);
     if (twin !== undefined) {
       tally.drop('the same run as another row');
@@ -48,8 +52,13 @@ function distinctRuns(
 }
 
 function notesOn(runs: readonly Run[], input: LineInput): string[] {
-  const peak = peakCores(runs);
-  const notes = peak === 0 ? [] : [`At their peak, the jobs in this log held ${counted(peak, 'core')} at once.`];
+  const holdings = runs.map(
+    ({ job, startUs, wasSuspended }): Holding => ({ job, startUs: wasSuspended ? undefined : startUs }),
+  );
+  const peak = peakHeld(holdings, ({ cores }) => cores);
+  const notes = runs.every(({ startUs }) => startUs === undefined)
+    ? []
+    : [`At their peak, the jobs in this log held ${counted(peak, 'core')} at once.`];
   if (input.endsInMidLine) {
     notes.push('The last line has no line end. If the file was cut short there, its last value may be incomplete.');
   }
@@ -57,19 +66,23 @@ function notesOn(runs: readonly Run[], input: LineInput): string[] {
 }
 
 function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
-  const { arrival, dateOrder } = validate(optionsSchema, values, place);
+  const { arrival, cluster, dateOrder } = validate(optionsSchema, values, place);
   const header = readHeader(input.head, input.file);
   const tally = new ImportTally(FORMAT);
-  const runs = distinctRuns(readRecords(input, header, place), new Timeline(dateOrder), tally, input.file);
+  const context = { timeline: new Timeline(dateOrder), arrival, clusters: new ClusterChoice(cluster, place) };
+  const runs = distinctRuns(readRecords(input, header, place), context, tally, input.file);
+  context.clusters.check(input.file);
   for (const { changes } of runs) {
     tally.keep();
     for (const change of changes) {
       tally.change(change);
     }
   }
-  const arrivals = runs.map(({ job, eligibleUs }) => (arrival === 'submit' ? job : { ...job, submitUs: eligibleUs }));
+  const arrivals = runs.map(({ job }) => job);
+  // A suspended job keeps its GPUs.
+  const peakGpus = peakHeld(arrivals.map(gpuHolding), ({ request }) => request.gpus);
   const jobs = finishedJobs(arrivals, earliestSubmitUs(arrivals), tally);
-  return { jobs, machineCores: undefined, report: tally.report(), notes: notesOn(runs, input) };
+  return { jobs, machineCores: undefined, peakGpus, report: tally.report(), notes: notesOn(runs, input) };
 }
 
 /** The accounting records of Slurm, as `sacct --parsable` or `--parsable2` prints them. */

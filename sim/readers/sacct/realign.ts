@@ -46,6 +46,13 @@ export class Realigner {
     return aligned.reverse();
   }
 
+  /** Whether these cells could be the first of a row. The last may be incomplete. */
+  beginsRow(cells: readonly string[]): boolean {
+    const fits = (cell: string, index: number): boolean =>
+      this.columns[index]?.shape?.test(cell.slice(0, LONGEST_VALUE)) ?? true;
+    return cells.length > 1 ? cells.slice(0, -1).every(fits) : /^\d+$/.test(cells[0] ?? '');
+  }
+
   /** For each column, and then the row's end, the rising shifts that it and the columns before it allow. */
   private shiftsFromLeft(cells: readonly string[], extra: number): number[][] {
     const shiftsByColumn: number[][] = [];

@@ -8,9 +8,14 @@ import { isEmptyRow, type Row, readRows } from '../cells/rows.js';
 import { EXPORT_MEND, ID_FIELDS } from './fields.js';
 import type { Header } from './header.js';
 import { type AlignedCells, Realigner } from './realign.js';
+import { wholeRows } from './whole-rows.js';
 
 /** It closes output that was pasted from a message. */
 const CODE_FENCE = '```';
+
+/** "nan", "none" and "null" are names like any other. */
+const NAME_FIELDS: ReadonlySet<string> = new Set(['user', 'partition', 'cluster', 'constraints']);
+const NO_NAME = /^(?:|-|\(null\))$/;
 
 interface Table {
   readonly file: string;
@@ -21,6 +26,9 @@ interface Table {
 
 /** One row, whose cells are parsed only when they are asked for. */
 export class SacctRecord {
+  /** Whether a cell was asked for that a delimiter in the row's text leaves in doubt. It then has no value. */
+  isInDoubt: boolean = false;
+
   constructor(
     private readonly table: Table,
     readonly line: number,
@@ -52,10 +60,16 @@ export class SacctRecord {
     const title = header.titles[position] ?? '';
     const text = this.cells[position];
     if (text === undefined) {
-      throw this.error(`a value holds the delimiter ${quote(header.delimiter)}, so ${quote(title)} is ambiguous`);
+      // Lists hold commas in every row, so this is no odd record.
+      if (header.delimiter === ',') {
+        throw this.error(`a value holds the delimiter ",", so ${quote(title)} is ambiguous`);
+      }
+      this.isInDoubt = true;
+      return undefined;
     }
+    const isEmpty = NAME_FIELDS.has(header.names[position] ?? '') ? NO_NAME.test(text) : isBlank(text);
     try {
-      return isBlank(text) ? undefined : parse(text);
+      return isEmpty ? undefined : parse(text);
     } catch (thrown) {
       throw located(thrown, title, { file, line: this.line }, options);
     }
@@ -66,7 +80,7 @@ function misfitError({ file, header }: Table, { line, cells }: Row): InputError 
   const sizes = `this row has ${counted(cells.length, 'cell')}, but the header has ${header.names.length}`;
   const cause =
     cells.length < header.names.length
-      ? 'the file was cut short, or a value holds a line break'
+      ? 'the file was cut short, or this line is damaged'
       : `a value holds the delimiter ${quote(header.delimiter)}, and no reading fits the columns`;
   return new InputError(`${sizes}: ${cause}`, EXPORT_MEND, { file, line });
 }
@@ -90,8 +104,11 @@ export function* readRecords(input: LineInput, header: Header, options: Place): 
   const table: Table = { file: input.file, header, positions, options };
   const realigner = new Realigner(header);
   const leastCells = names.findLastIndex((name) => name !== '') + 1;
-  for (const row of readRows(input.lines(), input.file, { delimiter, hasQuotes, firstLine: header.line + 1 })) {
-    if (row.cells.every(isBlank) || row.cells[0] === CODE_FENCE || isHeaderAgain(header, row)) {
+  const lines = readRows(input.lines(), input.file, { delimiter, hasQuotes, firstLine: header.line + 1 });
+  const isFiller = (row: Row): boolean =>
+    row.cells.every(isBlank) || row.cells[0] === CODE_FENCE || isHeaderAgain(header, row);
+  for (const row of wholeRows(lines, header, realigner, (line) => isFiller(line) || isRemark(line, header))) {
+    if (isFiller(row)) {
       continue;
     }
     if (isRemark(row, header)) {

@@ -1,27 +1,42 @@
 import { InputError } from '../../input/input-error.js';
 import { quote } from '../../input/quote.js';
-import { checkedCores, parseName } from '../cells/cell.js';
+import { type Arrival, arrivalOf } from '../cells/arrival.js';
+import { AmbiguousValue, parseName } from '../cells/cell.js';
+import { type ClusterChoice, OTHER_CLUSTER } from '../cells/clusters.js';
 import { type DurationStyle, parseDurationUs, parseLimitUs } from '../cells/durations.js';
 import { parseNumber } from '../cells/numbers.js';
+import { timesWithin } from '../cells/overrun.js';
+import { isStateOfUnstarted, NEVER_STARTED } from '../cells/states.js';
 import type { Timeline } from '../cells/timeline.js';
 import type { LoggedJob } from '../job-log.js';
-import { CORE_FIELDS, ELAPSED_FIELDS, EXPORT_MEND, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
+import { ELAPSED_FIELDS, EXPORT_MEND, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
 import type { SacctRecord } from './records.js';
+import { NO_NODES, readCores, readRequest } from './request.js';
 
 /** One stretch for which a job held cores. A requeued job has several. Times count from 1970. */
 export interface Run {
   readonly job: LoggedJob;
-  readonly eligibleUs: number;
+  /** Another row with the same key is the same run. */
+  readonly key: string;
+  /** It gave up its cores for a while, and the log does not say when. */
+  readonly wasSuspended: boolean;
   readonly startUs: number | undefined;
   readonly changes: readonly string[];
+}
+
+export interface RunContext {
+  readonly timeline: Timeline;
+  readonly arrival: Arrival;
+  readonly clusters: ClusterChoice;
 }
 
 type DropReason = string;
 
 /** 7, the array task 7_3, the range 7_[4-9%2] (which Slurm may cut short), the component 7+1, and their steps. */
 const JOB_ID = /^\d+(?:_\d+|\+\d+|(_\[[\d,:%.-]*\]?))?(\.[\w+.-]+)?$/;
-const NEVER_STARTED: DropReason = 'never started';
-const COUNT_MULTIPLES: Readonly<Record<string, number>> = { K: 1024, M: 1024 * 1024 };
+const IN_DOUBT: DropReason = 'its text holds the delimiter, which leaves a needed cell in doubt';
+/** Slurm rounds each time to a second. */
+const ROUNDING_US = 2e6;
 
 const SECONDS: DurationStyle = { unit: 's', clockUnit: 'min', decimal: 'point', unitOption: '' };
 const MINUTES: DurationStyle = { ...SECONDS, unit: 'min' };
@@ -34,57 +49,56 @@ function parseId(text: string): RegExpExecArray {
   return match;
 }
 
-/** Slurm shortens 1536 to 1.50K. A job that holds no cores gives undefined. */
-function parseCores(text: string, field: string): number | undefined {
-  const count = field.endsWith('tres') ? /(?:^|,)cpu=([^,]*)/i.exec(text)?.[1] : text;
-  if (count === undefined) {
-    return undefined;
-  }
-  const multiple = COUNT_MULTIPLES[count.slice(-1).toUpperCase()];
-  const cores =
-    multiple === undefined ? parseNumber(count, 'point') : parseNumber(count.slice(0, -1), 'point') * multiple;
-  return checkedCores(Math.round(cores), count) || undefined;
-}
-
+/** A clock that was set back gives a negative time. */
 function parseElapsedUs(text: string): number | undefined {
-  return text === 'INVALID' ? undefined : parseDurationUs(text, SECONDS);
+  return /^(?:INVALID$|-\d)/.test(text) ? undefined : parseDurationUs(text, SECONDS);
 }
 
 /** A time of day alone, or a spreadsheet's count of days, must not pass for seconds since 1970. */
 function parseInstantUs(text: string, timeline: Timeline): number {
-  return /^\d+$/.test(text) ? timeline.parseUs(text, SECONDS) : timeline.parseDateUs(text);
+  try {
+    return /^\d+$/.test(text) ? timeline.parseUs(text, SECONDS) : timeline.parseDateUs(text);
+  } catch (thrown) {
+    const needsExport = thrown instanceof InputError && !(thrown instanceof AmbiguousValue);
+    throw needsExport ? new InputError(thrown.problem, EXPORT_MEND) : thrown;
+  }
 }
 
-function limitedDurationUs(elapsedUs: number, limitUs: number, state: string, changes: string[]): number {
-  if (state === 'TIMEOUT' && limitUs !== Infinity && elapsedUs !== limitUs) {
-    changes.push('timed out, so it runs to its limit');
-    return limitUs;
+/** A job that left the queue without running may show the time at which it left as its start. */
+function neverStarted(record: SacctRecord, state: string, startUs?: number, elapsedUs?: number): boolean {
+  if (state === 'PENDING' || state === 'REVOKED') {
+    return true;
   }
-  if (elapsedUs > limitUs) {
-    changes.push('ran past its limit, so it is cut to it');
-    return limitUs;
-  }
-  return elapsedUs;
+  const lacksStart = record.has('start') && startUs === undefined;
+  const lacksNodes = (): boolean =>
+    record.get(['nodelist'], (text) => NO_NODES.test(text)) ??
+    record.get(['alloccpus'], (text) => text === '0') ??
+    false;
+  return !elapsedUs && (lacksStart || isStateOfUnstarted(state) || lacksNodes());
 }
 
-function readStartedJob(record: SacctRecord, id: string, timeline: Timeline): Run | DropReason {
-  const instant = (field: string): number | undefined => record.get([field], (text) => parseInstantUs(text, timeline));
+function readStartedJob(record: SacctRecord, id: string, context: RunContext): Run | DropReason {
+  const instant = (field: string): number | undefined =>
+    record.get([field], (text) => parseInstantUs(text, context.timeline));
+  const cluster = record.get(['cluster'], parseName);
+  if (!context.clusters.keeps(cluster)) {
+    return OTHER_CLUSTER;
+  }
   const state = record.get(['state'], (text) => /^\w*/.exec(text.toUpperCase())?.[0]) ?? '';
   const submitUs = instant('submit');
   const startUs = instant('start');
   const endUs = instant('end');
-  // End minus Start is an hour out across a change of the clocks, and counts time spent suspended.
-  const spanUs = startUs === undefined || endUs === undefined ? undefined : endUs - startUs;
+  const suspendedUs = record.get(['suspended'], parseElapsedUs) ?? 0;
+  // End minus Start is an hour out across a change of the clocks.
+  const spanUs = startUs === undefined || endUs === undefined ? undefined : endUs - startUs - suspendedUs;
   const elapsedUs = record.get(ELAPSED_FIELDS, parseElapsedUs) ?? spanUs;
-  const lacksStart = record.has('start') && startUs === undefined;
-  // A job cancelled in the queue may show the time of the cancel as its start.
-  if (state === 'PENDING' || (!elapsedUs && (lacksStart || state === 'CANCELLED'))) {
+  if (neverStarted(record, state, startUs, elapsedUs)) {
     return NEVER_STARTED;
   }
   if (elapsedUs === undefined || elapsedUs < 0) {
     return elapsedUs === undefined ? 'no run time' : 'ends before it starts';
   }
-  const cores = record.get(CORE_FIELDS, parseCores);
+  const cores = readCores(record);
   if (cores === undefined || submitUs === undefined) {
     return cores === undefined ? 'no cores' : 'no submit time';
   }
@@ -93,31 +107,31 @@ function readStartedJob(record: SacctRecord, id: string, timeline: Timeline): Ru
   if (state === 'RUNNING' || state === 'SUSPENDED' || (state === '' && record.has('end') && endUs === undefined)) {
     changes.push('still running, so it lasts as long as it had run');
   }
-  const eligibleUs = Math.max(submitUs, instant('eligible') ?? submitUs);
-  const waitUs = startUs === undefined ? undefined : startUs - eligibleUs;
-  const startsEarly = waitUs !== undefined && waitUs < 0;
-  if (startsEarly) {
-    changes.push('starts before it is eligible, so its recorded wait is left out');
-  }
   const limitUs = record.get(LIMIT_FIELDS, (text) => parseLimitUs(text, MINUTES)) ?? Infinity;
   const job: LoggedJob = {
     id,
     line: record.line,
-    submitUs,
-    durationUs: limitedDurationUs(elapsedUs, limitUs, state, changes),
-    limitUs,
+    ...arrivalOf({ submitUs, eligibleUs: instant('eligible'), startUs }, context.arrival, changes),
+    ...timesWithin(elapsedUs, limitUs, changes),
     cores,
+    request: readRequest(record, cores, changes),
     priority: record.get(['priority'], (text) => parseNumber(text, 'point')) ?? 0,
     user: record.get(USER_FIELDS, parseName),
     queue: record.get(['partition'], parseName),
-    recordedWaitUs: startsEarly ? undefined : waitUs,
   };
-  return { job, eligibleUs, startUs, changes };
+  if (record.isInDoubt) {
+    changes.push('its text holds the delimiter, so the cells in doubt are left out');
+  }
+  const wasSuspended = suspendedUs > 0 || state === 'SUSPENDED' || (spanUs ?? 0) > elapsedUs + ROUNDING_US;
+  return { job, key: `${id} ${submitUs} ${startUs} ${cluster}`, wasSuspended, startUs, changes };
 }
 
-export function readRun(record: SacctRecord, timeline: Timeline): Run | DropReason {
+export function readRun(record: SacctRecord, context: RunContext): Run | DropReason {
   const match = record.get(ID_FIELDS, parseId);
   if (match === undefined) {
+    if (record.isInDoubt) {
+      return IN_DOUBT;
+    }
     throw record.error('this row has no job id');
   }
   const [id, range, step] = match;
@@ -125,5 +139,9 @@ export function readRun(record: SacctRecord, timeline: Timeline): Run | DropReas
     return 'a step of a job';
   }
   // A task leaves its array's range when it starts, and has a row of its own from then on.
-  return range === undefined ? readStartedJob(record, id, timeline) : 'a range of array tasks that never started';
+  if (range !== undefined) {
+    return 'a range of array tasks that never started';
+  }
+  const run = readStartedJob(record, id, context);
+  return typeof run === 'string' && record.isInDoubt ? IN_DOUBT : run;
 }

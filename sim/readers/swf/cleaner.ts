@@ -1,10 +1,13 @@
+import { InputError } from '../../input/input-error.js';
 import { LIMITS } from '../../input/limits.js';
 import { quote } from '../../input/quote.js';
 import { formatCount } from '../../text/quantities.js';
 import { ImportTally } from '../import-tally.js';
-import type { LoggedJob } from '../job-log.js';
+import { type LoggedJob, ONLY_CORES } from '../job-log.js';
 import type { Flaw, SwfOptions } from './options.js';
-import { Field, type SwfRow } from './row.js';
+import { isPartialRun, PartialRuns } from './partial-runs.js';
+import { readRecord, type SwfRecord } from './record.js';
+import type { SwfRow } from './row.js';
 
 const FLAWS: Readonly<Record<Flaw, { readonly reason: string; readonly mended: string }>> = {
   noSubmitTime: { reason: 'no submit time', mended: 'no submit time, so submitted with the job before' },
@@ -13,71 +16,91 @@ const FLAWS: Readonly<Record<Flaw, { readonly reason: string; readonly mended: s
   tooWide: { reason: 'wider than the machine', mended: 'wider than the machine, so narrowed to it' },
 };
 
-/** The statuses of the extra lines that give the spells of a job that was swapped out. */
-const PARTIAL_RUN_STATUSES: readonly number[] = [2, 3, 4];
-
 /** Turns rows into jobs by the cleaning rules, and counts what each rule did. */
 export class SwfCleaner {
   readonly jobs: LoggedJob[] = [];
   readonly tally: ImportTally = new ImportTally('SWF');
+  private readonly partialRuns: PartialRuns = new PartialRuns();
   private highestNumber: number = -Infinity;
   /** How many kept jobs have each number. It is not needed while the numbers rise, as they do in most logs. */
   private uses: Map<string, number> | undefined = undefined;
 
   constructor(
+    private readonly file: string,
     private readonly options: SwfOptions,
     private readonly machineCores: number = Infinity,
   ) {}
 
   add(row: SwfRow): void {
-    const number = row.number(Field.job);
-    const submitUs = row.timeUs(Field.submit);
-    const waitUs = row.timeUs(Field.wait);
-    const runUs = row.timeUs(Field.run);
-    const estimateUs = row.timeUs(Field.estimate);
-    const width = this.widthOf(row);
+    const record = readRecord(row, this.options.width);
+    if (isPartialRun(record)) {
+      this.partialRuns.add(record);
+    } else {
+      this.clean(record);
+    }
+  }
 
-    const flaws = this.flawsOf(submitUs, runUs, width);
-    if (flaws.length > 0 && !this.survives(flaws, row)) {
+  /** Call it after the last row. It adds the jobs that the log gives only as their partial runs. */
+  finish(): void {
+    const { jobs: joined, lineCount } = this.partialRuns;
+    if (lineCount === 0) {
       return;
     }
-    const id = this.idFor(number, row);
+    const summarised = new Set(this.jobs.map(({ id }) => id));
+    const unsummarised = joined.filter(({ id }) => !summarised.has(id));
+    for (let line = unsummarised.length; line < lineCount; line++) {
+      this.tally.drop('a partial run of a job that another line gives');
+    }
+    for (const record of unsummarised) {
+      if (this.clean(record)) {
+        this.tally.change('given only as partial runs, so it lasts as long as they do together');
+      }
+    }
+    this.jobs.sort((left, right) => left.line - right.line);
+  }
+
+  /** Returns whether the job is kept. */
+  private clean(record: SwfRecord): boolean {
+    const { submitUs, waitUs, runUs, width, memoryBytesPerCore } = record;
+    const flaws = this.flawsOf(submitUs, runUs, width);
+    const id = flaws.length > 0 && !this.survives(flaws, record) ? undefined : this.idFor(record);
     if (id === undefined) {
-      return;
+      return false;
     }
     for (const flaw of flaws) {
       this.tally.change(FLAWS[flaw].mended);
     }
-    const durationUs = Math.max(0, runUs);
-    const limitUs = this.limitFor(estimateUs, durationUs);
-    this.keep(row, {
+    const { durationUs, limitUs, estimateUs } = this.timesFor(record.requestedUs, Math.max(0, runUs));
+    const cores = this.coresFor(width);
+    const memoryBytes = Math.min(memoryBytesPerCore * cores, Number.MAX_SAFE_INTEGER);
+    this.keep(record, {
       id,
-      line: row.line,
+      line: record.line,
       submitUs: submitUs < 0 ? (this.jobs.at(-1)?.submitUs ?? 0) : submitUs,
-      durationUs: this.options.overrun === 'cut' ? Math.min(durationUs, limitUs) : durationUs,
+      durationUs,
       limitUs,
-      cores: this.coresFor(width),
+      estimateUs,
+      cores,
+      request: memoryBytes > 0 ? { ...ONLY_CORES, memoryBytes } : ONLY_CORES,
       priority: 0,
-      user: row.label(Field.user),
-      queue: row.label(Field.queue),
+      user: record.user,
+      queue: record.queue,
       recordedWaitUs: waitUs < 0 ? undefined : waitUs,
     });
+    return true;
   }
 
-  private keep(row: SwfRow, job: LoggedJob): void {
+  private error({ line }: SwfRecord, problem: string, mend: string): InputError {
+    return new InputError(problem, mend, { file: this.file, line });
+  }
+
+  private keep(record: SwfRecord, job: LoggedJob): void {
     if (this.jobs.length === LIMITS.distinctTasks) {
       const problem = `the log has more than the limit of ${formatCount(LIMITS.distinctTasks)} jobs`;
-      throw row.error(problem, 'Cut it down to the part that you want to simulate.');
+      throw this.error(record, problem, 'Cut it down to the part that you want to simulate.');
     }
     this.jobs.push(job);
     this.tally.keep();
-  }
-
-  private widthOf(row: SwfRow): number {
-    const requested = row.number(Field.requested);
-    const allocated = row.number(Field.allocated);
-    const takesRequested = this.options.width === 'requested' ? requested > 0 : allocated <= 0;
-    return takesRequested ? requested : allocated;
   }
 
   private flawsOf(submitUs: number, runUs: number, width: number): Flaw[] {
@@ -98,43 +121,43 @@ export class SwfCleaner {
   }
 
   /** The first flaw that is not to be mended decides. */
-  private survives(flaws: readonly Flaw[], row: SwfRow): boolean {
+  private survives(flaws: readonly Flaw[], record: SwfRecord): boolean {
     const flaw = flaws.find((candidate) => this.options[candidate] !== 'mend');
     if (flaw === undefined) {
       return true;
     }
     if (this.options[flaw] === 'refuse') {
       const mend = `Correct the line, or set the option "${flaw}" to drop or mend.`;
-      throw row.error(`job ${quote(row.word(Field.job))} is refused: ${FLAWS[flaw].reason}`, mend);
+      throw this.error(record, `job ${quote(record.id)} is refused: ${FLAWS[flaw].reason}`, mend);
     }
     this.tally.drop(FLAWS[flaw].reason);
     return false;
   }
 
   /** Undefined for a repeat that is dropped. */
-  private idFor(number: number, row: SwfRow): string | undefined {
-    const id = Number.isSafeInteger(number) ? String(number) : row.word(Field.job);
+  private idFor(record: SwfRecord): string | undefined {
+    const { id, number } = record;
     if (this.uses === undefined && number > this.highestNumber) {
       this.highestNumber = number;
       return id;
     }
     this.uses ??= new Map(this.jobs.map((job) => [job.id, 1]));
     const ordinal = (this.uses.get(id) ?? 0) + 1;
-    if (ordinal > 1 && !this.keepsRepeat(id, row)) {
+    if (ordinal > 1 && !this.keepsRepeat(id, record)) {
       return undefined;
     }
     this.uses.set(id, ordinal);
     return ordinal === 1 ? id : `${id}#${ordinal}`;
   }
 
-  private keepsRepeat(id: string, row: SwfRow): boolean {
-    if (PARTIAL_RUN_STATUSES.includes(row.number(Field.status))) {
-      this.tally.drop('one spell of a job that an earlier line gives');
-      return false;
-    }
+  private keepsRepeat(id: string, record: SwfRecord): boolean {
     switch (this.options.repeatedId) {
       case 'refuse':
-        throw row.error(`two jobs have the number ${quote(id)}`, 'Set the option "repeatedId" to rename or drop.');
+        throw this.error(
+          record,
+          `two jobs have the number ${quote(id)}`,
+          'Set the option "repeatedId" to rename or drop.',
+        );
       case 'drop':
         this.tally.drop('repeats a job number');
         return false;
@@ -151,16 +174,20 @@ export class SwfCleaner {
     return Math.max(1, Math.min(Math.ceil(width), this.machineCores, LIMITS.cores));
   }
 
-  private limitFor(statedUs: number, durationUs: number): number {
+  /** Only a time that the log states is enforced. One that is made up serves for planning alone. */
+  private timesFor(requestedUs: number, durationUs: number): Pick<LoggedJob, 'durationUs' | 'limitUs' | 'estimateUs'> {
     const { defaultEstimate, overrun } = this.options;
-    if (statedUs <= 0) {
+    if (requestedUs <= 0) {
       this.tally.change(`no estimate, so given ${defaultEstimate === undefined ? 'its run time' : 'the default'}`);
+      const leastUs = overrun === 'extend' || defaultEstimate === undefined ? durationUs : 0;
+      return { durationUs, limitUs: Infinity, estimateUs: Math.max(defaultEstimate ?? 1, leastUs) };
     }
-    const estimateUs = statedUs > 0 ? statedUs : (defaultEstimate ?? Math.max(1, durationUs));
-    if (durationUs <= estimateUs || overrun === 'kill') {
-      return estimateUs;
+    if (durationUs <= requestedUs || overrun === 'kill') {
+      return { durationUs, limitUs: requestedUs, estimateUs: undefined };
     }
     this.tally.change(overrun === 'cut' ? 'run time cut to the estimate' : 'estimate raised to the run time');
-    return overrun === 'cut' ? estimateUs : durationUs;
+    return overrun === 'cut'
+      ? { durationUs: requestedUs, limitUs: requestedUs, estimateUs: undefined }
+      : { durationUs, limitUs: Infinity, estimateUs: durationUs };
   }
 }

@@ -22,21 +22,32 @@ export class SwfHeader {
     }
   }
 
-  machineCores(notes: string[]): number | undefined {
-    const stated = this.sizes.get('maxprocs') ?? this.sizes.get('maxnodes');
+  maxProcs(): number | undefined {
+    return this.size('maxprocs');
+  }
+
+  /** MaxNodes stands for the cores only if no job shows that a node had several. */
+  coresFromNodes(widestCores: number, notes: string[]): number | undefined {
+    const nodes = this.size('maxnodes');
+    if (nodes === undefined || widestCores > nodes) {
+      return undefined;
+    }
+    notes.push(
+      `The log has no MaxProcs, so MaxNodes gives its machine ${counted(nodes, 'core')}. ` +
+        'If a node had several, give the option "machineCores".',
+    );
+    return nodes;
+  }
+
+  private size(key: string): number | undefined {
+    const stated = this.sizes.get(key);
     if (stated === undefined) {
       return undefined;
     }
-    const cores = Number(SIZE.exec(stated.text)?.[1]?.replaceAll(',', ''));
-    if (!(cores >= 1 && cores <= LIMITS.cores)) {
+    const size = Number(SIZE.exec(stated.text)?.[1]?.replaceAll(',', ''));
+    if (!(size >= 1 && size <= LIMITS.cores)) {
       throw stated.error;
     }
-    if (!this.sizes.has('maxprocs')) {
-      notes.push(
-        `The log has no MaxProcs, so MaxNodes gives its machine ${counted(cores, 'core')}. ` +
-          'If a node had several, give the option "machineCores".',
-      );
-    }
-    return cores;
+    return size;
   }
 }

@@ -57,8 +57,8 @@ function read(input: LineInput, given: ReaderOptions): JobLog {
       titles[0] ??= `Passed over the text above the first job, from line ${row.line}: ${quote(text.trim())}.`;
     } else {
       if (cleaner === undefined) {
-        machineCores ??= header.machineCores(notes);
-        cleaner = new SwfCleaner(options, machineCores);
+        machineCores ??= header.maxProcs();
+        cleaner = new SwfCleaner(input.file, options, machineCores);
         firstCount = row.count;
       }
       checkFieldCount(row, firstCount, input);
@@ -68,8 +68,13 @@ function read(input: LineInput, given: ReaderOptions): JobLog {
   if (firstCount > FIELD_COUNT) {
     notes.push(`Each job has ${firstCount} fields. Those after the ${FIELD_COUNT} of SWF are not used.`);
   }
-  const { jobs, tally } = cleaner ?? new SwfCleaner(options);
-  return { jobs, machineCores, report: tally.report(), notes: [...titles, ...notes] };
+  cleaner?.finish();
+  const { jobs, tally } = cleaner ?? new SwfCleaner(input.file, options);
+  machineCores ??= header.coresFromNodes(
+    jobs.reduce((most, { cores }) => Math.max(most, cores), 0),
+    notes,
+  );
+  return { jobs, machineCores, peakGpus: 0, report: tally.report(), notes: [...titles, ...notes] };
 }
 
 /** The Standard Workload Format of the Parallel Workloads Archive. */

@@ -11,6 +11,7 @@ export const Field = {
   allocated: 4,
   requested: 7,
   estimate: 8,
+  memory: 9,
   status: 10,
   user: 11,
   queue: 14,

@@ -20,7 +20,7 @@ describe('a table of jobs', () => {
   const expected = inSeconds(read(EXAMPLE));
 
   it('takes its units from the header', () => {
-    expect(expected[2]).toEqual({
+    expect(expected[2]).toMatchObject({
       id: 'align',
       user: 'user2',
       submit: 600,
@@ -53,6 +53,7 @@ describe('a table of jobs', () => {
     ['duration', 'id,Elapsed [hh:mm]\na,1:30\n', [5400]],
     ['duration', 'start,end\n2024-02-28 23:00,2024-03-01 00:00\n', [90_000]],
     ['duration', 'id,runtime,cores\n,[min],-\na,\uff12,1\n', [120]],
+    ['id', 'id,at,runtime\na,1,1\nb,,1\n', ['a']],
     ['id', 'job,runtime\n7,5\n7.batch,5\n7.0,4\n', ['7']],
     ['duration', 'id,walltime\na,5\n', [5]],
     ['limit', 'runtime,walltime\n5,9\n5,0\n5,unlimited\n', [9, Infinity, Infinity]],
@@ -69,9 +70,9 @@ describe('a table of jobs', () => {
   it("loads a run's own tasks.csv", () => {
     const rows = ['a,done,1.000000,4.000000,6.500000,node0,2,1,3.000000,,0', 'b,cancelled,1.000000,,2.000000,,1,0,,,0'];
     const log = read(`${[TASK_COLUMNS.join(','), ...rows].join('\n')}\n`);
-    expect(inSeconds(log)).toMatchObject([{ id: 'a', submit: 1, duration: 2.5, cores: 2, wait: 1 }]);
+    expect(inSeconds(log)).toMatchObject([{ id: 'a', submit: 3, duration: 2.5, cores: 2, wait: 1 }]);
     expect(log.report.dropped).toEqual({ 'no run time': 1 });
-    expect(log.notes).toEqual([expect.stringMatching(/ignored: "state", "worker", "attempts"/)]);
+    expect(log.notes).toEqual([expect.stringMatching(/ignored: "worker", "attempts"/)]);
   });
 
   it('counts what it changes and drops', () => {
@@ -133,10 +134,9 @@ describe('a table of jobs', () => {
     ['never closes', 2, 'id,runtime\n"a,1\nb,2\n'],
     ['has 3 cells, but the header has 2', 2, 'id,runtime\na,1,5\n'],
     ['no header', 1, '1,10,4\n2,20,4\n'],
-    ['ends before it starts', 2, 'start,end\n5,4\n'],
+    ['ends before it starts', 2, 'start,end\n23:00:00,01:00:00\n'],
     ['a date with no zone', 3, 'at,runtime\n2024-03-25T09:00Z,1\n2024-03-25T09:00,1\n'],
     ['not a day-first date', 3, 'at,runtime\n25/03/2024,1\n03/25/2024,1\n'],
-    ['no submit or start time', 3, 'id,at,runtime\na,1,1\nb,,1\n'],
   ])('is refused with: %s', (cause, line, text) => {
     const { problem, location } = refusal(() => read(text));
     expect([problem, location.line]).toEqual([expect.stringContaining(cause), line]);

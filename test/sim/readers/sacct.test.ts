@@ -29,7 +29,7 @@ describe('recorded sacct output', () => {
     expect(jobs[0]).toMatchObject({ id: '3', submit: 0, wait: 17, duration: 2, limit: Infinity, cores: 8 });
     expect(jobs.filter(({ id }) => id.startsWith('10'))).toMatchObject([
       { id: '10', submit: 27, duration: 6 },
-      { id: '10#2', submit: 35, duration: 15, wait: 0 },
+      { id: '10#2', submit: 156, duration: 15, wait: 0 },
     ]);
     expect(log.report).toMatchObject({ read: 30, kept: 13, dropped: { [STEP]: 13, [RANGE]: 4 } });
     expect(log.machineCores).toBeUndefined();
@@ -50,8 +50,8 @@ describe('recorded sacct output', () => {
   it('runs a job that timed out to its limit, and counts waits from Eligible', () => {
     const jobs = inSeconds(read(sample('failures')));
     expect(jobs[2]).toMatchObject({ id: '5', duration: 60, limit: 60, queue: 'main' });
-    expect(jobs[1]).toMatchObject({ id: '4', submit: 9, wait: 0 });
-    expect(inSeconds(read(sample('failures'), { arrival: 'eligible' }))[1].submit).toBe(15);
+    expect(jobs[1]).toMatchObject({ id: '4', submit: 15, wait: 0 });
+    expect(inSeconds(read(sample('failures'), { arrival: 'submit' }))[1]).toMatchObject({ submit: 9, wait: 6 });
   });
 
   it.each([
@@ -93,11 +93,14 @@ describe('a cell', () => {
 
 describe('the form of the output', () => {
   const expected = inSeconds(read(EXAMPLE));
-  const rows = EXAMPLE.trimEnd()
+  const allRows = EXAMPLE.trimEnd()
     .split('\n')
     .map((line) => line.split('|'));
 
   it('may have any order of columns, case of titles, delimiter and job name', () => {
+    // The lists of resources and the constraints would hold delimiters of their own.
+    const rows = allRows.map((cells) => cells.slice(0, 13));
+    const expected = inSeconds(read(`${rows.map((cells) => cells.join('|')).join('\n')}\n`));
     const width = rows[0].length + 1;
     const order = fc.shuffledSubarray([...Array(width).keys()], { minLength: width });
     const delimiters = fc.constantFrom('|', ',', ';', '\t', '^|^', '\u2603');
@@ -129,7 +132,7 @@ describe('the form of the output', () => {
       user: 'u',
       queue: 'p',
     });
-    expect(refusal(() => oneJob({ JobName: 'a|b', User: 'u', Comment: 'c' })).problem).toContain('"User" is ambiguous');
+    expect(oneJob({ JobName: 'a|b', User: 'u', Comment: 'c' })).toMatchObject({ user: undefined, duration: 10 });
   });
 
   it.each([

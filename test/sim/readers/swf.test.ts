@@ -31,7 +31,13 @@ function row({
 
 const logOf = (...rows) => `; MaxProcs: 4\n${rows.map(row).join('')}`;
 const brief = ({ jobs }) =>
-  jobs.map((job) => [job.id, job.submitUs / 1e6, job.durationUs / 1e6, job.limitUs / 1e6, job.cores]);
+  jobs.map((job) => [
+    job.id,
+    job.submitUs / 1e6,
+    job.durationUs / 1e6,
+    (job.estimateUs ?? job.limitUs) / 1e6,
+    job.cores,
+  ]);
 
 describe('an SWF log', () => {
   it('gives its jobs, its machine and an account of every record', () => {
@@ -83,6 +89,10 @@ describe('an SWF log', () => {
     const log = read(`; MaxProcs: -1\n; MaxNodes: 1,024 (batch)\n${row()}`);
     expect(log.machineCores).toBe(1024);
     expect(log.notes[0]).toContain('MaxNodes');
+    expect(read(`; MaxNodes: 4\n${row({ requested: 8 })}`)).toMatchObject({
+      machineCores: undefined,
+      jobs: [{ cores: 8 }],
+    });
     expect(read(row({ requested: 5000 }))).toMatchObject({ machineCores: undefined, jobs: [{ cores: 5000 }] });
   });
 
@@ -146,6 +156,28 @@ describe('the cleaning rules', () => {
     expect(refusal(() => ids({ repeatedId: 'refuse' })).location.line).toBe(6);
   });
 
+  it('add up the partial runs of a job that has no line of its own', () => {
+    const text = logOf(
+      { job: 1, status: 2 },
+      { job: 2, status: 2, run: 1 },
+      { job: 1, status: 4, submit: -1, run: 5 },
+      { job: 2, status: 3, run: 2 },
+      { job: 2, run: 3 },
+    );
+    expect(brief(read(text))).toEqual([
+      ['1', 0, 15, 20, 2],
+      ['2', 0, 3, 20, 2],
+    ]);
+    expect(read(text).report).toMatchObject({ read: 5, kept: 2 });
+  });
+
+  it.each([
+    [{ overrun: 'extend' }, { run: 30 }],
+    [{ defaultEstimate: '1s' }, { run: 30, estimate: -1 }],
+  ])('enforce no limit that they made up under %j', (options, job) => {
+    expect(read(logOf(job), options).jobs).toMatchObject([{ durationUs: 30e6, limitUs: Infinity }]);
+  });
+
   it('refuse an unknown option', () => {
     expect(refusal(() => read(SAMPLE, { overun: 'cut' })).mend).toContain('overrun');
   });
@@ -185,7 +217,7 @@ it('gives sound jobs or an InputError, however the log is damaged', () => {
         const { jobs, report } = read(text, values);
         expect(new Set(jobs.map(({ id }) => id)).size).toBe(report.kept);
         const isSound = (job) =>
-          [job.submitUs, job.durationUs, job.limitUs - 1, job.cores - 1].every(
+          [job.submitUs, job.durationUs, (job.estimateUs ?? job.limitUs) - 1, job.cores - 1].every(
             (n) => Number.isSafeInteger(n) && n >= 0,
           );
         expect(jobs.filter((job) => !isSound(job))).toEqual([]);

@@ -54,7 +54,7 @@ describe('a workflow in version 1.3 or 1.4', () => {
   it("takes a file's size from its producer, and says so", () => {
     const { scenario, notes } = load(changed((tasks) => Object.assign(tasks[1].files[0], { sizeInBytes: 1 })));
     expect(scenario.workload.files).toEqual(latest.scenario.workload.files);
-    expect(notes).toEqual([expect.stringContaining('several sizes')]);
+    expect(notes).toEqual([expect.stringContaining('several sizes'), ...latest.notes]);
   });
 
   it('reports what was changed', () => {

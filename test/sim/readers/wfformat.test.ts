@@ -21,9 +21,17 @@ function changed(change) {
 
 const resultOf = (scenario) => new Simulation(scenario).result();
 
+const MEASURED = { set: ['workload.0.options.memory=measured'] };
+
 describe('a workflow', () => {
+  it('does not ask for the memory that its tasks used', () => {
+    const { scenario, notes } = loadScenario(EXAMPLE, { set: ['cluster.workers.0.memory=1GB'] });
+    expect(taskRows(scenario.workload).map(({ memoryBytes }) => memoryBytes)).toEqual([0, 0, 0, 0]);
+    expect(notes).toHaveLength(1);
+  });
+
   it('runs on the machine that it describes', () => {
-    const { scenario, notes } = loadScenario(EXAMPLE);
+    const { scenario, notes } = loadScenario(EXAMPLE, MEASURED);
     expect(scenario.cluster.workers).toMatchObject([{ capacity: { cores: 4, memoryBytes: 8e9 } }]);
     expect(taskRows(scenario.workload)[2]).toMatchObject({
       name: 'count-2',
@@ -66,7 +74,7 @@ describe('a workflow', () => {
     ['whole cores: 1 task (split)', (_, { tasks }) => Object.assign(tasks[0], { coreCount: 1.5 })],
     ['Left out', (_, { tasks }) => tasks.push({ id: 'stray', runtimeInSeconds: 1 })],
   ])('still runs, with the note "%s"', (note, change) => {
-    const { scenario, notes } = loadScenario(changed(change).path);
+    const { scenario, notes } = loadScenario(changed(change).path, MEASURED);
     expect(notes).toEqual([expect.stringContaining(note)]);
     expect(resultOf(scenario).verdict).toBe('ok');
   });

@@ -114,7 +114,7 @@ describe('a file source', () => {
     [{ window: { from: '1h' } }, 'nothing is submitted within the window'],
     [{ window: { from: 5, to: 5 } }, 'ends before it begins'],
     [{ load: 1e-12 }, 'beyond 285 years'],
-    [{ file: 'scenarios/examples/word-count.json', options: { width: 'allocated' } }, 'has no options'],
+    [{ file: 'scenarios/examples/word-count.json', options: { width: 'allocated' } }, 'unknown key'],
   ])('refuses %j', (source, problem) => {
     expect(refusal(() => submitsOf(source)).message).toContain(problem);
   });
