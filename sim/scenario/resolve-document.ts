@@ -2,6 +2,7 @@ import { printable } from '../input/quote.js';
 import { validate } from '../input/validate.js';
 import { buildWorkload } from '../workload/build-workload.js';
 import type { ImportedSource } from '../workload/imported-file.js';
+import { notesOn } from '../workload/imported-file.js';
 import { buildCluster, workerKinds } from './cluster.js';
 import { composeScenario, type ScenarioOverrides } from './compose.js';
 import { buildCosts } from './costs.js';
@@ -110,6 +111,6 @@ export function resolveDocument(
     imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),
-    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes))],
+    notes: [...new Set([...imports.values()].flatMap(({ contents }) => notesOn(contents)))],
   };
 }

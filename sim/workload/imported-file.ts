@@ -1,5 +1,6 @@
 import type { ImportReport, JobLog } from '../readers/job-log.js';
 import type { ImportedWorkload } from './imported-workload.js';
+import { notesOnShares } from './job-layout.js';
 
 export interface ImportedTasks extends ImportedWorkload {
   readonly report: ImportReport;
@@ -16,4 +17,9 @@ export interface ImportedSource {
 
 export function isJobLog(contents: ImportedFile): contents is JobLog {
   return 'jobs' in contents;
+}
+
+/** What was assumed in reading the file, and will be in running it. */
+export function notesOn(contents: ImportedFile): readonly string[] {
+  return isJobLog(contents) ? [...contents.notes, ...notesOnShares(contents)] : contents.notes;
 }

@@ -1,6 +1,7 @@
 import { couldRun, type Demands, type WorkerKind } from '../../src/protocol/capacity.js';
 import { ANY_OF, ANY_WORKERS, hasFeatures } from '../../src/protocol/task.js';
-import type { JobRequest } from '../readers/job-log.js';
+import type { JobLog, JobRequest } from '../readers/job-log.js';
+import { counted } from '../text/quantities.js';
 
 /** A log gives a job's totals, and a task takes equal shares of its workers. Shares are rounded up. */
 function inShares(workers: number, cores: number, { memoryBytes, gpus, features }: JobRequest): Demands {
@@ -12,6 +13,12 @@ function inShares(workers: number, cores: number, { memoryBytes, gpus, features 
     gpus: Math.ceil(gpus / workers),
     features,
   };
+}
+
+export function notesOnShares({ jobs }: JobLog): string[] {
+  const uneven = jobs.filter(({ cores, request: { nodes = 1, gpus } }) => cores % nodes !== 0 || gpus % nodes !== 0);
+  const note = `Cores or GPUs do not divide evenly among the nodes of ${counted(uneven.length, 'job')}, so shares are rounded up.`;
+  return uneven.length === 0 ? [] : [note];
 }
 
 function ascending(numbers: readonly number[]): number[] {

@@ -96,7 +96,9 @@ function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Tit
   const hasRunTime = (): boolean => chosen.has('duration') || (chosen.has('start') && chosen.has('end'));
   choose(hasRunTime() ? 'limit' : 'duration', WALL_TIME_NAMES);
   if (!hasRunTime()) {
-    throw isNextflow ? noRealtimeError(context.header) : noRunTimeError(titles, context);
+    throw isNextflow
+      ? noRealtimeError(context.header, namingFlag(context.place, 'duration'))
+      : noRunTimeError(titles, context);
   }
   return chosen;
 }
@@ -126,7 +128,7 @@ function unitOf(role: Role, title: Title, { options, place, header }: Context): 
 
 export function chooseColumns(cells: readonly string[], context: Context): Columns {
   const titles = cells.map(readTitle);
-  // Nextflow writes bare numbers only in a raw trace, which has milliseconds and bytes.
+  // Nextflow writes bare numbers only in a raw trace, which has bytes.
   const isNextflow = isNextflowTrace(cells);
   const columnOf = (role: Role, title: Title): Column => {
     const usualSizeUnit = SLURM_MEMORY_NAMES.includes(title.name) ? 'MiB' : undefined;
@@ -134,7 +136,7 @@ export function chooseColumns(cells: readonly string[], context: Context): Colum
       position: titles.indexOf(title),
       title: title.text,
       name: title.name,
-      unit: unitOf(role, title, context) ?? (isNextflow ? 'ms' : undefined),
+      unit: unitOf(role, title, context),
       sizeUnit: context.options.units.memory ?? title.sizeUnit ?? (isNextflow ? 'B' : usualSizeUnit),
     };
   };

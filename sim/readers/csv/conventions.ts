@@ -98,7 +98,17 @@ function timeUnits(table: Table, place: Place, notes: string[]): Map<Role, TimeU
       notes.push(`The numbers in ${quote(column.title)} are taken as ${unit} since 1970.`);
     }
   }
-  if (inSeconds.length > 0) {
+  // A raw trace of Nextflow has milliseconds throughout, so its instants are never small numbers.
+  if (
+    table.isNextflow &&
+    inSeconds.length > 0 &&
+    !INSTANT_ROLES.some((role) => inSeconds.includes(table.columns.get(role)?.title ?? ''))
+  ) {
+    for (const role of TIME_ROLES) {
+      units.set(role, units.get(role) ?? 'ms');
+    }
+    notes.push(`Numbers with no unit are taken as ms in ${listTitles(inSeconds)}, as in a raw trace of Nextflow.`);
+  } else if (inSeconds.length > 0) {
     notes.push(`Numbers with no unit are taken as seconds in ${listTitles(inSeconds)}.`);
   }
   return units;

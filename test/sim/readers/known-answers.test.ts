@@ -1,6 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { loadScenario } from '../../../sim/node/load-scenario.js';
-import { clustersim } from '../../support/cli.js';
+import { clustersim, scratchFolder } from '../../support/cli.js';
 import { refusal } from '../../support/inputs.js';
 import { observe } from '../../support/runs.js';
 
@@ -53,6 +55,7 @@ describe('a job that was held', () => {
 
 describe("a log's Priority", () => {
   it.each([
+    ['profile=slurm-backfill', 10_800],
     ['scheduler.queue=priority', 10_800],
     ['scheduler.queue=fifo', 14_400],
   ])('under %s starts job 3 at %d s', (setting, start) => {
@@ -96,4 +99,17 @@ describe('an odd but real record', () => {
   it.each(['sacct-json.json', 'sacct-relative.psv'])('in %s is refused with the command that works', (name) => {
     expect(refusal(() => run(name, cores(8))).mend).toMatch(/SLURM_TIME_FORMAT=%s sacct .*--parsable2/);
   });
+});
+
+it('replays a run that was saved when jobs asked for cores alone, on its cluster with no GPU', () => {
+  const folder = join(scratchFolder(), 'run');
+  const asBefore = [cores(4), 'workload.0.ignore=[nodes, memory, gpus, features]'].flatMap((each) => ['--set', each]);
+  expect(clustersim(['run', `${FOLDER}/gpu.psv`, ...asBefore, '--out', folder]).status).toBe(0);
+  const path = join(folder, 'scenario.json');
+  const saved = JSON.parse(readFileSync(path, 'utf8'));
+  const replayWith = (ignore) => {
+    writeFileSync(path, JSON.stringify({ ...saved, workload: [{ ...saved.workload[0], ignore }] }));
+    return clustersim(['replay', folder]).status;
+  };
+  expect([replayWith(undefined), replayWith([])]).toEqual([0, 2]);
 });

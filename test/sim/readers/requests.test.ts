@@ -192,6 +192,10 @@ describe('a Nextflow trace', () => {
     },
   ])('gives the run and the requests of %j', (cells) => expect(read(cells)).toMatchObject(expected));
 
+  it('is not raw if its instants are small numbers', () => {
+    expect(read({ submit: 5, realtime: 60 })).toMatchObject([{ submit: 5, duration: 60 }]);
+  });
+
   it('is refused if it has only the time with queueing', () => {
     expect(refusal(() => read({ duration: '1h' })).mend).toContain('realtime');
   });

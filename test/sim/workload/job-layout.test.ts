@@ -72,6 +72,12 @@ describe('a logged job', () => {
     expect(observe(load(tableOf(row), MIXED, { ignore })).result.tasks.done).toBe(1);
   });
 
+  it('has a note if its shares are rounded up', () => {
+    const notesFor = (cores) =>
+      loadScenario(tableOf({ cores, nodes: 2 }), { set: ['cluster.workers.0={ count: 2, cores: 4 }'] }).notes;
+    expect(notesFor(5).length).toBe(notesFor(4).length + 1);
+  });
+
   it('keeps its type of GPU when the group that has it is empty', () => {
     const groups = [
       { name: 'old', gpus: 1 },
