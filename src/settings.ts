@@ -55,7 +55,7 @@ export interface SchedulerSettings {
   /** The pools under the root of the `fair` queue. */
   readonly pools: readonly PoolSettings[];
   readonly backfill: BackfillSettings;
-  /** Under `fifo`: when a task of an array starts and the next does not fit, the rest go to the back. */
+  /** Under `fifo` and strict `priority`: when a task of an array starts and the next does not fit, the rest go to the back. */
   readonly arraysYield: boolean;
   /** Under `priority`: whether a task that does not fit holds up all behind it. */
   readonly strictPriority: boolean;

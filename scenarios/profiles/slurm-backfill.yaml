@@ -1,5 +1,5 @@
 version: 1
-description: Slurm 22.05 with sched/backfill, basic priority and CPUs as the consumable resource.
+description: Slurm 22.05 with sched/backfill, priorities that do not age, and CPUs as the consumable resource.
 scheduler:
   queue: replanning
   backfill:

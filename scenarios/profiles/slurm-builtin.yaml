@@ -1,7 +1,7 @@
 version: 1
-description: Slurm 22.05 with sched/builtin, basic priority and CPUs as the consumable resource.
+description: Slurm 22.05 with sched/builtin, priorities that do not age, and CPUs as the consumable resource.
 scheduler:
-  queue: fifo
+  queue: priority
   arraysYield: true # fitted to the recordings
   placement: first-fit
   retry: { maxFailures: 0 } # a job that fails stays failed; one whose node is lost is requeued

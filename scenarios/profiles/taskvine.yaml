@@ -1,6 +1,10 @@
 version: 1
 description: TaskVine 7.16 with its default settings, and the overheads of recorded runs on one host.
 scheduler:
+  queue: priority
+  strictPriority: false # a task that does not fit is passed over
+  retry: { maxFailures: 0 } # a task that exits with an error goes back to the application
+  exclusion: { for: 0 } # failures put no worker on the blocklist
   workerOrder: random # it keeps its workers in a hash table, under random ids
   afterLoss:
     recompute: at-once # every pass checks the inputs of the waiting tasks, even with no core free

@@ -47,9 +47,14 @@ function importAlone(
 }
 
 function standaloneLog(log: JobLog, groups: readonly DataObject[], hasQueueFromProfile: boolean): Standalone {
-  const { worker, source, notes } = logMachine(log, groups);
+  const { worker, isWholeMachine, source, notes } = logMachine(log, groups);
+  // A reservation of whole nodes would take all of a worker that stands for many.
+  const besideProfile = isWholeMachine ? { scheduler: { backfill: { wholeWorkers: false } } } : {};
   // A scenario's own keys beat its profile, so the default must give way here.
-  const keys = { cluster: { workers: [worker] }, ...(hasQueueFromProfile ? {} : { scheduler: { queue: 'easy' } }) };
+  const keys = {
+    cluster: { workers: [worker] },
+    ...(hasQueueFromProfile ? besideProfile : { scheduler: { queue: 'easy' } }),
+  };
   // Some logs count their time from 1970.
   const lastDay = Math.ceil(log.jobs.reduce((lastUs, job) => Math.max(lastUs, job.submitUs), 0) / US_PER_DAY);
   const isLate = lastDay > DEFAULT_TIME_LIMIT_DAYS / 2;

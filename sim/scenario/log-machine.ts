@@ -9,6 +9,8 @@ const MOST_LISTED = 10;
 /** The machine on which a log runs when it is given alone. */
 interface LogMachine {
   readonly worker: DataObject;
+  /** Whether one worker stands for the whole machine. */
+  readonly isWholeMachine: boolean;
   /** Keys for the log's source. */
   readonly source: DataObject;
   readonly notes: readonly string[];
@@ -21,7 +23,7 @@ interface LogMachine {
 export function logMachine({ jobs, machineCores, peakGpus }: JobLog, groups: readonly DataObject[]): LogMachine {
   const sized = { count: 1, ...(machineCores !== undefined && { cores: machineCores }) };
   if (groups.length > 1) {
-    return { worker: sized, source: {}, notes: [] };
+    return { worker: sized, isWholeMachine: false, source: {}, notes: [] };
   }
   const [given = {}] = groups;
   const hasNodes = given.count !== undefined || given.elastic !== undefined;
@@ -48,5 +50,5 @@ export function logMachine({ jobs, machineCores, peakGpus }: JobLog, groups: rea
     ...(gpus > 0 && { gpus }),
     ...(features.length > 0 && { features }),
   };
-  return { worker, source: isPooled ? { ignore: ['nodes'] } : {}, notes };
+  return { worker, isWholeMachine: !hasNodes, source: isPooled ? { ignore: ['nodes'] } : {}, notes };
 }

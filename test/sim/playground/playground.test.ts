@@ -97,7 +97,7 @@ describe('a scenario in the playground', () => {
   });
 
   it('takes a bundled profile by name', () => {
-    expect(resolve(`${start}${work}profile: slurm-builtin`).scheduler.queue).toBe('fifo');
+    expect(resolve(`${start}${work}profile: slurm-builtin`).scheduler.arraysYield).toBe(true);
   });
 
   it('is refused when it runs past the limit on events', () => {

@@ -33,7 +33,13 @@ describe('a bare log', () => {
     expect(startsOf(runBare(file, 'profile=slurm-builtin'))).toEqual(startsOf(runBare(file, 'scheduler.queue=fifo')));
     const backfill = loadScenario(file, { set: ['profile=slurm-backfill'] });
     expect(backfill.scenario.scheduler.queue).toBe('replanning');
-    expect(backfill.notes.join()).toContain('whole machine');
+  });
+
+  it('reserves whole workers only once they are nodes', () => {
+    const takesWhole = (...set) =>
+      loadScenario(file, { set: ['profile=slurm-backfill', ...set] }).scenario.scheduler.backfill.wholeWorkers;
+    expect(takesWhole()).toBe(false);
+    expect(takesWhole('cluster.workers.0.count=4', 'cluster.workers.0.cores=2')).toBe(true);
   });
 
   it('gathers cores from several workers', () => {

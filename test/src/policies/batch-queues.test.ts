@@ -134,11 +134,10 @@ test('conservative gives the room of a cancelled task to those behind it', () =>
   expect(starts({ queue: 'conservative' }, workers(1, 2), tasks).long).toBe(5);
 });
 
-test('the slurm-backfill profile goes by priority, and then by submission', () => {
+test.each(['slurm-backfill', 'slurm-builtin'])('%s goes by priority, and then by submission', (profile) => {
   const tasks = [job('a', 1, 30), job('b', 1, 10, { at: 1 }), job('c', 1, 10, { at: 2 })];
   const urgent = job('urgent', 1, 10, { at: 3, priority: 9000 });
-  const more = { profile: 'slurm-backfill' };
-  expect(starts({}, workers(1), [...tasks, urgent], more)).toEqual({ a: 0, urgent: 30, b: 40, c: 50 });
+  expect(starts({}, workers(1), [...tasks, urgent], { profile })).toEqual({ a: 0, urgent: 30, b: 40, c: 50 });
 });
 
 test('priority holds up the rest behind a task that does not fit, unless it is not strict', () => {
@@ -161,6 +160,33 @@ test('with arraysYield, the rest of an array goes behind what is submitted, and 
   const order = records('move', { to: 'RUNNING' }).map(({ task }) => task);
   expect(order).toEqual(['x-0', 'y-0', 'early', 'x-1', 'late', 'y-1', 'x-2']);
   expect(result.verdict).toBe('ok');
+});
+
+test('with arraysYield under priority, the rest of an array goes only behind those of its own priority', () => {
+  const { records } = run({
+    scheduler: { queue: 'priority', arraysYield: true },
+    cluster: workers(1),
+    workload: [
+      { bag: { name: 'low', count: 2, duration: 10 } },
+      { bag: { name: 'high', count: 2, duration: 10, priority: 5, at: 1 } },
+      ...listed(job('equal', 1, 10, { priority: 5, at: 2 }), job('top', 1, 10, { priority: 9, at: 15 })),
+    ],
+  });
+  const order = records('move', { to: 'RUNNING' }).map(({ task }) => task);
+  expect(order).toEqual(['low-0', 'high-0', 'top', 'equal', 'high-1', 'low-1']);
+});
+
+test('the taskvine profile goes by priority, passes over what does not fit, and returns a failed task', () => {
+  const workload = listed(
+    { id: 'a', duration: 50 },
+    { id: 'bad', duration: 1, fails: 1 },
+    { id: 'wide', duration: 5, at: 5, priority: 9, cores: 2 },
+    { id: 'low', duration: 5, at: 5 },
+    { id: 'high', duration: 5, at: 5, priority: 1 },
+  );
+  const { records, task } = run({ profile: 'taskvine', cluster: workers(1, 2), workload });
+  expect(records('move', { to: 'RUNNING' }).map((move) => move.task)).toEqual(['a', 'bad', 'high', 'low', 'wide']);
+  expect(task('bad')).toMatchObject({ state: 'FAILED', attempts: 1 });
 });
 
 /** Runs the tasks, and counts how often the queue tried one. `changes` replaces members of the offer. */
