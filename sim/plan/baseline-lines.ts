@@ -40,7 +40,10 @@ function thingsToTry({ replays }: Baseline, path: string): string[] {
       failed.some(({ machine }) => machine.from === 'log'),
       'If jobs could not use the whole machine, give an SWF log its usable size with --set workload.0.options.machineCores=N.',
     ],
-    [true, "Model the site's policy, as with --set profile=slurm-backfill or --set scheduler.queue=fifo."],
+    [
+      true,
+      "Model the site's scheduler, as with --set profile=slurm-backfill, profile=taskvine or scheduler.queue=fifo.",
+    ],
     [true, 'Choose a period with no outage or reservation by workload.0.window, and give it a --warm-up.'],
     [true, "To study the policy itself, and not this site, add --baseline ignore. It gives the model's answer."],
   ];
