@@ -77,6 +77,14 @@ function workersInLog(planned: PlannedScenario, contents: ImportedFile): Groups 
   return [{ ...size, price: workersOf(planned.loaded)[0]?.price ?? 0 }];
 }
 
+function groupForPeak(planned: PlannedScenario, logs: readonly Log[], peakCores: number): DataObject {
+  const [group = {}] = workersOf(planned.loaded);
+  const { count, cores } = resized(planned, peakCores);
+  const peakGpus = Math.max(...logs.map(({ contents }) => (isJobLog(contents) ? contents.peakGpus : 0)));
+  const countForGpus = planned.path === FIRST_COUNT && group.gpus ? Math.ceil(peakGpus / Number(group.gpus)) : 0;
+  return { ...group, cores, count: Math.max(count, countForGpus) };
+}
+
 /** A log's run times are those of its own machine, and hold what faults it had. */
 function documentOf({ saved }: LoadedScenario, logs: readonly Log[], workers: Groups): DataObject {
   const { faults: _faults, expect: _expect, cluster, ...rest } = saved as DataObject;
@@ -123,6 +131,5 @@ export function logReplays(planned: PlannedScenario, resolve: (document: DataObj
   if (statedWorkers !== undefined) {
     return [...replays, stated];
   }
-  const group = { ...workersOf(loaded)[0], ...resized(planned, stated.schedule.peakCores) };
-  return [...replays, replay(sizeless, 'peak', [group])];
+  return [...replays, replay(sizeless, 'peak', [groupForPeak(planned, sizeless, stated.schedule.peakCores)])];
 }

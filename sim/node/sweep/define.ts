@@ -100,6 +100,17 @@ function refusePipe({ path }: InputFile): void {
   }
 }
 
+/** A bare log's GPUs are spread over its workers, so a smaller cluster would get larger nodes, and seem to do. */
+function refuseShiftingGpus(axes: readonly GivenAxis[], changes: readonly (readonly Change[])[]): void {
+  const gpusPath = 'cluster.workers.0.gpus';
+  const counts = axes.find(({ path }) => path === 'cluster.workers.0.count');
+  const isVaried = axes.some(({ path }) => `${gpusPath}.`.startsWith(`${path}.`) || /^(variant|workload)\b/.test(path));
+  if (counts !== undefined && !isVaried && changes.flat().some(([path]) => path.join('.') === gpusPath)) {
+    const problem = 'the log does not say how many GPUs a worker has, and its jobs need them';
+    throw new InputError(problem, `Give them with --set ${gpusPath}=N.`, counts.location);
+  }
+}
+
 /** Resolves the scenario at every point, so that any bad value is refused before a run starts. */
 export function defineSweep(
   request: SweepRequest,
@@ -128,6 +139,7 @@ export function defineSweep(
     }
   }
   inputs.forEach(refusePipe);
+  refuseShiftingGpus(request.axes, changes);
   const scenario = first as DataObject;
   const sweep = {
     version: VERSION,

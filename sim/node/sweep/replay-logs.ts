@@ -38,11 +38,16 @@ function plannedScenario(opened: OpenedScenario, request: SweepRequest, logPoint
   const flags = request.set ?? [];
   const ofToday = flags.filter((flag) => pathOfAssignment(flag) === path || !/^cluster\b/.test(pathOfAssignment(flag)));
   const flagged = loadWith(opened, request, flags);
-  const hasLog = flagged !== undefined && flagged.scenario.workload.histories.length > 0;
-  const loaded = hasLog ? flagged : opened.loadData(logPoint, { allowsMisfits: true });
   const written = ofToday.length === flags.length ? flagged : loadWith(opened, request, ofToday);
-  const lacksSize = written === undefined && variesSize(path) && !flags.map(pathOfAssignment).includes(path);
-  return { loaded, path, statedWorkers: lacksSize ? undefined : workersOf((hasLog && written) || loaded) };
+  const atPoint = (): LoadedScenario => opened.loadData(logPoint, { allowsMisfits: true });
+  if (written === undefined && variesSize(path) && !flags.map(pathOfAssignment).includes(path)) {
+    return { loaded: atPoint(), path, statedWorkers: undefined };
+  }
+  if (flagged === undefined || flagged.scenario.workload.histories.length === 0) {
+    const loaded = atPoint();
+    return { loaded, path, statedWorkers: workersOf(loaded) };
+  }
+  return { loaded: flagged, path, statedWorkers: workersOf(written ?? flagged) };
 }
 
 /** Runs each log that has recorded waits on its own machine, under the first seed. `logPoint` is a point with a log. */

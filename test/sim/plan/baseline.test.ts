@@ -28,6 +28,7 @@ const FILES = {
   'queued.swf': swf(2, QUEUED),
   'partial.swf': swf(2, [...QUEUED.slice(0, 2), [0, -1, 3600], [0, -1, 3600]]),
   'too-quick.swf': swf(1, QUEUED),
+  'gpus.csv': `id,submit,wait,runtime,cores,gpus\n${QUEUED.map((job, index) => `${index},${job},1,1\n`).join('')}`,
   'queued.csv': csv(QUEUED),
   'long-waits.csv': csv(apart(36_000)),
 };
@@ -142,6 +143,16 @@ describe("the log's own machine", () => {
     const report = plan('queued.csv', { vary: `${path}=1..4`, more });
     expect(report).toMatchObject({ answer: 4, baseline: exact, machines: [{ from: 'peak', cores: 2 }] });
   });
+});
+
+test("a bare log's workers keep their GPUs at every count", () => {
+  const [vary, cores] = [`${COUNT}=1..4`, ['--set', `${CORES}=8`]];
+  const guessing = clustersim(['plan', 'gpus.csv', '--vary', vary, '--goal', PROMPT, ...cores], {
+    cwd: folderOfLogs(),
+  });
+  expect(guessing).toMatchObject({ status: 2, stderr: expect.stringContaining('--set cluster.workers.0.gpus=N') });
+  const report = plan('gpus.csv', { vary, more: [...cores, '--set', 'cluster.workers.0.gpus=1'] });
+  expect(report).toMatchObject({ answer: 4, machines: [{ from: 'peak', workers: 2 }] });
 });
 
 test('a run states its error, a sweep has the recorded metrics, and a goal on one is refused', () => {
