@@ -3,6 +3,7 @@ import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { formatDuration } from '../text/quantities.js';
 import { RecordKind, reasonCode, type TraceRecord } from '../trace/record.js';
+import { RunningProcesses } from './running-processes.js';
 import type { Violations } from './violations.js';
 
 /** A batch client that ends a computation for this reason admits that it could not stop the jobs. */
@@ -12,6 +13,8 @@ interface StopOrder {
   readonly atUs: number;
   /** By this time the task's processes must have stopped, if no fault is in the way. */
   readonly deadlineUs: number;
+  /** How much of the time up to the deadline is only for a busy manager. */
+  readonly lagUs: number;
   readonly describe: () => string;
 }
 
@@ -21,8 +24,8 @@ interface Overrun {
   readonly worker: WorkerId;
   readonly nowUs: number;
   readonly order: StopOrder;
-  /** Since the last fault's excuse ran out. */
-  readonly pastMendUs: number;
+  /** How far the manager must have lagged, for a correct one to have let it happen. */
+  readonly neededLagUs: number;
 }
 
 /** No process outlives its task's cancel by more than it takes to tell the worker. */
@@ -31,12 +34,14 @@ export class CancelRule {
   /** Of those that a busy manager might excuse. */
   private worstInDoubt: Overrun | undefined = undefined;
   private readonly orders: Map<TaskId, StopOrder> = new Map();
+  private readonly running: RunningProcesses;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly violations: Violations,
   ) {
     const { trace, computations } = ledger;
+    this.running = new RunningProcesses(ledger.tasks.count);
     trace.on(RecordKind.CancelRequested, (record) => this.requested(record));
     trace.onCode(RecordKind.Move, TaskState.CANCELLED, (record) => this.ended(record));
     trace.onCode(RecordKind.Move, TaskState.FAILED, (record) => {
@@ -60,7 +65,12 @@ export class CancelRule {
     return Math.min(excusedUntilUs, this.lastGraceEndUs + facts.patienceUs) + facts.managerLagUs;
   }
 
+  processStarted(record: TraceRecord): void {
+    this.running.started(record.task, record.host);
+  }
+
   processEnded(record: TraceRecord): void {
+    this.running.ended(record.task, record.host);
     if (this.orders.size > 0) {
       this.check(record.task, record.host, record.timeUs);
     }
@@ -71,7 +81,8 @@ export class CancelRule {
     const { facts, computations, tasks } = this.ledger;
     if (computations.jobsOf(task) === undefined && tasks.submitUs.get(task) !== NONE) {
       const describe = (): string => `Its cancel was requested at ${formatDuration(timeUs)}`;
-      this.order(task, { atUs: timeUs, deadlineUs: timeUs + facts.managerLagUs + facts.cancelGraceUs, describe });
+      const lagUs = facts.managerLagUs;
+      this.order(task, { atUs: timeUs, deadlineUs: timeUs + lagUs + facts.cancelGraceUs, lagUs, describe });
     }
   }
 
@@ -80,10 +91,11 @@ export class CancelRule {
     const jobs = computations.jobsOf(task);
     const subject = jobs === undefined ? 'It' : `Its computation ${names.task(task)}`;
     const describe = (): string => `${subject} was counted ${TaskState[state]} at ${formatDuration(timeUs)}`;
-    const deadlineUs = timeUs + facts.cancelGraceUs + (jobs === undefined ? 0 : facts.managerLagUs);
+    const lagUs = jobs === undefined ? 0 : facts.managerLagUs;
+    const deadlineUs = timeUs + facts.cancelGraceUs + lagUs;
     this.lastGraceEndUs = Math.max(this.lastGraceEndUs, timeUs + facts.cancelGraceUs + 1);
     for (const stopped of jobs ?? [task]) {
-      this.order(stopped, { atUs: timeUs, deadlineUs, describe });
+      this.order(stopped, { atUs: timeUs, deadlineUs, lagUs, describe });
     }
   }
 
@@ -93,14 +105,10 @@ export class CancelRule {
     }
   }
 
-  /** The ledger knows only each task's last worker, so another attempt or part on one that is out of reach excuses it. */
   private checkStillRunning(nowUs: number): void {
-    const { tasks, facts, workers } = this.ledger;
-    const mayBeElsewhere = facts.workers.some((_, worker) => workers.status(worker).wasDisturbed);
     for (const task of this.orders.keys()) {
-      const hadOtherWorkers = tasks.summary(task).attempts > 1 || this.ledger.spec(task).workers !== 1;
-      if (tasks.processCounts.get(task) > 0 && !(mayBeElsewhere && hadOtherWorkers)) {
-        this.check(task, tasks.workers.get(task), nowUs);
+      for (const worker of this.running.workersOf(task)) {
+        this.check(task, worker, nowUs);
       }
     }
   }
@@ -109,20 +117,22 @@ export class CancelRule {
     const { facts, workers } = this.ledger;
     const order = this.orders.get(task);
     const { mendedAtUs, isPaused, isReachable } = workers.status(worker);
-    if (order === undefined || nowUs <= order.deadlineUs || isPaused || !isReachable) {
+    if (order === undefined || nowUs <= order.deadlineUs - order.lagUs || isPaused || !isReachable) {
       return;
     }
-    const overrun = { task, worker, nowUs, order, pastMendUs: mendedAtUs === NONE ? Infinity : nowUs - mendedAtUs };
-    if (overrun.pastMendUs > facts.managerLagUs) {
+    const pastGraceUs = nowUs > order.deadlineUs ? Infinity : nowUs - (order.deadlineUs - order.lagUs);
+    const pastFaultUs = mendedAtUs === NONE ? Infinity : nowUs - mendedAtUs;
+    const overrun = { task, worker, nowUs, order, neededLagUs: Math.min(pastGraceUs, pastFaultUs) };
+    if (overrun.neededLagUs > facts.managerLagUs) {
       this.report(overrun);
-    } else if (overrun.pastMendUs > (this.worstInDoubt?.pastMendUs ?? 0)) {
+    } else if (overrun.neededLagUs > (this.worstInDoubt?.neededLagUs ?? 0)) {
       this.worstInDoubt = overrun;
     }
   }
 
   /** A manager cannot lag by more than all the time that it was busy, which is known only at the end. */
   private settleDoubt(): void {
-    if (this.worstInDoubt !== undefined && this.worstInDoubt.pastMendUs > this.ledger.samples.totalBusyUs) {
+    if (this.worstInDoubt !== undefined && this.worstInDoubt.neededLagUs > this.ledger.samples.totalBusyUs) {
       this.report(this.worstInDoubt);
     }
   }

@@ -1,26 +1,23 @@
 import { NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
 import { WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
 import { hasFeatures, type TaskSpec } from '../../src/protocol/task.js';
-import { IntColumn, NumberColumn } from '../../src/support/columns.js';
+import { IntColumn } from '../../src/support/columns.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { formatBytes } from '../text/quantities.js';
-import { FILE_EVENTS, RecordKind, type TraceRecord } from '../trace/record.js';
+import { RecordKind, type TraceRecord } from '../trace/record.js';
 import { messageCode } from '../trace/recorders.js';
 import { LoadTable } from './load-table.js';
 import type { Violations } from './violations.js';
 
-const STORED = FILE_EVENTS.indexOf('stored');
 const DISPATCH = messageCode('dispatch');
 const RESULT = messageCode('result');
 const KILL = messageCode('kill');
 
-/** No worker is given, runs or stores more than it has, nor a task whose features it lacks. */
+/** No worker is given or runs more than it has, nor a task whose features it lacks. */
 export class CapacityRules {
   /** What the manager has sent, and has not seen end, killed or given up with its worker. */
   private readonly sent: LoadTable;
   private readonly running: LoadTable;
   private readonly sentCoresByAttempt: IntColumn;
-  private readonly storedBytes: NumberColumn = new NumberColumn();
   /** For each worker, the attempts up to this one went when the manager gave it up. */
   private readonly lastWrittenOff: IntColumn = new IntColumn(NONE);
   private lastSentAttempt: number = NONE;
@@ -35,7 +32,6 @@ export class CapacityRules {
     this.running = new LoadTable(capacities);
     this.sentCoresByAttempt = new IntColumn(0, facts.workload.taskCount);
     trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
-    trace.on(RecordKind.File, (record) => this.fileChanged(record));
   }
 
   readonly messageSent = (record: TraceRecord): void => {
@@ -98,22 +94,6 @@ export class CapacityRules {
     if (belief === 'closed' || belief === 'silent') {
       this.sent.clear(host);
       this.lastWrittenOff.set(host, this.lastSentAttempt);
-    }
-  }
-
-  /** Where messages went astray, a worker may hold files that no manager could know of. */
-  private fileChanged({ host, file, code, timeUs }: TraceRecord): void {
-    const { facts, workers, names } = this.ledger;
-    const diskBytes = facts.workers[host]?.capacity.diskBytes ?? Infinity;
-    if (diskBytes === Infinity) {
-      return;
-    }
-    const storedBytes =
-      this.storedBytes.get(host) + (code === STORED ? 1 : -1) * (facts.workload.files[file]?.bytes ?? 0);
-    this.storedBytes.set(host, storedBytes);
-    if (code === STORED && storedBytes > diskBytes && !workers.status(host).wasDisturbed) {
-      const stored = `${names.host(host)} stores ${formatBytes(storedBytes)} on a disk of ${formatBytes(diskBytes)}`;
-      this.violations.report('overcommitted', NONE, timeUs, `With ${names.file(file)}, ${stored}.`);
     }
   }
 }

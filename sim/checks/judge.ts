@@ -5,6 +5,7 @@ import { RecordKind } from '../trace/record.js';
 import { CancelRule } from './cancel-rule.js';
 import { CapacityRules } from './capacity-rules.js';
 import { findDecay } from './decay.js';
+import { DiskRule } from './disk-rule.js';
 import { FailedTasksCheck } from './failed-tasks.js';
 import type { Ending } from './finding.js';
 import { findLeaks } from './leak.js';
@@ -37,6 +38,7 @@ export class Judge {
     } else {
       this.rules = {
         capacity: new CapacityRules(ledger, violations),
+        disk: new DiskRule(ledger, violations),
         order: new OrderRules(ledger, violations),
         once: new OnceRule(ledger, violations),
         cancel: new CancelRule(ledger, violations),

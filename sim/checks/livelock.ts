@@ -16,6 +16,7 @@ interface Laps {
   readonly task: TaskId;
   /** Laps that used up no retry budget, and so could go on for ever. */
   uncounted: number;
+  counted: number;
   sinceProgress: number;
   endedTasksAtLastLap: number;
   readonly triesLeftByReason: Map<number, number>;
@@ -43,6 +44,14 @@ export class LivelockCheck {
       this.lapped(record);
     } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {
       this.rebuilds.rebuildBegan(record);
+    }
+  }
+
+  /** A scheduler need not report the READY between two attempts. Beside a running process, it is a speculative copy. */
+  sentAgain(record: TraceRecord): void {
+    const { tasks, facts } = this.ledger;
+    if (!facts.isFromLog && tasks.processCounts.get(record.task) === 0) {
+      this.lapped(record);
     }
   }
 
@@ -120,7 +129,8 @@ export class LivelockCheck {
   private lapped({ task, timeUs, host, detail: from, reason, value: triesLeft }: TraceRecord): void {
     const laps = getOrCreate(this.byTask, task, () => newLaps(task));
     const isCounted = triesLeft >= 0 && triesLeft < (laps.triesLeftByReason.get(reason) ?? Infinity);
-    if (isCounted) {
+    // A budget that no run could use up is as good as none.
+    if (isCounted && Math.min(++laps.counted, triesLeft) <= LAPS_TO_GIVE_UP) {
       laps.triesLeftByReason.set(reason, triesLeft);
       return;
     }
@@ -205,6 +215,7 @@ function newLaps(task: TaskId): Laps {
   return {
     task,
     uncounted: 0,
+    counted: 0,
     sinceProgress: 0,
     endedTasksAtLastLap: 0,
     triesLeftByReason: new Map(),

@@ -14,15 +14,16 @@ function wasSubmittedBefore({ submitUs }: TaskLedger, task: TaskId, other: TaskI
   return (submitUs.get(task) - submitUs.get(other) || task - other) < 0;
 }
 
-/** The first-submitted task that is ready, never started, and could run. */
+/** The first-submitted task that is ready and could run. */
 function longestWaiting(ledger: Ledger): TaskId | undefined {
   const tasks = ledger.tasks;
   const feasibility = new Feasibility(ledger);
   let oldest: TaskId | undefined;
   for (const task of tasks.unfinished()) {
-    const isWaiting = task < tasks.count && tasks.state(task) === TaskState.READY && tasks.workers.get(task) === NONE;
+    const isWaiting =
+      task < tasks.count && tasks.state(task) === TaskState.READY && tasks.reason(task) !== 'input-lost';
     const isOlder = oldest === undefined || wasSubmittedBefore(tasks, task, oldest);
-    if (isWaiting && isOlder && tasks.reason(task) === 'none' && feasibility.prospectOf(task) === 'could-run') {
+    if (isWaiting && isOlder && feasibility.prospectOf(task) === 'could-run') {
       oldest = task;
     }
   }
@@ -31,12 +32,14 @@ function longestWaiting(ledger: Ledger): TaskId | undefined {
 
 /** For a run that a limit cut short: finds a task that is first in line, and that later ones keep passing. */
 export function findStarvation(ledger: Ledger, nowUs: number): Finding | undefined {
-  const { tasks, names } = ledger;
+  const { tasks, workers, names } = ledger;
   const starved = longestWaiting(ledger);
   if (starved === undefined) {
     return undefined;
   }
-  let firstInLineUs = tasks.eligibleUs.get(starved);
+  const readyUs = tasks.readySinceUs(starved);
+  // The worker that it was held for may have come only just now.
+  let firstInLineUs = tasks.reason(starved) === 'no-worker' ? Math.max(readyUs, workers.lastArrivalUs) : readyUs;
   let longestRunUs = tasks.longestRunUs;
   for (let task = 0; task < tasks.count; task++) {
     const isRunning = tasks.state(task) === TaskState.RUNNING;
@@ -54,7 +57,7 @@ export function findStarvation(ledger: Ledger, nowUs: number): Finding | undefin
     return undefined;
   }
   const name = names.task(starved);
-  const waited = formatDuration(nowUs - tasks.eligibleUs.get(starved));
+  const waited = formatDuration(nowUs - readyUs);
   return {
     kind: 'starvation',
     message: `${name} has been READY for ${waited}, while ${counted(passers, 'later task')} passed it.`,

@@ -4,6 +4,7 @@ import type { Auditor } from '../trace/auditor.js';
 import type { TraceRecord } from '../trace/record.js';
 import type { CancelRule } from './cancel-rule.js';
 import type { CapacityRules } from './capacity-rules.js';
+import type { DiskRule } from './disk-rule.js';
 import type { LivelockCheck } from './livelock.js';
 import type { OnceRule } from './once-rule.js';
 import type { OrderRules } from './order-rules.js';
@@ -11,6 +12,7 @@ import type { OrderRules } from './order-rules.js';
 /** The rules that compare what the scheduler did with the truth. */
 export interface SafetyRules {
   readonly capacity: CapacityRules;
+  readonly disk: DiskRule;
   readonly order: OrderRules;
   readonly once: OnceRule;
   readonly cancel: CancelRule;
@@ -35,6 +37,8 @@ export class TaskAudit implements Auditor {
       this.livelock.madeReady(record);
     } else if (record.code === TaskState.DONE) {
       this.rules?.order.countedDone(record);
+    } else if (record.code === TaskState.RUNNING && record.detail > TaskState.READY) {
+      this.livelock.sentAgain(record);
     }
   };
 
@@ -50,6 +54,7 @@ export class TaskAudit implements Auditor {
       rules.capacity.processStarted(record, spec);
       rules.order.processStarted(record, spec);
       rules.once.processStarted(record);
+      rules.cancel.processStarted(record);
     }
   };
 

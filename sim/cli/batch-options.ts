@@ -66,5 +66,5 @@ export const WARM_UP = {
   type: 'string',
   requiresArg: true,
   coerce: nonEmpty('--warm-up'),
-  describe: "Leave what comes before this time on the run's clock out of the figures",
+  describe: 'Leave this much time, from the first submission, out of the figures',
 } as const;

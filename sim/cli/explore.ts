@@ -1,11 +1,12 @@
 import type { FailureCase } from '../explore/failure-case.js';
 import { subjectOf } from '../explore/report.js';
 import { seedsOfShard } from '../explore/search-shard.js';
-import { parseKinds } from '../explore/storm/storm.js';
+import { kindsFor, parseKinds } from '../explore/storm/storm.js';
 import { takeSurvey } from '../explore/survey.js';
 import type { Tally } from '../explore/tally.js';
 import { terrainOf } from '../explore/terrain.js';
 import type { DataObject } from '../input/data-document.js';
+import { InputError } from '../input/input-error.js';
 import { prepareFolder } from '../node/explore/case-folder.js';
 import {
   openSearchPool,
@@ -86,11 +87,16 @@ export async function explore(given: ExploreArguments): Promise<void> {
     prepareFolder(out);
   }
   const survey = takeSurvey(scenario, runToEnd);
+  const terrain = terrainOf(scenario, survey);
+  if (kinds.length > 0 && kindsFor(terrain, kinds).length === 0) {
+    const problem = `this scenario has nothing for --faults ${kinds.join(',')} to act on`;
+    throw new InputError(problem, 'Name other kinds, or write --faults none.');
+  }
   const seeds = seedsOfShard(extent, shard ?? WHOLE);
   const threads = Math.max(1, Math.min(jobs, seeds.last - seeds.first + 1));
   const pool = await openSearchPool(request, opened, { ...question, survey }, threads);
   const [tally, cases] = await searchAndShrink(pool, { ...extent, ...seeds });
-  const subject = subjectOf(terrainOf(scenario, survey), firstSeed);
+  const subject = subjectOf(terrain, firstSeed);
   const outcome = { subject, tally, cases, stopsAtFailure, schedulerCommand };
   if (shard === undefined || out === undefined) {
     return reportSearch(outcome, given);

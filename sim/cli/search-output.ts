@@ -1,6 +1,7 @@
 import { type CasePaths, type SearchReport, searchReport } from '../explore/report.js';
-import { type CommandLine, searchReportLines } from '../explore/report-lines.js';
+import { type CommandLine, describeDoubt, searchReportLines } from '../explore/report-lines.js';
 import type { SearchOutcome } from '../explore/search-shard.js';
+import { hasPassed } from '../explore/tally.js';
 import { prepareFolder, temporaryFolder, writeCases } from '../node/explore/case-folder.js';
 import { describeShard, type Shard } from '../sweep/shard.js';
 import { counted } from '../text/quantities.js';
@@ -30,7 +31,7 @@ function saveSearch({ subject, tally, cases, schedulerCommand }: SearchOutcome, 
 export function reportSearch(outcome: SearchOutcome, { json, out }: Destination): void {
   const folder = out ?? (outcome.cases.length > 0 ? temporaryFolder() : undefined);
   const report = saveSearch(outcome, folder);
-  setOutcome(report.failures.length === 0);
+  setOutcome(report.passed);
   if (json) {
     printJson(report);
   } else {
@@ -42,15 +43,23 @@ export function reportSearch(outcome: SearchOutcome, { json, out }: Destination)
 }
 
 export function reportSearchShard({ subject, tally }: SearchOutcome, shard: Shard, { json, out }: Destination): void {
-  const { runs, failures } = tally;
-  setOutcome(failures.length === 0);
+  const { runs, inconclusive, failures } = tally;
+  setOutcome(hasPassed(tally));
   if (json) {
-    printJson({ name: subject.name, variant: subject.variant, shard, runs, failures });
+    printJson({
+      name: subject.name,
+      variant: subject.variant,
+      shard,
+      passed: hasPassed(tally),
+      runs,
+      inconclusive,
+      failures,
+    });
     return;
   }
   const found = counted(failures.length, 'kind of failure', 'kinds of failure');
   printLines([
-    `${subject.name}, shard ${describeShard(shard)}: ${found} in ${counted(runs, 'run')}`,
+    `${subject.name}, shard ${describeShard(shard)}: ${found} in ${counted(runs, 'run')}${describeDoubt(tally)}`,
     ...failures.map(({ cause, seeds }) => `  ${cause}, in ${counted(seeds.length, 'seed')}`),
     '',
     `The shard is in ${out}. Join all the shards with "clustersim merge".`,

@@ -21,6 +21,22 @@ const UNLIMITED: EngineLimits = { timeUs: Number.MAX_SAFE_INTEGER, events: Infin
 /** Cancelled events are skipped when their time comes, and swept out once they outnumber the rest by this many. */
 const CANCELLED_SLACK = 1024;
 
+/** A machine's timer that has been put off. */
+interface SlowedTimer {
+  readonly dueUs: number;
+  readonly periodUs: number;
+  readonly fire: () => void;
+}
+
+function fireSlowed({ fire }: SlowedTimer): void {
+  fire();
+}
+
+/** The first time from `fromUs` on at which it would have fired, had it been set again at each period. */
+function nextBeatUs({ dueUs, periodUs }: SlowedTimer, fromUs: number): number {
+  return dueUs + Math.max(0, Math.ceil((fromUs - dueUs) / periodUs)) * periodUs;
+}
+
 /** A virtual clock in whole microseconds, and the events that move it. It knows nothing of clusters. */
 export class Engine {
   nowUs: number = 0;
@@ -36,8 +52,21 @@ export class Engine {
   private cancelledCount: number = 0;
   private eventsThisInstant: number = 0;
   private eventsLeft: number = 0;
+  private leastTimerDelayUs: number = 0;
+  /** Some have fired or been cancelled since. */
+  private readonly slowedTimers: Map<EventHandle, SlowedTimer> = new Map();
 
-  constructor(private readonly limits: EngineLimits = UNLIMITED) {}
+  constructor(private limits: EngineLimits = UNLIMITED) {}
+
+  /** Puts the limits off by so much time, and so many events. */
+  extendLimits(timeUs: number, events: number): void {
+    const { limits } = this;
+    this.limits = {
+      timeUs: Math.min(limits.timeUs + timeUs, UNLIMITED.timeUs),
+      events: limits.events + events,
+      eventsPerInstant: limits.eventsPerInstant,
+    };
+  }
 
   /** Events at one time run in the order in which they were scheduled. Pass a lasting handler, not a new closure. */
   readonly at = <Payload>(timeUs: number, handler: Handler<Payload>, payload: Payload): EventHandle => {
@@ -61,6 +90,37 @@ export class Engine {
 
   after<Payload>(delayUs: number, handler: Handler<Payload>, payload: Payload): EventHandle {
     return this.at(this.nowUs + delayUs, handler, payload);
+  }
+
+  /** Like `at`, for the timer of a machine, which may be a poll. */
+  timer<Payload>(dueUs: number, handler: Handler<Payload>, payload: Payload): EventHandle {
+    const periodUs = dueUs - this.nowUs;
+    if (periodUs >= this.leastTimerDelayUs || periodUs === 0) {
+      return this.at(dueUs, handler, payload);
+    }
+    const timer = { dueUs, periodUs, fire: (): void => handler(payload) };
+    const event = this.at(nextBeatUs(timer, this.nowUs + this.leastTimerDelayUs), fireSlowed, timer);
+    this.slowedTimers.set(event, timer);
+    return event;
+  }
+
+  /** Timers that are set from now on wait at least so long. */
+  slowTimers(leastDelayUs: number): void {
+    this.leastTimerDelayUs = leastDelayUs;
+  }
+
+  /** Ends that, and brings each timer that was put off back to its next beat. */
+  restoreTimers(): void {
+    this.leastTimerDelayUs = 0;
+    if (this.slowedTimers.size === 0) {
+      return;
+    }
+    const pending = new Map([...this.slowedTimers].filter(([event, timer]) => this.payloads[event] === timer));
+    this.slowedTimers.clear();
+    this.queue.retain((event) => !pending.has(event));
+    for (const [event, timer] of pending) {
+      this.queue.push(nextBeatUs(timer, this.nowUs), this.scheduledCount++, event);
+    }
   }
 
   /** Runs once no ordinary event remains at this instant, those scheduled meanwhile included. */

@@ -27,6 +27,9 @@ const WORK_PER_RUN = 500;
 const WORK_PER_TASK = 10;
 const WORK_PER_HUNG_MS = 300;
 
+/** A candidate that is stuck shows it in a few thousand events. The smallest is then run as any other scenario is. */
+const HURRIED: Partial<Scenario['limits']> = { polling: 'hurried', instantEvents: 5000 };
+
 const WORDS_IN_NAME = 8;
 const LONGEST_NAME = 80;
 
@@ -41,19 +44,25 @@ export function failureCase(
   const asCase = (document: unknown, result: RunResult, shrinking: Shrinking): FailureCase => {
     return { group, document, result, shrinking, workers: load(document).cluster.workers.length };
   };
+  const showsCause = (result: RunResult): boolean => failuresOf(result).map(causeOf).includes(group.cause);
   const document = explorer.documentFor(firstSeed(group), group.kind);
   const again = runner.run(new Simulation(load(document)));
-  if (group.cause === NONDETERMINISM || !failuresOf(again).map(causeOf).includes(group.cause)) {
+  if (group.cause === NONDETERMINISM || !showsCause(again)) {
     return asCase(document, again, 'skipped');
   }
   let work = 0;
   let shrinking: Shrinking = 'finished';
+  let wasHurried = false;
   const shrunk = shrink({
     document,
     cause: group.cause,
-    load,
+    load: (candidate): Scenario => {
+      const scenario = load(candidate);
+      return { ...scenario, limits: { ...scenario.limits, ...HURRIED } };
+    },
     run: (simulation): RunResult => {
       const result = runner.run(simulation);
+      wasHurried ||= simulation.idleEvents.hasSlowedTimers || result.stoppedBy === 'instant-limit';
       work += WORK_PER_RUN + WORK_PER_TASK * simulation.taskCount + simulation.eventCount;
       work += result.findings.some(isHang) ? WORK_PER_HUNG_MS * (simulation.foreignCalls?.timeoutMs ?? 0) : 0;
       return result;
@@ -67,7 +76,8 @@ export function failureCase(
       return shrinking !== 'finished';
     },
   });
-  return asCase(shrunk.document, shrunk.result, shrinking);
+  const result = wasHurried ? runner.run(new Simulation(load(shrunk.document))) : shrunk.result;
+  return showsCause(result) ? asCase(shrunk.document, result, shrinking) : asCase(document, again, 'out-of-work');
 }
 
 export function caseName({ group }: FailureCase): string {

@@ -3,11 +3,15 @@ import { counted, formatCount, formatNumber, listSome } from '../text/quantities
 import { isHang, NONDETERMINISM } from './explorer.js';
 import type { Shrinking } from './failure-case.js';
 import type { FailureReport, SearchReport } from './report.js';
+import { judgedTooLittle, type Tally } from './tally.js';
 
 /** Makes a line that the user can paste. `run` also gets the flags that a scenario file cannot hold. */
 export type CommandLine = (command: 'run' | 'diff', words: readonly string[]) => string;
 
 const SEEDS_SHOWN = 5;
+const TOO_LITTLE_JUDGED =
+  'Those runs reached a limit with work under way. Raise limits.time or limits.events if the scenario sets them; ' +
+  'otherwise look for retries that go on for very long.';
 
 const SHRINKING_LEADS: Readonly<Record<Shrinking, string>> = {
   finished: 'Shrunk to',
@@ -44,12 +48,27 @@ function failureLines(failure: FailureReport, { runs, reruns }: SearchReport, co
   ];
 }
 
-function coverageLines({ verdicts, reruns, failures, situations, unreached }: SearchReport): string[] {
-  const counts = Object.entries(verdicts).sort(([, a], [, b]) => b - a);
+function verdictLines({ verdicts, failedTasks, cancelledTasks }: SearchReport): string[] {
+  const phrases = Object.entries(verdicts)
+    .sort(([, a], [, b]) => b - a)
+    .map(([verdict, runs]) => {
+      const [failed = 0, cancelled = 0] = [failedTasks[verdict], cancelledTasks[verdict]];
+      const undone = ` (${counted(failed, 'task')} failed, ${formatCount(cancelled)} cancelled)`;
+      return `${formatCount(runs)} ${verdict}${failed + cancelled === 0 ? '' : undone}`;
+    });
+  return wrap(`Verdicts: ${phrases.join(', ')}.`);
+}
+
+/** What follows the count of failures in a search's first line. */
+export function describeDoubt(tally: Pick<Tally, 'runs' | 'inconclusive'>): string {
+  const doubt = tally.inconclusive === 0 ? '' : `; ${counted(tally.inconclusive, 'run')} ended inconclusive`;
+  return judgedTooLittle(tally) ? `${doubt}, too many for the search to pass` : doubt;
+}
+
+function coverageLines({ reruns, failures, situations, unreached }: SearchReport): string[] {
   const isDeterministic = failures.every(({ cause }) => cause !== NONDETERMINISM);
   const total = Object.keys(situations).length;
   return [
-    ...wrap(`Verdicts: ${counts.map(([verdict, count]) => `${formatCount(count)} ${verdict}`).join(', ')}.`),
     ...(isDeterministic && reruns > 0
       ? [`Determinism: a second run of ${counted(reruns, 'seed')} gave the same trace.`]
       : []),
@@ -59,9 +78,8 @@ function coverageLines({ verdicts, reruns, failures, situations, unreached }: Se
 }
 
 export function searchReportLines(report: SearchReport, commandLine: CommandLine): string[] {
-  const { name, variant, seeds, runs, failures, verdicts } = report;
-  const { inconclusive = 0 } = verdicts;
-  const doubt = inconclusive > 0 ? `; ${counted(inconclusive, 'run')} ended inconclusive` : '';
+  const { name, variant, seeds, runs, failures } = report;
+  const doubt = describeDoubt(report);
   const outcome =
     failures.length === 0 ? 'no failure' : counted(failures.length, 'kind of failure', 'kinds of failure');
   const title = variant === null ? name : `${name} (${variant})`;
@@ -69,6 +87,8 @@ export function searchReportLines(report: SearchReport, commandLine: CommandLine
     ...wrap(`${title}: ${outcome} in ${counted(runs, 'run')}, seeds ${seeds.first}..${seeds.last}${doubt}`),
     '',
     ...failures.flatMap((failure) => failureLines(failure, report, commandLine)),
+    ...(judgedTooLittle(report) ? [...wrap(TOO_LITTLE_JUDGED), ''] : []),
+    ...verdictLines(report),
     ...coverageLines(report),
   ];
 }

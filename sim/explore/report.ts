@@ -3,7 +3,7 @@ import { causeOf, failuresOf } from './cause.js';
 import type { SeedRange } from './explorer.js';
 import type { FailureCase, Shrinking } from './failure-case.js';
 import { situationNames } from './situations.js';
-import type { Counts, FailureKind, Tally } from './tally.js';
+import { type Counts, type FailureKind, hasPassed, type Tally } from './tally.js';
 import type { Terrain } from './terrain.js';
 
 export const REPORT_FORMAT = 'clustersim-explore';
@@ -33,11 +33,16 @@ export interface SearchReport {
   readonly version: string;
   readonly name: string;
   readonly variant: string | null;
+  readonly passed: boolean;
   readonly seeds: SeedRange;
   readonly runs: number;
   readonly reruns: number;
   readonly failures: readonly FailureReport[];
   readonly verdicts: Counts;
+  /** By the verdict of their runs. */
+  readonly failedTasks: Counts;
+  readonly cancelledTasks: Counts;
+  readonly inconclusive: number;
   readonly faults: Counts;
   readonly situations: Counts;
   readonly unreached: readonly string[];
@@ -70,7 +75,7 @@ export function searchReport(
   cases: readonly FailureCase[],
   paths: readonly CasePaths[],
 ): SearchReport {
-  const { runs, reruns, verdicts, faults } = tally;
+  const { runs, reruns, verdicts, failedTasks, cancelledTasks, inconclusive, faults } = tally;
   const { firstSeed: first, situationNames: names } = subject;
   return {
     format: REPORT_FORMAT,
@@ -78,11 +83,15 @@ export function searchReport(
     version: VERSION,
     name: subject.name,
     variant: subject.variant,
+    passed: hasPassed(tally),
     seeds: { first, last: first + runs - 1 },
     runs,
     reruns,
     failures: cases.map((found, index) => failureReport(found, paths[index] as CasePaths, runs)),
     verdicts,
+    failedTasks,
+    cancelledTasks,
+    inconclusive,
     faults,
     situations: Object.fromEntries(names.map((name) => [name, tally.situations[name] ?? 0])),
     unreached: names.filter((name) => tally.situations[name] === undefined),

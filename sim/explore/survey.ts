@@ -11,7 +11,7 @@ export interface Survey {
   /** From the first submission to the last success. What follows is the tail of a run that is stuck. */
   readonly lengthUs: number;
   readonly meanProcessUs: number;
-  /** Up to that success. */
+  /** Up to that success. Where polls make more events than there are records, it is those that the limit counts. */
   readonly records: number;
   /** How often each event that can set a fault off occurred. */
   readonly events: Readonly<Record<string, number>>;
@@ -42,7 +42,7 @@ export function takeSurvey(scenario: Scenario, run: (simulation: Simulation) => 
   trace.on(RecordKind.ProcessEnded, ({ timeUs, reason, value: ranUs }) => {
     if (reason === SUCCESS_CODE) {
       lastEndUs = timeUs;
-      usefulRecords = records;
+      usefulRecords = Math.max(records, simulation.eventCount - simulation.idleEvents.total);
     }
     processUs += ranUs;
   });

@@ -22,6 +22,11 @@ export interface Tally {
   readonly reruns: number;
   /** Runs by verdict. */
   readonly verdicts: Counts;
+  /** Tasks, by the verdict of their runs. */
+  readonly failedTasks: Counts;
+  readonly cancelledTasks: Counts;
+  /** Runs that a limit cut short with no failure to show. Their verdict may be `tasks-failed`. */
+  readonly inconclusive: number;
   /** Runs in which a fault of each kind fired. */
   readonly faults: Counts;
   /** Runs that reached each rare situation. */
@@ -40,6 +45,17 @@ function sumCounts(all: readonly Counts[]): Counts {
     sums.set(name, (sums.get(name) ?? 0) + count);
   }
   return Object.fromEntries([...sums].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** A fault can leave a sound scheduler very slow now and then. More often, the search has judged too little. */
+const RUNS_PER_INCONCLUSIVE = 50;
+
+export function judgedTooLittle({ runs, inconclusive }: Pick<Tally, 'runs' | 'inconclusive'>): boolean {
+  return inconclusive * RUNS_PER_INCONCLUSIVE > runs;
+}
+
+export function hasPassed(tally: Tally): boolean {
+  return tally.failures.length === 0 && !judgedTooLittle(tally);
 }
 
 export function firstSeed({ seeds }: FailureGroup): number {
@@ -66,6 +82,9 @@ export function mergeTallies(tallies: readonly Tally[]): Tally {
     runs: tallies.reduce((sum, { runs }) => sum + runs, 0),
     reruns: tallies.reduce((sum, { reruns }) => sum + reruns, 0),
     verdicts: sumCounts(tallies.map(({ verdicts }) => verdicts)),
+    failedTasks: sumCounts(tallies.map(({ failedTasks }) => failedTasks)),
+    cancelledTasks: sumCounts(tallies.map(({ cancelledTasks }) => cancelledTasks)),
+    inconclusive: tallies.reduce((sum, { inconclusive }) => sum + inconclusive, 0),
     faults: sumCounts(tallies.map(({ faults }) => faults)),
     situations: sumCounts(tallies.map(({ situations }) => situations)),
     failures: mergeFailures(tallies.flatMap(({ failures }) => failures)),

@@ -1,15 +1,22 @@
 import type { WorkerId } from '../../src/protocol/ids.js';
+import { getOrCreate } from '../../src/support/maps.js';
 import { toHours } from '../text/quantities.js';
 import { RecordKind, type TraceRecord, WORKER_EVENTS } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import type { RunFacts } from './facts.js';
 import type { Period } from './period.js';
 
+/** The workers of one price. Whole microseconds are summed, so that rounding does not build up. */
+interface Account {
+  workers: number;
+  paidUs: number;
+  paidUntilUs: number;
+}
+
 /** A worker is paid for from when it is asked for, or comes up, until it exits or is released. A crash ends nothing. */
 export class Bill {
-  private readonly openSinceUs: Map<WorkerId, number> = new Map();
-  /** Whole microseconds are summed for each price, so that rounding does not build up. */
-  private readonly closedUsByPrice: Map<number, number> = new Map();
+  private readonly paidWorkers: Set<WorkerId> = new Set();
+  private readonly accountsByPrice: Map<number, Account> = new Map();
 
   constructor(
     trace: Trace,
@@ -20,13 +27,10 @@ export class Bill {
   }
 
   totalsAt(nowUs: number): { workerHours: number; cost: number } {
-    const usByPrice = new Map(this.closedUsByPrice);
-    for (const worker of this.openSinceUs.keys()) {
-      this.charge(usByPrice, worker, nowUs);
-    }
     let paidUs = 0;
     let cost = 0;
-    for (const [price, timeUs] of usByPrice) {
+    for (const [price, account] of this.accountsByPrice) {
+      const timeUs = this.paidUsAt(account, nowUs);
       paidUs += timeUs;
       cost += price * toHours(timeUs);
     }
@@ -35,18 +39,18 @@ export class Bill {
 
   private changed({ host, code, timeUs }: TraceRecord): void {
     const event = WORKER_EVENTS[code];
-    const isOpen = this.openSinceUs.has(host);
-    if (!isOpen && (event === 'requested' || event === 'up')) {
-      this.openSinceUs.set(host, timeUs);
-    } else if (isOpen && (event === 'exited' || event === 'released')) {
-      this.charge(this.closedUsByPrice, host, timeUs);
-      this.openSinceUs.delete(host);
+    const isPaid = this.paidWorkers.has(host);
+    if (isPaid ? event === 'exited' || event === 'released' : event === 'requested' || event === 'up') {
+      const price = this.workers[host]?.pricePerHour ?? 0;
+      const account = getOrCreate(this.accountsByPrice, price, () => ({ workers: 0, paidUs: 0, paidUntilUs: 0 }));
+      account.paidUs = this.paidUsAt(account, timeUs);
+      account.paidUntilUs = timeUs;
+      account.workers += isPaid ? -1 : 1;
+      this.paidWorkers[isPaid ? 'delete' : 'add'](host);
     }
   }
 
-  private charge(usByPrice: Map<number, number>, worker: WorkerId, nowUs: number): void {
-    const price = this.workers[worker]?.pricePerHour ?? 0;
-    const timeUs = this.period.overlapUs(this.openSinceUs.get(worker) as number, nowUs);
-    usByPrice.set(price, (usByPrice.get(price) ?? 0) + timeUs);
+  private paidUsAt({ workers, paidUs, paidUntilUs }: Account, nowUs: number): number {
+    return paidUs + workers * this.period.overlapUs(paidUntilUs, nowUs);
   }
 }

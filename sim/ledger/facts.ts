@@ -20,7 +20,7 @@ export interface RunFacts {
   readonly workers: readonly WorkerFacts[];
   /** For its links, of which a log says nothing. */
   readonly cluster?: ClusterConfig;
-  /** The figures leave out what comes before this time. */
+  /** The figures leave out this much time from the first submission. */
   readonly warmUpUs?: number;
   /** A quiet spell shorter than this may still be ended by one of the scheduler's timeouts. */
   readonly patienceUs: number;

@@ -13,6 +13,7 @@ import { Period } from './period.js';
 import { ResourceUse } from './resource-use.js';
 import { SampleLedger } from './sample-ledger.js';
 import { TaskLedger } from './task-ledger.js';
+import { LastActivity } from './use-totals.js';
 import { WorkerLedger } from './worker-ledger.js';
 
 /** The present state of a run, folded from its trace records: what is believed beside what is true. */
@@ -29,6 +30,7 @@ export class Ledger {
   readonly memory: ResourceUse;
   readonly gpus: ResourceUse;
   readonly links: LinkUse | undefined;
+  readonly lastActivity: LastActivity;
   readonly names: TraceNames;
   private readonly workload: RunFacts['workload'];
 
@@ -38,7 +40,8 @@ export class Ledger {
   ) {
     const { workload, workers, cluster, warmUpUs = 0 } = facts;
     this.workload = workload;
-    this.occupancy = new Occupancy(warmUpUs);
+    this.occupancy = new Occupancy();
+    this.lastActivity = new LastActivity(this);
     this.tasks = new TaskLedger(trace, workload.taskCount, this.occupancy, warmUpUs, workers.length);
     this.workers = new WorkerLedger(trace, facts, this.occupancy);
     this.files = new FileLedger(trace, workload.files);

@@ -14,8 +14,8 @@ export class LostWork {
   coreUs: number = 0;
   private readonly ending: Map<TaskId, EndingAttempt[]> = new Map();
 
-  /** Time before `warmUpUs` is left out. */
-  constructor(private readonly warmUpUs: number) {}
+  /** The time before the end of the warm-up is left out. */
+  constructor(private readonly tasks: { readonly warmUpEndUs: number }) {}
 
   /** `othersRunning` counts the task's processes that go on. */
   processEnded(record: TraceRecord, othersRunning: number): void {
@@ -43,7 +43,7 @@ export class LostWork {
   }
 
   private coreUsOf({ code: cores, value: ranUs, timeUs }: TraceRecord): number {
-    return cores * Math.min(ranUs, Math.max(0, timeUs - this.warmUpUs));
+    return cores * Math.min(ranUs, Math.max(0, timeUs - this.tasks.warmUpEndUs));
   }
 
   private endingAttempt({ task, id, detail: rank }: TraceRecord): EndingAttempt {

@@ -25,10 +25,10 @@ export class Occupancy {
   private waitingUs: number = 0;
   private idleWhileWaitingCoreUs: number = 0;
   /** Infinity unless a warm-up is under way. */
-  private warmUpEndsUs: number;
+  private warmUpEndsUs: number = Infinity;
 
-  constructor(warmUpUs: number) {
-    this.warmUpEndsUs = warmUpUs === 0 ? Infinity : warmUpUs;
+  warmUpUntil(endUs: number): void {
+    this.warmUpEndsUs = endUs;
   }
 
   /** Call before changing a count. */

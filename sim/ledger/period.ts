@@ -8,7 +8,7 @@ export class Period {
   /** Infinity until a task has been submitted. */
   get startUs(): number {
     const { firstSubmitUs } = this.tasks;
-    return firstSubmitUs === NONE ? Infinity : Math.max(firstSubmitUs, this.tasks.warmUpUs);
+    return firstSubmitUs === NONE ? Infinity : Math.max(firstSubmitUs, this.tasks.warmUpEndUs);
   }
 
   /** How much of a span that has just ended lies within it. */

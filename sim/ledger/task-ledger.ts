@@ -6,6 +6,7 @@ import { REASONS, RecordKind, reasonCode, SUCCESS_CODE, type TraceReason, type T
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
 import { Occupancy, type OccupancyTotals } from './occupancy.js';
+import { WinningAttempts } from './winning-attempts.js';
 
 const TASK_FAILED_CODE = reasonCode('task-failed');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];
@@ -53,6 +54,8 @@ export class TaskLedger {
   operations: number = 0;
   longestRunUs: number = 0;
   firstSubmitUs: number = NONE;
+  /** 0 if there is no warm-up. It counts from the first submission. */
+  warmUpEndUs: number = 0;
   lastEndUs: number = NONE;
   /** The last move of any task, or the last start or end of a process. */
   lastActivityUs: number = 0;
@@ -64,6 +67,10 @@ export class TaskLedger {
   onMoveAfterEnd: RecordListener | undefined = undefined;
   /** Starts after a task's first. */
   private readonly laterStartUs: Map<TaskId, number> = new Map();
+  private readonly winners: WinningAttempts = new WinningAttempts();
+  /** For a task that came back to READY, or was held until some time: since when it could have been sent. */
+  private readonly laterReadyUs: Map<TaskId, number> = new Map();
+  private readonly attemptsAtLastHold: Map<TaskId, number> = new Map();
   private readonly attempts: IntColumn;
   private readonly reasons: ByteColumn;
   private readonly recoveryCounts: Map<TaskId, number> = new Map();
@@ -72,10 +79,10 @@ export class TaskLedger {
     trace: Trace,
     readonly count: number,
     private readonly occupancy: Occupancy,
-    readonly warmUpUs: number,
+    private readonly warmUpUs: number,
     expectedWorkers?: number,
   ) {
-    this.lostWork = new LostWork(warmUpUs);
+    this.lostWork = new LostWork(this);
     this.states = new ByteColumn(TaskState.INITIAL, count);
     this.submitUs = new NumberColumn(NONE, count);
     this.eligibleUs = new NumberColumn(NONE, count);
@@ -95,7 +102,7 @@ export class TaskLedger {
 
   /** One that stands alone, with no checks to hand it records. */
   static listeningTo(trace: Trace, count: number, warmUpUs: number): TaskLedger {
-    const tasks = new TaskLedger(trace, count, new Occupancy(warmUpUs), warmUpUs);
+    const tasks = new TaskLedger(trace, count, new Occupancy(), warmUpUs);
     trace.on(RecordKind.Submitted, (record) => tasks.submitted(record));
     trace.on(RecordKind.Move, (record) => tasks.moved(record));
     trace.on(RecordKind.ProcessStarted, (record) => tasks.processStarted(record));
@@ -127,15 +134,21 @@ export class TaskLedger {
     return tasks.concat([...this.copies.keys()].filter((copy) => !isFinal(this.state(copy))));
   }
 
+  /** For a task that is READY: since when it has waited for a worker. After a backoff, that may lie ahead. */
+  readySinceUs(task: TaskId): number {
+    return this.laterReadyUs.get(task) ?? this.eligibleUs.get(task);
+  }
+
   summary(task: TaskId): TaskSummary {
+    const winner = this.winners.of(task);
     return {
       state: this.state(task),
       reason: this.reason(task),
       submitUs: this.submitUs.get(task),
       eligibleUs: this.eligibleUs.get(task),
-      startUs: this.laterStartUs.get(task) ?? this.firstStartUs.get(task),
+      startUs: winner?.startUs ?? this.laterStartUs.get(task) ?? this.firstStartUs.get(task),
       endUs: this.endUs.get(task),
-      worker: this.workers.get(task),
+      worker: winner?.worker ?? this.workers.get(task),
       cores: this.cores.get(task),
       attempts: this.attempts.get(task),
       recoveries: this.recoveryCounts.get(task) ?? 0,
@@ -144,8 +157,7 @@ export class TaskLedger {
 
   readonly submitted = ({ task, timeUs, value }: TraceRecord): void => {
     if (this.submittedCount++ === 0) {
-      this.firstSubmitUs = timeUs;
-      this.occupancyAtFirstSubmit = this.occupancy.totalsAt(timeUs);
+      this.firstSubmitted(timeUs);
     }
     this.operations += 1;
     this.lastActivityUs = timeUs;
@@ -209,14 +221,31 @@ export class TaskLedger {
     if (ranUs > this.longestRunUs) {
       this.longestRunUs = ranUs;
     }
-    if (reason === TASK_FAILED_CODE && record.detail <= 0) {
-      this.failedRuns.add(task, 1);
+    if (reason !== SUCCESS_CODE || this.attempts.get(task) > 1) {
+      this.unusualProcessEnded(record);
     }
     if (this.hasSucceeded.get(task) === 0) {
       this.ranUs.set(task, ranUs);
       this.hasSucceeded.set(task, reason === SUCCESS_CODE ? 1 : 0);
     }
   };
+
+  private unusualProcessEnded({ task, id: attempt, host, timeUs, detail: rank, reason, value }: TraceRecord): void {
+    if (rank <= 0 && reason === TASK_FAILED_CODE) {
+      this.failedRuns.add(task, 1);
+    } else if (rank <= 0 && reason === SUCCESS_CODE && !isFinal(this.state(task))) {
+      this.winners.succeeded(task, { attempt, worker: host, startUs: timeUs - value });
+    }
+  }
+
+  private firstSubmitted(timeUs: number): void {
+    this.firstSubmitUs = timeUs;
+    this.occupancyAtFirstSubmit = this.occupancy.totalsAt(timeUs);
+    if (this.warmUpUs > 0) {
+      this.warmUpEndUs = timeUs + this.warmUpUs;
+      this.occupancy.warmUpUntil(this.warmUpEndUs);
+    }
+  }
 
   private madeReady({ task, timeUs }: TraceRecord, from: TaskState): void {
     this.occupancy.advanceTo(timeUs);
@@ -225,11 +254,17 @@ export class TaskLedger {
       // A task that nothing held was eligible from its submission, however long the manager took to see it.
       const wasSubmitted = from === TaskState.INITIAL && task < this.count;
       this.eligibleUs.set(task, wasSubmitted ? this.submitUs.get(task) : timeUs);
+    } else {
+      this.laterReadyUs.set(task, timeUs);
     }
   }
 
   private sent({ task, host }: TraceRecord, from: TaskState): void {
     const attempts = this.attempts.add(task, 1);
+    if (attempts === 2 && this.hasSucceeded.get(task) === 1) {
+      const startUs = this.firstStartUs.get(task);
+      this.winners.succeeded(task, { attempt: NONE, worker: this.workers.get(task), startUs });
+    }
     this.workers.set(task, host);
     if (task < this.count) {
       this.attemptCount += 1;
@@ -248,7 +283,11 @@ export class TaskLedger {
     }
   }
 
-  private readonly ended = ({ task, timeUs }: TraceRecord, from: TaskState): void => {
+  private readonly ended = (record: TraceRecord, from: TaskState): void => {
+    const { task, timeUs } = record;
+    if (this.repeatedCount > 0 && record.code === TaskState.DONE) {
+      this.winners.countedDone(record);
+    }
     if (from !== TaskState.INITIAL || this.submitUs.get(task) !== NONE) {
       this.openCount -= 1;
     }
@@ -261,8 +300,14 @@ export class TaskLedger {
   };
 
   private held({ task, reason, value: untilUs }: TraceRecord): void {
+    // A hold that each poll renews would otherwise hide a stall for ever.
+    const attempts = this.attempts.get(task);
     this.reasons.set(task, reason);
-    this.lastHoldEndUs = Math.max(this.lastHoldEndUs, untilUs);
+    if (untilUs !== NONE && untilUs !== Infinity && this.attemptsAtLastHold.get(task) !== attempts) {
+      this.attemptsAtLastHold.set(task, attempts);
+      this.lastHoldEndUs = Math.max(this.lastHoldEndUs, untilUs);
+      this.laterReadyUs.set(task, untilUs);
+    }
   }
 
   private copied({ task, detail: original }: TraceRecord): void {

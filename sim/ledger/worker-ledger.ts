@@ -37,7 +37,8 @@ const CHANGES: Readonly<Record<WorkerEvent, Partial<WorkerStatus>>> = {
 /** What is true of each worker. */
 export class WorkerLedger {
   readonly paused: Set<WorkerId> = new Set();
-  wasAnyDisturbed: boolean = false;
+  /** When a worker last came up, resumed or came within reach. */
+  lastArrivalUs: number = NONE;
   latestMendedAtUs: number = NONE;
   /** When a fault last refused a batch client a channel. */
   lastRefusedChannelUs: number = NONE;
@@ -89,7 +90,7 @@ export class WorkerLedger {
     this.occupancy.advanceTo(timeUs);
     this.occupancy.upCores -= status.isUp ? cores : 0;
     Object.assign(status, CHANGES[WORKER_EVENTS[code] as WorkerEvent]);
-    this.wasAnyDisturbed ||= status.wasDisturbed;
+    this.lastArrivalUs = this.isResponsive(host) ? timeUs : this.lastArrivalUs;
     this.occupancy.upCores += status.isUp ? cores : 0;
     this.paused[status.isPaused ? 'add' : 'delete'](host);
   }
@@ -105,7 +106,6 @@ export class WorkerLedger {
         continue;
       }
       status.wasDisturbed = true;
-      this.wasAnyDisturbed = true;
       if ((host !== MANAGER && peer !== MANAGER) || this.trace.labels[kind] === 'repeat') {
         continue;
       }

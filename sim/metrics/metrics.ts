@@ -2,6 +2,7 @@ import { NONE } from '../../src/protocol/ids.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { TaskLedger } from '../ledger/task-ledger.js';
+import type { UseTotals } from '../ledger/use-totals.js';
 import type { BatchRate, Metrics, TaskCounts } from '../result/result.js';
 import { toSeconds } from '../text/quantities.js';
 import type { TraceReason } from '../trace/record.js';
@@ -33,7 +34,7 @@ export function countTasks(tasks: TaskLedger): TaskTally {
   return { counts: { total: tasks.count, done, failed, cancelled, unfinished }, failureReasons };
 }
 
-/** From the first submit to the last final state; or, with work left, to the end of the run. */
+/** From the first submit to the last final state; or, with work left, to `endUs`. */
 export function makespanUs(tasks: TaskLedger, endUs: number): number {
   if (tasks.firstSubmitUs === NONE) {
     return 0;
@@ -41,14 +42,14 @@ export function makespanUs(tasks: TaskLedger, endUs: number): number {
   return (tasks.endedCount === tasks.count ? tasks.lastEndUs : endUs) - tasks.firstSubmitUs;
 }
 
-export function measure(ledger: Ledger, { counts, failureReasons }: TaskTally, endUs: number): Metrics {
+export function measure(ledger: Ledger, { counts, failureReasons }: TaskTally, totals: UseTotals): Metrics {
   const ownFailures = OWN_FAILURES.reduce((sum, reason) => sum + (failureReasons[reason] ?? 0), 0);
   const { tasks, files, samples } = ledger;
   const waits = measuredWaits(tasks);
   return {
     ...waits.metrics(),
     measuredTasks: waits.count,
-    ...useMetrics(ledger, counts.done, endUs),
+    ...useMetrics(ledger, counts.done, totals),
     strandedTasks: counts.failed - ownFailures,
     attempts: tasks.attemptCount,
     repeatedAttempts: tasks.repeatedCount,
@@ -59,7 +60,7 @@ export function measure(ledger: Ledger, { counts, failureReasons }: TaskTally, e
     failedTransfers: files.failedFetches,
     transferredBytes: files.transferredBytes,
     managerBusySeconds: toSeconds(samples.totalBusyUs),
-    excludedWorkerSeconds: toSeconds(ledger.exclusions.workerUsAt(endUs)),
+    excludedWorkerSeconds: toSeconds(totals.excludedWorkerUs),
   };
 }
 

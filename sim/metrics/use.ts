@@ -2,12 +2,13 @@ import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { type OccupancyTotals, occupancyBetween } from '../ledger/occupancy.js';
 import { type SampleLedger, sumOf } from '../ledger/sample-ledger.js';
+import type { UseTotals } from '../ledger/use-totals.js';
 import type { UseMetrics } from '../result/result.js';
 import { toHours, toSeconds } from '../text/quantities.js';
 
 /** Where the measured period begins. If the run ended within its warm-up, that is `end`. */
 function occupancyAtStart({ tasks, occupancy }: Ledger, end: OccupancyTotals, periodUs: number): OccupancyTotals {
-  const start = tasks.warmUpUs > tasks.firstSubmitUs ? occupancy.afterWarmUp : tasks.occupancyAtFirstSubmit;
+  const start = tasks.warmUpEndUs > 0 ? occupancy.afterWarmUp : tasks.occupancyAtFirstSubmit;
   return periodUs === 0 ? end : (start ?? end);
 }
 
@@ -23,38 +24,38 @@ function managerBusyUsAt({ all, totalBusyUs }: SampleLedger, firstSubmitUs: numb
 }
 
 function doneInWarmUp({ tasks }: Ledger): number {
-  const { warmUpUs } = tasks;
+  const { warmUpEndUs } = tasks;
   let done = 0;
-  for (let task = 0; warmUpUs > 0 && task < tasks.count; task++) {
-    done += tasks.state(task) === TaskState.DONE && tasks.endUs.get(task) < warmUpUs ? 1 : 0;
+  for (let task = 0; warmUpEndUs > 0 && task < tasks.count; task++) {
+    done += tasks.state(task) === TaskState.DONE && tasks.endUs.get(task) < warmUpEndUs ? 1 : 0;
   }
   return done;
 }
 
 /** The figures that are taken over time, and so leave out the time before the end of the warm-up. */
-export function useMetrics(ledger: Ledger, done: number, endUs: number): UseMetrics {
+export function useMetrics(ledger: Ledger, done: number, totals: UseTotals): UseMetrics {
   const { tasks, occupancy, period, samples } = ledger;
-  const periodUs = period.lengthUs(endUs);
+  const periodUs = period.lengthUs(totals.timeUs);
   const seconds = toSeconds(periodUs);
   const shareOfPeriod = (busyUs: number): number => (periodUs === 0 ? 0 : Math.min(1, busyUs / periodUs));
-  const last = occupancy.totalsAt(endUs);
+  const last = totals.occupancy;
   const warmUp = occupancy.afterWarmUp ?? { readyTaskUs: 0, busyCoreUs: 0 };
   const end = tasks.occupancyAtLastEnd ?? last;
   const { busyCoreUs, upCoreUs } = occupancyBetween(occupancyAtStart(ledger, end, periodUs), end);
-  const isAllWarmUp = tasks.warmUpUs > 0 && periodUs === 0;
-  const hasWarmUp = tasks.warmUpUs > tasks.firstSubmitUs;
-  const managerWarmUpUs = hasWarmUp ? managerBusyUsAt(samples, tasks.firstSubmitUs, tasks.warmUpUs) : 0;
+  const hasWarmUp = tasks.warmUpEndUs > 0;
+  const isAllWarmUp = hasWarmUp && periodUs === 0;
+  const managerWarmUpUs = hasWarmUp ? managerBusyUsAt(samples, tasks.firstSubmitUs, tasks.warmUpEndUs) : 0;
   return {
     utilization: upCoreUs === 0 ? 0 : busyCoreUs / upCoreUs,
-    memoryUtilization: ledger.memory.shareAt(endUs),
-    gpuUtilization: ledger.gpus.shareAt(endUs),
+    memoryUtilization: totals.memoryShare,
+    gpuUtilization: totals.gpuShare,
     linkUtilization: shareOfPeriod(ledger.links?.busiest?.busyUs ?? 0),
     managerUtilization: shareOfPeriod(samples.totalBusyUs - managerWarmUpUs),
-    meanQueueLength: seconds === 0 ? 0 : toSeconds(occupancy.readyTaskUs - warmUp.readyTaskUs) / seconds,
+    meanQueueLength: seconds === 0 ? 0 : toSeconds(totals.readyTaskUs - warmUp.readyTaskUs) / seconds,
     peakQueueLength: isAllWarmUp ? 0 : occupancy.peakReadyTasks,
     coreHours: isAllWarmUp ? 0 : toHours(last.busyCoreUs - warmUp.busyCoreUs),
     lostCoreHours: isAllWarmUp ? 0 : toHours(tasks.lostWork.coreUs),
-    ...ledger.bill.totalsAt(endUs),
+    ...totals.bill,
     tasksPerSecond: seconds === 0 ? 0 : (done - doneInWarmUp(ledger)) / seconds,
   };
 }

@@ -60,7 +60,9 @@ export class WaitSample {
 
 /** Whether it started, and was not submitted during the warm-up. */
 export function isMeasured(tasks: TaskLedger, task: TaskId): boolean {
-  return tasks.firstStartUs.get(task) !== NONE && (tasks.warmUpUs === 0 || tasks.submitUs.get(task) >= tasks.warmUpUs);
+  return (
+    tasks.firstStartUs.get(task) !== NONE && (tasks.warmUpEndUs === 0 || tasks.submitUs.get(task) >= tasks.warmUpEndUs)
+  );
 }
 
 /** From when a task was first eligible to its first start. */

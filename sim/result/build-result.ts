@@ -1,5 +1,6 @@
 import { NONE } from '../../src/protocol/ids.js';
 import type { Ledger } from '../ledger/ledger.js';
+import { type UseTotals, useTotalsAt } from '../ledger/use-totals.js';
 import { historyMetrics } from '../metrics/history-metrics.js';
 import { batchRates, countTasks, makespanUs, measure } from '../metrics/metrics.js';
 import type { Scenario } from '../scenario/scenario.js';
@@ -36,8 +37,15 @@ function fetchFailures({ files, names }: Ledger): RunResult['fetchFailures'] {
     .sort((a, b) => b.count - a.count);
 }
 
+/** How long a stuck run goes on depends on its timers, faults and limits, and says nothing of its work. */
+function totalsAtEnd(ledger: Ledger, findings: readonly Finding[]): UseTotals {
+  const isStuck = !ledger.facts.isFromLog && findings.some(({ kind }) => kind === 'stall' || kind === 'blocked');
+  const whenStuck = isStuck ? ledger.lastActivity.totals : undefined;
+  return whenStuck ?? useTotalsAt(ledger, ledger.samples.all.at(-1)?.timeUs ?? 0);
+}
+
 export function buildResult({ scenario, ledger, stoppedBy, faults, findings, imports }: FinishedRun): RunResult {
-  const endUs = ledger.samples.all.at(-1)?.timeUs ?? 0;
+  const totals = totalsAtEnd(ledger, findings);
   const { counts, failureReasons } = countTasks(ledger.tasks);
   const verdict = findings[0]?.kind ?? 'ok';
   const result: Omit<RunResult, 'expectation'> = {
@@ -48,12 +56,12 @@ export function buildResult({ scenario, ledger, stoppedBy, faults, findings, imp
     seed: scenario.seed,
     verdict,
     digest: ledger.trace.digestHex(),
-    makespanSeconds: toSeconds(makespanUs(ledger.tasks, endUs)),
+    makespanSeconds: toSeconds(makespanUs(ledger.tasks, totals.timeUs)),
     stoppedBy,
     tasks: counts,
     failureReasons,
     findings,
-    metrics: measure(ledger, { counts, failureReasons }, endUs),
+    metrics: measure(ledger, { counts, failureReasons }, totals),
     busiestLink: ledger.links?.busiest?.name ?? null,
     imports: imports ?? scenario.workload?.imports ?? [],
     ...historyMetrics(ledger.tasks, scenario.workload?.histories ?? []),

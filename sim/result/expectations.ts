@@ -1,6 +1,6 @@
 import type { Fault } from '../faults/fault.js';
 import { describeComparison, describeFigure, type Figure, holds } from '../input/comparison.js';
-import { formatPath, valueAt } from '../input/data-document.js';
+import { type DataPath, formatPath, valueAt } from '../input/data-document.js';
 import type { Bound, Expectation } from '../scenario/scenario.js';
 import { formatDuration } from '../text/quantities.js';
 import type { RunResult } from './result.js';
@@ -10,7 +10,27 @@ type Outcome = Omit<RunResult, 'expectation'>;
 /** These list only what happened, so what they leave out happened 0 times. */
 const KEYED_TABLES: readonly unknown[] = ['failureReasons', 'work', 'peakSizes'];
 
+const WAIT_METRIC = /WaitSeconds$|BoundedSlowdown$/;
+const USE_METRIC = /[uU]tilization$|QueueLength$|Hours$|^cost$|^tasksPerSecond$/;
+
+/** Why a figure stands for nothing, if it does. It is then 0 or 1, which most bounds would take for a good value. */
+function emptiness([table, key]: DataPath, { metrics, recorded, makespanSeconds }: Outcome): string | undefined {
+  const tasks = table === 'recorded' ? recorded?.tasks : metrics.measuredTasks;
+  if (tasks === 0 && WAIT_METRIC.test(String(key))) {
+    return 'covers no tasks';
+  }
+  const isAllWarmUp = metrics.workerHours === 0 && metrics.attempts > 0 && makespanSeconds > 0;
+  return table === 'metrics' && isAllWarmUp && USE_METRIC.test(String(key)) ? 'covers no time' : undefined;
+}
+
 function unmetBound({ path, comparison }: Bound, result: Outcome): string[] {
+  const unmet = (fact: string): string[] => [
+    `The result's ${formatPath(path)} ${fact}, but ${describeComparison(comparison)} was expected.`,
+  ];
+  const empty = emptiness(path, result);
+  if (empty !== undefined) {
+    return unmet(empty);
+  }
   const isImportReason = path[0] === 'imports' && typeof valueAt(result, path.slice(0, 3)) === 'object';
   const absent = KEYED_TABLES.includes(path[0]) || isImportReason || path.at(-1) === 'count' ? 0 : undefined;
   const found = valueAt(result, path) as Figure | undefined;
@@ -18,8 +38,7 @@ function unmetBound({ path, comparison }: Bound, result: Outcome): string[] {
   if (figure !== undefined && holds(comparison, figure)) {
     return [];
   }
-  const shown = figure === undefined ? 'absent' : describeFigure(figure);
-  return [`The result's ${formatPath(path)} is ${shown}, but ${describeComparison(comparison)} was expected.`];
+  return unmet(`is ${figure === undefined ? 'absent' : describeFigure(figure)}`);
 }
 
 function describeTiming({ timing }: Fault): string {

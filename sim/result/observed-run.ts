@@ -10,7 +10,7 @@ export interface TaskSummary {
   readonly reason: TraceReason;
   readonly submitUs: number;
   readonly eligibleUs: number;
-  /** The last attempt's start on its worker. */
+  /** The start, on its worker, of the attempt that got it done, or else of its last. */
   readonly startUs: number;
   /** When the manager recorded the final state. */
   readonly endUs: number;

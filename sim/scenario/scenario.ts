@@ -74,7 +74,14 @@ export interface CostModel {
   readonly variation: number;
 }
 
+/** How soon idle polls are spaced out. No scenario file sets it. */
+export type Polling = 'exact' | 'usual' | 'hurried';
+
 interface RunLimits {
+  readonly polling?: Polling;
+  /** In place of the usual limit on events at one instant. No scenario file sets it. */
+  readonly instantEvents?: number;
+  /** From the first submission. */
   readonly timeUs: number;
   readonly events: number;
 }

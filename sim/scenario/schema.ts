@@ -30,7 +30,9 @@ export const scenarioSchema = z
     parts: partsSchema.prefault({}).describe("Replacements for pieces of the scheduler's code, by seam."),
     workload: z.array(sourceSchema).min(1).describe('Sources of tasks and files.'),
     faults: faultsSchema.default([]),
-    warmUp: time.prefault(0).describe('The figures leave out the time before this, and the tasks submitted in it.'),
+    warmUp: time
+      .prefault(0)
+      .describe('The figures leave out this much time from the first submission, and the tasks submitted in it.'),
     limits: limits.prefault({}).describe('A run stops when it reaches one of these.'),
     expect: expectationSchema.prefault({}).describe('What the result must show for the run to exit with status 0.'),
     defaultVariant: name.optional(),

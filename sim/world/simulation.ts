@@ -9,7 +9,9 @@ import type { RunResult } from '../result/result.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { RecordKind, STOP_REASONS, type StopReason, type TraceNames } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
+import { firstSubmissionUs } from '../workload/first-submission.js';
 import { factsOf } from './facts.js';
+import { IdleEvents } from './idle-events.js';
 import { World } from './world.js';
 
 /** How often the judge is asked whether going on is pointless. */
@@ -20,6 +22,7 @@ export class Simulation implements ObservedRun {
   protected readonly faults: FaultInjector;
   private readonly ledger: Ledger;
   private readonly judge: Judge;
+  readonly idleEvents: IdleEvents;
   private stoppedBy: StopReason | undefined = undefined;
   private finalResult: RunResult | undefined = undefined;
 
@@ -28,9 +31,11 @@ export class Simulation implements ObservedRun {
     private readonly world: World = new World(scenario),
     facts: RunFacts = factsOf(world),
   ) {
+    this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
     this.faults = new FaultInjector(this.world);
     this.ledger = new Ledger(this.world.trace, facts);
     this.judge = new Judge(this.ledger);
+    this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
 
   get trace(): Trace {
@@ -130,8 +135,11 @@ export class Simulation implements ObservedRun {
       return this.settle();
     }
     const sinceReview = engine.eventCount % EVENTS_PER_REVIEW;
-    if (sinceReview === 0 && this.judge.isHopeless(engine.nowUs, engine.eventCount, this.expectsEvents)) {
-      return 'no-progress';
+    if (sinceReview === 0) {
+      this.idleEvents.review(this.expectsEvents);
+      if (this.judge.isHopeless(engine.nowUs, engine.eventCount, this.expectsEvents)) {
+        return 'no-progress';
+      }
     }
     return engine.runAtMost(Math.min(maxEvents, EVENTS_PER_REVIEW - sinceReview));
   }

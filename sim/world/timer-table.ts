@@ -17,7 +17,7 @@ export class TimerTable {
     if (output.kind === 'set-timer') {
       // A busy machine may come to set a timer after its time has passed.
       const atUs = Math.max(engine.nowUs, Math.ceil(output.atUs));
-      this.events.set(output.timer, engine.at(atUs, this.fire, output.timer));
+      this.events.set(output.timer, engine.timer(atUs, this.fire, output.timer));
     } else {
       this.events.delete(output.timer);
     }

@@ -59,7 +59,7 @@ export class World {
     const items = cluster.workers.length + workload.taskCount + workload.files.length;
     this.engine = new Engine({
       ...limits,
-      eventsPerInstant: LIMITS.instantEvents + LIMITS.instantEventsPerItem * items,
+      eventsPerInstant: (limits.instantEvents ?? LIMITS.instantEvents) + LIMITS.instantEventsPerItem * items,
     });
     this.trace = new Trace(this.engine);
     this.recorder = new TaskRecorder(this.trace);

@@ -40,6 +40,17 @@ function outcome(result: RunResult, pass: boolean, headline: string): Outcome {
   return { pass, message: (): string => `${headline}\n\n${failureReport(result)}\n` };
 }
 
+/** These show only in how a run ends, so one that was cut short has not ruled them out. */
+const JUDGED_AT_THE_END: readonly Verdict[] = ['livelock', 'stall', 'blocked'];
+
+function isUndecided({ findings }: RunResult, kind: Verdict): boolean {
+  return JUDGED_AT_THE_END.includes(kind) && findings.some((finding) => finding.kind === 'inconclusive');
+}
+
+function undecided(result: RunResult, kind: Verdict, isNot: boolean): Outcome {
+  return outcome(result, isNot, `A limit cut the run short, so it neither shows nor rules out the verdict ${kind}.`);
+}
+
 expect.extend({
   toMeetExpectation(received: unknown): Outcome {
     const result = asResult(received);
@@ -49,12 +60,18 @@ expect.extend({
   toHaveVerdict(received: unknown, verdict: Verdict): Outcome {
     const result = asResult(received);
     checkWord(verdict, ['ok', ...FINDING_KINDS], 'verdicts');
+    if (isUndecided(result, verdict)) {
+      return undecided(result, verdict, this.isNot);
+    }
     const pass = result.verdict === verdict;
     return outcome(result, pass, `Expected ${pass ? 'any verdict but' : 'the verdict'} ${verdict}.`);
   },
   toHaveFinding(received: unknown, kind: FindingKind): Outcome {
     const result = asResult(received);
     checkWord(kind, FINDING_KINDS, 'kinds');
+    if (isUndecided(result, kind)) {
+      return undecided(result, kind, this.isNot);
+    }
     const pass = result.findings.some((finding) => finding.kind === kind);
     return outcome(result, pass, `Expected ${pass ? 'no' : 'a'} finding of the kind ${kind}.`);
   },

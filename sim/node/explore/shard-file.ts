@@ -49,7 +49,11 @@ function readSearchShard(folder: string): SearchShard {
     const mend = 'Copy it again, or remove it and repeat the command that made it.';
     throw new InputError('this is not a shard as clustersim wrote it', mend, { file });
   }
-  return saved.content as SearchShard;
+  const shard = saved.content as SearchShard;
+  const { tally } = shard.outcome;
+  // Version 0.1.0 counted only the verdicts.
+  const absent = { failedTasks: {}, cancelledTasks: {}, inconclusive: tally.verdicts.inconclusive ?? 0 };
+  return { ...shard, outcome: { ...shard.outcome, tally: { ...absent, ...tally } } };
 }
 
 export function searchShardIn(folder: string): (ShardFolder & SearchShard) | undefined {

@@ -6,6 +6,7 @@ import type { SeamName } from '../../scenario/part.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { ClusterConfig, CostModel, LinkConfig, Scenario } from '../../scenario/scenario.js';
 import { counted, formatDuration } from '../../text/quantities.js';
+import { firstSubmissionUs } from '../../workload/first-submission.js';
 import type { Briefing } from './protocol.js';
 import type { Recorder } from './recording.js';
 import { LIVE_LIMITS, leastLengthUs } from './refusals.js';
@@ -30,7 +31,11 @@ export function liveScenario(scenario: Scenario, recorder: Recorder): Scenario {
     ...scenario,
     cluster: withoutLinks(cluster),
     costs: NO_COSTS,
-    limits: { ...limits, timeUs: Math.min(limits.timeUs, LIVE_LIMITS.timeUs) },
+    limits: {
+      ...limits,
+      polling: 'exact',
+      timeUs: Math.min(limits.timeUs, LIVE_LIMITS.timeUs - firstSubmissionUs(scenario.workload)),
+    },
     seams: { ...seams, manager: (setup) => recorder.wrap(setup, seams) },
   };
 }
