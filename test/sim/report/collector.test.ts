@@ -103,7 +103,7 @@ test('a loop gets its cycle, its counts, a lap, and the same stories as explain 
 
 test("a stalled run's axis stops soon after its last move, and every chart over time says so", () => {
   const { data, result } = collect(bundledCase('lost-completion'));
-  expect(result.makespanSeconds).toBeGreaterThan(80_000);
+  expect(result.makespanSeconds).toBeLessThan(500);
   expect(data.endUs).toBeLessThan(500e6);
   for (const name of ['timeline', 'throughput', 'queue', 'utilization']) {
     expect(figure([data], name).notes.join()).toMatch(/No task moves from .* until the run ends, at 24/);
