@@ -5,26 +5,12 @@ import type { TraceEntry } from '../explain/trace-entry.js';
 import { escapeControls } from '../input/quote.js';
 import { describeTasks, findingLines, runTitle } from '../output/run-report.js';
 import type { RunResult } from '../result/result.js';
-import type { Scenario } from '../scenario/scenario.js';
 import { formatCount } from '../text/quantities.js';
-import { type RunSetup, SteppedRun } from './stepped-run.js';
+import type { Origin } from './origin.js';
+import { originOf } from './origin.js';
+import { SteppedRun } from './stepped-run.js';
 
 const MOST_STORY_LINES = 60;
-
-/** Where a result came from, which a failed test needs and plain data cannot hold. */
-interface Origin {
-  readonly scenario: Scenario;
-  readonly watch: RunSetup['watch'];
-  replayLines(): string[];
-}
-
-/** A registered symbol, since a test runner may load this module twice. */
-const ORIGIN: unique symbol = Symbol.for('clustersim.origin');
-
-/** The property is hidden, so the result still equals its own JSON. */
-export function attachOrigin(result: RunResult, origin: Origin): void {
-  Object.defineProperty(result, ORIGIN, { value: origin });
-}
 
 function abridged(lines: readonly string[]): readonly string[] {
   const half = MOST_STORY_LINES / 2;
@@ -62,7 +48,7 @@ function storyLines(result: RunResult, origin: Origin): readonly string[] {
 
 /** The verdict and its evidence, the story of the task most concerned, and the command that replays the run. */
 export function failureReport(result: RunResult): string {
-  const origin = (result as { readonly [ORIGIN]?: Origin })[ORIGIN];
+  const origin = originOf(result);
   const sections = [
     [`The verdict of ${runTitle(result)} is ${result.verdict}. Tasks: ${describeTasks(result)}.`],
     ...result.findings.map(findingLines),

@@ -1,7 +1,6 @@
 import { NONE } from '../../src/protocol/ids.js';
 import { TaskState } from '../../src/protocol/task-state.js';
-import { REASONS, RecordKind, type TraceReason, type TraceRecord } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import { messageCode, REASONS, RecordKind, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import { RecentIdTable } from './recent-id-table.js';
 import { Ending } from './timeline-data.js';

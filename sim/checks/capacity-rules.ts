@@ -3,8 +3,8 @@ import { WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
 import { hasFeatures, type TaskSpec } from '../../src/protocol/task.js';
 import { IntColumn } from '../../src/support/columns.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { RecordKind, type TraceRecord } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import { formatBytes } from '../text/quantities.js';
+import { FILE_EVENTS, messageCode, RecordKind, type TraceRecord } from '../trace/record.js';
 import { LoadTable } from './load-table.js';
 import type { Violations } from './violations.js';
 

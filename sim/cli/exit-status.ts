@@ -1,6 +1,7 @@
 import { InputError } from '../input/input-error.js';
-import { blamePart, loadedPartPaths } from '../node/foreign/stray-errors.js';
+import { blamePart } from '../node/foreign/stray-errors.js';
 import { guardHeap } from '../node/heap-guard.js';
+import { loadedPartPaths } from '../node/load-part.js';
 import { errorCode } from '../node/system-error.js';
 import { VERSION } from '../version.js';
 import { printError } from './terminal.js';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { planChartFiles, sweepChartFiles } from '../charts/chart-files.js';
 import { InputError } from '../input/input-error.js';
 import { printable } from '../input/quote.js';
 import { parseYaml } from '../input/yaml-document.js';
@@ -49,13 +50,14 @@ export async function plan(given: PlanArguments): Promise<void> {
     timeoutMs: given.timeout,
     ignoresBaseline: given.baseline === 'ignore',
     onNote: printNote,
+    drawCharts: sweepChartFiles,
   };
   if (out !== undefined) {
     refuseForeignPlan(out);
   }
   const { sweep, report } = await withSweepProgress((onProgress) => runPlan({ ...request, onProgress }));
   if (out !== undefined) {
-    await writePlanFiles(out, report, axisNames(sweep));
+    writePlanFiles(out, report, await planChartFiles(report, axisNames(sweep)));
   }
   setOutcome(hasAnswer(report));
   if (given.json) {

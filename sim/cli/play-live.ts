@@ -32,7 +32,7 @@ export async function playLive(loaded: LoadedScenario, folder: string | undefine
   if (folder === undefined) {
     return play(run);
   }
-  const { writeRunFolder } = await import('../node/run-folder/run-writer.js');
+  const { saveRun } = await import('../node/figures/save-run.js');
   const drive: RunDriver = (checkFiles, staged) => play(run, checkFiles, staged);
-  return writeRunFolder(folder, run, loaded.saved, drive);
+  return saveRun(folder, run, loaded.saved, drive);
 }

@@ -13,8 +13,8 @@ export async function recordRun(
     if (out === undefined) {
       return drive(run, afterTurn);
     }
-    const { writeRunFolder } = await import('../node/run-folder/run-writer.js');
-    return writeRunFolder(out, run, saved(), (checkFiles) =>
+    const { saveRun } = await import('../node/figures/save-run.js');
+    return saveRun(out, run, saved(), (checkFiles) =>
       drive(run, () => {
         checkFiles();
         afterTurn?.();

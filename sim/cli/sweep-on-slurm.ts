@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import { sweepChartFiles } from '../charts/chart-files.js';
 import { InputError } from '../input/input-error.js';
 import { isLocked } from '../node/sweep/lock.js';
-import { holdsSweep } from '../node/sweep/manifest-file.js';
 import { mergeSweep, sweepShardIn } from '../node/sweep/merge.js';
 import { prepareSweep, withdrawSweep } from '../node/sweep/run-sweep.js';
+import { holdsSweep } from '../node/writing/own-files.js';
 import { runCount } from '../sweep/grid.js';
 import type { SweepReport } from '../sweep/report.js';
 import type { SweepArguments } from './commands/sweep.js';
@@ -31,7 +32,7 @@ export function sweepOnSlurm(given: SweepArguments, { sweep, view, shard, out }:
       withdraw: holdsSweep(folder) ? undefined : (): Promise<void> => withdrawSweep(folder, sweep, view),
       isComplete: (shardFolder) => sweepShardIn(shardFolder)?.isComplete === true,
       isLocked,
-      merge: (shardFolders) => mergeSweep(shardFolders, folder, view),
+      merge: (shardFolders) => mergeSweep(shardFolders, folder, { view, drawCharts: sweepChartFiles }),
     },
   );
 }

@@ -1,7 +1,9 @@
+import { sweepChartFiles } from '../charts/chart-files.js';
 import { InputError } from '../input/input-error.js';
-import { holdsSweep, readManifest } from '../node/sweep/manifest-file.js';
+import { readManifest } from '../node/sweep/manifest-file.js';
 import { replaySweep } from '../node/sweep/replay.js';
 import { runSweep, type SweepProgress } from '../node/sweep/run-sweep.js';
+import { holdsSweep } from '../node/writing/own-files.js';
 import type { SweepReport } from '../sweep/report.js';
 import { sweepReplayLines, sweepReportLines } from '../sweep/report-lines.js';
 import { counted, formatCount, formatDuration } from '../text/quantities.js';
@@ -66,7 +68,9 @@ export async function sweep(given: SweepArguments): Promise<void> {
   }
   const { jobs, timeout: timeoutMs, retry: retries, schedulerCommand, schedulerTimeoutMs } = given;
   const options = { ...target, jobs, timeoutMs, retries, schedulerCommand, schedulerTimeoutMs };
-  const report = await withSweepProgress((onProgress) => runSweep(defined, { ...options, onProgress }));
+  const report = await withSweepProgress((onProgress) =>
+    runSweep(defined, { ...options, drawCharts: sweepChartFiles, onProgress }),
+  );
   printSweep(report, given.json, target.out);
 }
 

@@ -1,18 +1,7 @@
-import type { TraceEntry } from '../explain/trace-entry.js';
+import type { TraceEntry, TraceLine, TraceLines } from '../explain/trace-entry.js';
 
 const RECORDS_BEFORE = 5;
 const RECORDS_AFTER = 3;
-
-/** A record as text. It is parsed only if it is shown, or is not the same text as its counterpart. */
-export interface TraceLine {
-  readonly text: string;
-  readonly lineNumber: number;
-}
-
-export interface TraceLines {
-  readonly lines: IterableIterator<TraceLine>;
-  parse(line: TraceLine): TraceEntry;
-}
 
 export interface Branch {
   /** Of the record that differs. Null if this trace has ended. */

@@ -1,7 +1,7 @@
 import { exactSeconds } from '../output/csv-rows.js';
 import { formatCount } from '../text/quantities.js';
+import { RECOVERY_MARK } from '../trace/record.js';
 import type { StoryLine } from './story-line.js';
-import { RECOVERY_MARK } from './subject.js';
 import { isFinalMove, type TraceEntry } from './trace-entry.js';
 
 const ROUTINE_BATCH_EVENTS: ReadonlySet<string | undefined> = new Set([

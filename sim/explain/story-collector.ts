@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../src/support/maps.js';
-import { RECOVERY_MARK, type Subject } from './subject.js';
+import { RECOVERY_MARK } from '../trace/record.js';
+import type { Subject } from './subject.js';
 import { isFinalMove, type TraceEntry } from './trace-entry.js';
 
 /** The steps of a transfer that its other entries already tell. */

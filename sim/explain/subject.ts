@@ -1,11 +1,11 @@
 import type { TaskId } from '../../src/protocol/ids.js';
 import { resolveDependency } from '../../src/protocol/task.js';
+import { RECOVERY_MARK } from '../trace/record.js';
 import type { Computation, Workload } from '../workload/workload.js';
 
 /** Beyond this many, a story does not say which of the tasks that it waits for are unfinished. */
 const MAX_PREREQUISITES = 100_000;
 
-export const RECOVERY_MARK = '~recovery';
 const RECOVERY_SUFFIX = new RegExp(`${RECOVERY_MARK}\\d+$`);
 
 export type StoryWorkload = Pick<Workload, 'taskCount' | 'plans' | 'spec' | 'taskName' | 'fileName' | 'findTask'>;

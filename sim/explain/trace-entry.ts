@@ -46,3 +46,15 @@ export interface TraceEntry {
 export function isFinalMove({ kind, to }: TraceEntry): boolean {
   return kind === 'move' && (to === 'DONE' || to === 'FAILED' || to === 'CANCELLED');
 }
+
+/** A record as text. It is parsed only if it is shown, or is not the same text as its counterpart. */
+export interface TraceLine {
+  readonly text: string;
+  readonly lineNumber: number;
+}
+
+export interface TraceLines {
+  readonly lines: IterableIterator<TraceLine>;
+  parse(line: TraceLine): TraceEntry;
+}
+

@@ -133,7 +133,7 @@ export class Explorer {
     if (failedIn(result).length === 0 || result.faults.every(({ fired }) => fired === 0)) {
       return failedIn(result);
     }
-    const shipped = this.runner.run(new Simulation({ ...scenario, seams: {}, foreignCalls: undefined }));
+    const shipped = this.runner.run(new Simulation({ ...scenario, parts: {} }));
     return shipped.verdict === 'ok' ? failedIn(result) : [];
   }
 

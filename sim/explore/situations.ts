@@ -3,8 +3,14 @@ import { WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
 import type { Message } from '../../src/protocol/messages.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import { BATCH_EVENTS, type BatchEvent } from '../trace/batch-events.js';
-import { RecordKind, reasonCode, type TraceReason, type TraceRecord, WORKER_EVENTS } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import {
+  messageCode,
+  RecordKind,
+  reasonCode,
+  type TraceReason,
+  type TraceRecord,
+  WORKER_EVENTS,
+} from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import type { Feature, Terrain } from './terrain.js';
 

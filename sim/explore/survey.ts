@@ -1,6 +1,6 @@
 import { NONE } from '../../src/protocol/ids.js';
-import { TRIGGER_EVENTS } from '../faults/trigger-events.js';
 import type { RunResult } from '../result/result.js';
+import { TRIGGER_EVENTS } from '../scenario/faults/trigger-events.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { RecordKind, SUCCESS_CODE } from '../trace/record.js';
 import { Simulation } from '../world/simulation.js';

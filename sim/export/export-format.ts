@@ -2,8 +2,7 @@ import type { TraceEntry } from '../explain/trace-entry.js';
 import { escapeControls } from '../input/quote.js';
 import type { RunFacts } from '../ledger/facts.js';
 
-/** Stands in the first line of every export. */
-export const EXPORT_MARK = 'Exported by clustersim';
+
 
 /** A finished run, as an export reads it. */
 export interface ExportSource {

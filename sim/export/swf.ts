@@ -1,10 +1,11 @@
 import { ANY_WORKERS, DEFAULT_POOL, type TaskSpec } from '../../src/protocol/task.js';
 import { getOrCreate } from '../../src/support/maps.js';
 import { isFinalMove, type TraceEntry } from '../explain/trace-entry.js';
+import { EXPORT_MARK } from '../input/file-marks.js';
 import { exactSeconds } from '../output/csv-rows.js';
 import { counted } from '../text/quantities.js';
 import { VERSION } from '../version.js';
-import { commentJson, EXPORT_MARK, type ExportSource, integerIds } from './export-format.js';
+import { commentJson, type ExportSource, integerIds } from './export-format.js';
 
 const MISSING = -1;
 const STATUSES: Readonly<Record<string, number>> = { FAILED: 0, DONE: 1, CANCELLED: 5 };

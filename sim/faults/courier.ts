@@ -1,27 +1,21 @@
-import { type HostId, MANAGER, NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
-import type { Message } from '../../src/protocol/messages.js';
-import type { World } from '../world/world.js';
-import type { MessageEffect } from './fault.js';
+import { type HostId, MANAGER, NONE, type WorkerId } from '../../src/protocol/ids.js';
+import type { MessageEffect } from '../scenario/faults/message-faults.js';
+import type { Uses } from '../world/services.js';
+import type { Envelope } from '../world/transport.js';
+import type { Injection } from './injection.js';
 import type { MessageFault } from './message-fault.js';
-import type { Strike } from './strike.js';
 
 export interface FaultsInForce {
-  cutBetween(from: HostId, to: HostId): { readonly strike: Strike } | undefined;
-  lagUs(from: HostId, to: HostId, onLag: (strike: Strike) => void): number;
-  /** The message faults that strike. Those that are then spent are taken away. */
+  cutBetween(from: HostId, to: HostId): { readonly injection: Injection } | undefined;
+  lagUs(from: HostId, to: HostId, onLag: (injection: Injection) => void): number;
+  /** The message faults that injection. Those that are then spent are taken away. */
   pick(isPicked: (fault: MessageFault) => boolean): MessageFault[];
 }
 
-interface Envelope {
-  readonly from: HostId;
-  readonly to: HostId;
-  readonly message: Message;
+interface InFlight {
+  readonly envelope: Envelope;
   readonly resets: number;
-  readonly deliver: (message: never) => void;
-}
-
-function taskOf(message: Message): TaskId {
-  return 'task' in message ? message.task : NONE;
+  readonly deliver: (envelope: Envelope) => void;
 }
 
 /** The worker whose connection with the manager this is, or `NONE` between peers. */
@@ -39,7 +33,7 @@ export class Courier {
   private readonly resetCounts: Map<WorkerId, number> = new Map();
 
   constructor(
-    private readonly world: World,
+    private readonly world: Uses<'engine' | 'hosts' | 'topology' | 'liveness'>,
     private readonly faults: FaultsInForce,
   ) {}
 
@@ -47,60 +41,61 @@ export class Courier {
     this.resetCounts.set(worker, this.resetsOf(worker) + 1);
   }
 
-  carry<Sent extends Message>(from: HostId, to: HostId, message: Sent, deliver: (message: Sent) => void): void {
+  carry(envelope: Envelope, deliver: InFlight['deliver']): void {
     const { engine, topology } = this.world;
-    const envelope: Envelope = { from, to, message, deliver, resets: this.resetsOf(managedWorker(from, to)) };
+    const { from, to, task, message } = envelope;
+    const inFlight: InFlight = { envelope, deliver, resets: this.resetsOf(managedWorker(from, to)) };
     if (this.isLostToCut(envelope)) {
       return;
     }
-    const struck = this.faults.pick((fault) => fault.picks(message.kind, from, to, taskOf(message)));
+    const matched = this.faults.pick((fault) => fault.picks(message.kind, from, to, task));
     const lateByUs = (kind: MessageEffect['kind']): number =>
-      struck.reduce((sumUs, { effect }) => sumUs + (effect.kind === kind ? effect.byUs : 0), 0);
-    if (struck.some(({ effect }) => effect.kind === 'drop')) {
-      for (const { strike } of struck) {
-        this.harm(strike, envelope, undefined);
+      matched.reduce((sumUs, { effect }) => sumUs + (effect.kind === kind ? effect.byUs : 0), 0);
+    if (matched.some(({ effect }) => effect.kind === 'drop')) {
+      for (const { injection } of matched) {
+        this.harm(injection, envelope, undefined);
       }
       return;
     }
-    const lagging: Strike[] = [];
-    const lagUs = this.faults.lagUs(from, to, (strike) => lagging.push(strike));
+    const lagging: Injection[] = [];
+    const lagUs = this.faults.lagUs(from, to, (injection) => lagging.push(injection));
     const inOrderUs = this.inOrder(from, to, engine.nowUs + topology.latencyUs(from, to) + lagUs + lateByUs('delay'));
     const arrivesUs = inOrderUs + lateByUs('reorder');
-    engine.at(arrivesUs, this.land, envelope);
-    for (const strike of lagging) {
-      strike.hit({ host: from, peer: to, task: taskOf(message), message: message.kind, arrivesUs });
+    engine.at(arrivesUs, this.land, inFlight);
+    for (const injection of lagging) {
+      injection.hit({ host: from, peer: to, task, message: message.kind, arrivesUs });
     }
-    for (const { effect, strike } of struck) {
+    for (const { effect, injection } of matched) {
       const repeatUs = effect.kind === 'repeat' ? arrivesUs + effect.byUs : undefined;
-      this.harm(strike, envelope, repeatUs ?? arrivesUs);
+      this.harm(injection, envelope, repeatUs ?? arrivesUs);
       if (repeatUs !== undefined) {
-        engine.at(repeatUs, this.land, envelope);
+        engine.at(repeatUs, this.land, inFlight);
       }
     }
   }
 
-  private readonly land = (envelope: Envelope): void => {
-    const wasReset = envelope.resets !== this.resetsOf(managedWorker(envelope.from, envelope.to));
+  private readonly land = ({ envelope, resets, deliver }: InFlight): void => {
+    const wasReset = resets !== this.resetsOf(managedWorker(envelope.from, envelope.to));
     if (!this.isLostToCut(envelope) && !wasReset) {
-      envelope.deliver(envelope.message as never);
+      deliver(envelope);
     }
   };
 
   private isLostToCut(envelope: Envelope): boolean {
     const cut = this.faults.cutBetween(envelope.from, envelope.to);
     if (cut !== undefined) {
-      this.harm(cut.strike, envelope, undefined);
+      this.harm(cut.injection, envelope, undefined);
     }
     return cut !== undefined;
   }
 
   /** Records the hit, and has heartbeats go on until the manager can tell what it cost. */
-  private harm(strike: Strike, { from, to, message }: Envelope, arrivesUs: number | undefined): void {
+  private harm(injection: Injection, { from, to, task, message }: Envelope, arrivesUs: number | undefined): void {
     const { engine, liveness } = this.world;
     const worker = managedWorker(from, to);
-    strike.hit({ host: from, peer: to, task: taskOf(message), message: message.kind, arrivesUs });
+    injection.hit({ host: from, peer: to, task, message: message.kind, arrivesUs });
     if (worker !== NONE) {
-      liveness.suspect(this.world.worker(worker), arrivesUs ?? engine.nowUs);
+      liveness.suspect(this.world.hosts.worker(worker), arrivesUs ?? engine.nowUs);
     }
   }
 

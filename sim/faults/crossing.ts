@@ -1,5 +1,5 @@
 import { type HostId, MANAGER, type WorkerId } from '../../src/protocol/ids.js';
-import type { Route } from './fault.js';
+import type { Route } from '../scenario/faults/fault.js';
 
 /** The traffic between some hosts and their peers, in one direction or both. */
 export class Crossing {

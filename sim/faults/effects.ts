@@ -1,34 +1,26 @@
-import type { World } from '../world/world.js';
-import type { Effect, Target } from './fault.js';
+import type { TaskId } from '../../src/protocol/ids.js';
+import type { Effect, Target } from '../scenario/faults/fault.js';
+import type { Uses } from '../world/services.js';
+import type { ApplyEffect } from './injection.js';
 import { prepareLinkEffect } from './link-effects.js';
-import type { Strike } from './strike.js';
 import { prepareWorkerEffect } from './worker-effects.js';
 
-export type ApplyEffect = (strike: Strike) => void;
-
-const FIRES_BY_HITTING: readonly Effect['kind'][] = [
-  'drop',
-  'delay',
-  'repeat',
-  'reorder',
-  'fail-tasks',
-  'disk-full',
-  'idle-exit',
-];
-
-/** Such a fault lies in wait, and has not fired until it has struck something. */
-export function firesByHitting(effect: Effect): boolean {
-  return FIRES_BY_HITTING.includes(effect.kind);
+export interface FaultSurroundings
+  extends Uses<'engine' | 'external' | 'hosts' | 'topology' | 'interference' | 'liveness' | 'endpoints' | 'processes'> {
+  hasTaskEnded(task: TaskId): boolean;
 }
 
 /** Returns how to apply the effect now, or nothing if the target gives it nothing to act on. */
-export function prepareEffect(world: World, effect: Effect, target: Target): ApplyEffect | undefined {
+export function prepareEffect(world: FaultSurroundings, effect: Effect, target: Target): ApplyEffect | undefined {
   switch (effect.kind) {
     case 'drop':
     case 'delay':
     case 'repeat':
     case 'reorder':
-      return (strike): void => strike.endWith(world.interference.addMessageFault(effect, strike));
+      return (injection): void => {
+        injection.awaitHits();
+        injection.endWith(world.interference.addMessageFault(effect, injection));
+      };
     case 'cut':
     case 'partition':
     case 'latency':
@@ -36,9 +28,9 @@ export function prepareEffect(world: World, effect: Effect, target: Target): App
     case 'reset':
       return prepareLinkEffect(world, effect, target);
     case 'cancel':
-      return world.client.hasEnded(effect.task) ? undefined : (): void => world.client.cancel(effect.task);
+      return world.hasTaskEnded(effect.task) ? undefined : (): void => world.hosts.client.receive(effect);
     case 'shutdown':
-      return (): void => world.client.shutDown();
+      return (): void => world.hosts.client.receive({ kind: 'shut-down' });
     default:
       return prepareWorkerEffect(world, effect, target);
   }

@@ -1,5 +1,5 @@
 import type { HostId, TaskId } from '../../src/protocol/ids.js';
-import type { Filter } from './fault.js';
+import type { Filter } from '../scenario/faults/fault.js';
 
 /** Whether something between two hosts, or on one, passes the filter. Counting to the nth is the caller's job. */
 export function passes(filter: Filter, from: HostId, to: HostId, task: TaskId): boolean {

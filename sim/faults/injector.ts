@@ -1,13 +1,15 @@
 import { MANAGER, NONE, type WorkerId } from '../../src/protocol/ids.js';
 import { exponential, type RandomStream, randomStream } from '../engine/random.js';
 import type { FaultReport } from '../result/result.js';
+import type { EventTiming, Fault, RandomTiming, Target } from '../scenario/faults/fault.js';
+import type { RecordPattern } from '../scenario/faults/trigger-events.js';
+import { TRIGGER_EVENTS } from '../scenario/faults/trigger-events.js';
 import { FAULT_PHASES, RecordKind, type TraceRecord } from '../trace/record.js';
-import type { World } from '../world/world.js';
-import { firesByHitting, prepareEffect } from './effects.js';
-import type { EventTiming, Fault, RandomTiming, Target } from './fault.js';
+import type { Uses } from '../world/services.js';
+import type { FaultSurroundings } from './effects.js';
+import { prepareEffect } from './effects.js';
 import { passes } from './filter.js';
-import { type Hit, hitFields, type Strike } from './strike.js';
-import { type RecordPattern, TRIGGER_EVENTS } from './trigger-events.js';
+import type { Hit, Injection } from './injection.js';
 
 interface ArmedFault {
   readonly fault: Fault;
@@ -23,7 +25,7 @@ export class FaultInjector {
   private readonly recurringRepairs: Set<{ readonly sinceUs: number }> = new Set();
   private isDisarmed: boolean = false;
 
-  constructor(private readonly world: World) {
+  constructor(private readonly world: FaultSurroundings & Uses<'scenario' | 'trace'>) {
     const { faults, seed } = world.scenario;
     this.armed = faults.map((fault, index) => ({
       fault,
@@ -39,7 +41,7 @@ export class FaultInjector {
     return new Set(joins.flatMap(({ targets }) => targets.flatMap(({ hosts }) => hosts)));
   }
 
-  get reports(): FaultReport[] {
+  get reports(): { readonly kind: string; readonly fired: number }[] {
     return this.armed.map(({ fault, fired }) => ({ kind: fault.effect.kind, fired }));
   }
 
@@ -48,7 +50,7 @@ export class FaultInjector {
     for (const armed of this.armed) {
       const { timing, targets } = armed.fault;
       if (timing.kind === 'at') {
-        this.world.promise(timing.atUs, () => this.fire(armed, NONE));
+        this.world.external.at(timing.atUs, () => this.fire(armed, NONE));
       } else if (timing.kind === 'event') {
         this.awaitEvent(armed, timing);
       } else {
@@ -83,7 +85,7 @@ export class FaultInjector {
       if (isMatch && ++matches === filter.nth) {
         const worker = record.host === MANAGER ? record.peer : record.host;
         release?.();
-        this.world.promise(engine.nowUs + delayUs, () => this.fire(armed, worker));
+        this.world.external.at(engine.nowUs + delayUs, () => this.fire(armed, worker));
       }
     });
   }
@@ -127,10 +129,17 @@ export class FaultInjector {
       again?.();
     };
     const recurs = again !== undefined || effect.kind === 'idle-exit';
-    const strike: Strike = {
+    let firesByHitting = false;
+    const injection: Injection = {
       target,
       random: armed.random,
-      hit: (hit): void => this.recordHit(armed, hit),
+      awaitHits: (): void => {
+        firesByHitting = true;
+      },
+      hit: (hit): void => {
+        armed.fired += firesByHitting ? 1 : 0;
+        this.recordHit(armed, hit);
+      },
       endWith: (repair): void =>
         this.awaitRepair(forUs, recurs, () => {
           end();
@@ -138,9 +147,10 @@ export class FaultInjector {
         }),
       end,
     };
-    armed.fired += firesByHitting(effect) ? 0 : 1;
+
     this.record(armed, 'began', target);
-    apply(strike);
+    apply(injection);
+    armed.fired += firesByHitting ? 0 : 1;
   }
 
   private awaitRepair(forUs: number, recurs: boolean, repair: () => void): void {
@@ -149,7 +159,7 @@ export class FaultInjector {
       return;
     }
     if (!recurs) {
-      this.world.promise(engine.nowUs + forUs, repair);
+      this.world.external.at(engine.nowUs + forUs, repair);
       return;
     }
     const pending = { sinceUs: engine.nowUs };
@@ -168,9 +178,9 @@ export class FaultInjector {
     }
   }
 
-  private recordHit(armed: ArmedFault, hit: Hit): void {
-    armed.fired += firesByHitting(armed.fault.effect) ? 1 : 0;
-    this.addRecord(armed, 'hit', hitFields(hit));
+  private recordHit(armed: ArmedFault, { host, peer = NONE, task = NONE, message, arrivesUs = NONE }: Hit): void {
+    const type = message === undefined ? NONE : this.world.trace.labelCode(message);
+    this.addRecord(armed, 'hit', { host, peer, task, file: type, value: arrivesUs });
   }
 
   private addRecord({ fault, index }: ArmedFault, phase: (typeof FAULT_PHASES)[number], fields: object): void {

@@ -1,11 +1,12 @@
 import { type HostId, MANAGER, NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
-import type { Message } from '../../src/protocol/messages.js';
-import type { World } from '../world/world.js';
+import type { Effect } from '../scenario/faults/fault.js';
+import type { MessageEffect } from '../scenario/faults/message-faults.js';
+import type { BATCH_DROPPABLES } from '../trace/record.js';
+import type { Uses } from '../world/services.js';
 import { Courier, type FaultsInForce } from './courier.js';
 import type { Crossing } from './crossing.js';
-import type { BATCH_DROPPABLES, Effect, MessageEffect } from './fault.js';
+import type { Injection } from './injection.js';
 import { MessageFault } from './message-fault.js';
-import type { Strike } from './strike.js';
 
 const TOUCHES_MESSAGES: readonly Effect['kind'][] = [
   'cut',
@@ -20,7 +21,7 @@ const TOUCHES_MESSAGES: readonly Effect['kind'][] = [
 
 interface Cut {
   readonly crossing: Crossing;
-  readonly strike: Strike;
+  readonly injection: Injection;
 }
 
 interface Lag extends Cut {
@@ -35,16 +36,16 @@ export class Interference implements FaultsInForce {
   private readonly cuts: Set<Cut> = new Set();
   private readonly lags: Set<Lag> = new Set();
   private readonly messageFaults: Map<MessageFault, () => void> = new Map();
-  private readonly courier: Courier;
+  readonly courier: Courier;
 
-  constructor(private readonly world: World) {
+  constructor(private readonly world: Uses<'engine' | 'scenario' | 'hosts' | 'topology' | 'liveness' | 'streams'>) {
     this.courier = new Courier(world, this);
     this.isPossible = world.scenario.faults.some(({ effect }) => TOUCHES_MESSAGES.includes(effect.kind));
   }
 
   /** Each `add` returns how to take the fault away again. */
-  addCut(crossing: Crossing, strike: Strike): () => void {
-    const cut: Cut = { crossing, strike };
+  addCut(crossing: Crossing, injection: Injection): () => void {
+    const cut: Cut = { crossing, injection };
     this.cuts.add(cut);
     this.reachChanged(crossing);
     return (): void => {
@@ -65,8 +66,8 @@ export class Interference implements FaultsInForce {
     };
   }
 
-  addMessageFault(effect: MessageEffect, strike: Strike): () => void {
-    const fault = new MessageFault(effect, strike);
+  addMessageFault(effect: MessageEffect, injection: Injection): () => void {
+    const fault = new MessageFault(effect, injection);
     this.messageFaults.set(
       fault,
       this.world.liveness.keepBeating((worker) => fault.isAboutHeartbeatsOf(worker)),
@@ -80,12 +81,12 @@ export class Interference implements FaultsInForce {
   }
 
   /** The latency that faults add to something sent now. */
-  lagUs(from: HostId, to: HostId, onLag?: (strike: Strike) => void): number {
+  lagUs(from: HostId, to: HostId, onLag?: (injection: Injection) => void): number {
     let totalUs = 0;
-    for (const { crossing, addUs, jitterUs, strike } of this.lags) {
+    for (const { crossing, addUs, jitterUs, injection } of this.lags) {
       if (crossing.has(from, to)) {
-        totalUs += addUs + Math.round(jitterUs * strike.random());
-        onLag?.(strike);
+        totalUs += addUs + Math.round(jitterUs * injection.random());
+        onLag?.(injection);
       }
     }
     return totalUs;
@@ -93,27 +94,26 @@ export class Interference implements FaultsInForce {
 
   /** Whether a fault drops this piece of a batch client's traffic. */
   swallows(type: (typeof BATCH_DROPPABLES)[number], task: TaskId): boolean {
-    const struck = this.pick((fault) => fault.picks(type, NONE, NONE, task));
-    for (const { strike } of struck) {
-      strike.hit({ host: NONE, task, message: type });
+    const matched = this.pick((fault) => fault.picks(type, NONE, NONE, task));
+    for (const { injection } of matched) {
+      injection.hit({ host: NONE, task, message: type });
     }
-    return struck.length > 0;
+    return matched.length > 0;
   }
 
-  carry<Sent extends Message>(from: HostId, to: HostId, message: Sent, deliver: (message: Sent) => void): void {
-    this.courier.carry(from, to, message, deliver);
-  }
-
-  loseInFlight(worker: WorkerId): void {
-    this.courier.loseInFlight(worker);
+  /** No worker is within reach of a manager that is down or paused. */
+  managerChanged(): void {
+    for (const { id } of this.world.hosts.workers) {
+      this.reviewReach(id);
+    }
   }
 
   pick(isPicked: (fault: MessageFault) => boolean): MessageFault[] {
-    const struck = [...this.messageFaults.keys()].filter(isPicked);
-    for (const fault of struck.filter(({ isSpent }) => isSpent)) {
+    const matched = [...this.messageFaults.keys()].filter(isPicked);
+    for (const fault of matched.filter(({ isSpent }) => isSpent)) {
       this.removeMessageFault(fault);
     }
-    return struck;
+    return matched;
   }
 
   cutBetween(from: HostId, to: HostId): Cut | undefined {
@@ -132,10 +132,10 @@ export class Interference implements FaultsInForce {
   }
 
   private reachChanged(crossing: Crossing): void {
-    const { workers, liveness, streams } = this.world;
-    for (const worker of crossing.workersCutFromManager(workers.length)) {
+    const { hosts, liveness, streams } = this.world;
+    for (const worker of crossing.workersCutFromManager(hosts.workers.length)) {
       this.reviewReach(worker);
-      liveness.watch(this.world.worker(worker));
+      liveness.watch(this.world.hosts.worker(worker));
     }
     for (const host of crossing.inside) {
       streams.hostChanged(host);
@@ -143,7 +143,7 @@ export class Interference implements FaultsInForce {
   }
 
   private reviewSilenced(fault: MessageFault): void {
-    for (const { id } of this.world.workers) {
+    for (const { id } of this.world.hosts.workers) {
       if (fault.silences(id)) {
         this.reviewReach(id);
       }
@@ -151,8 +151,8 @@ export class Interference implements FaultsInForce {
   }
 
   private reviewReach(worker: WorkerId): void {
-    const isCutOff = this.isCut(worker, MANAGER) || this.isCut(MANAGER, worker);
+    const isCutOff = !this.world.hosts.manager.isActive || this.isCut(worker, MANAGER) || this.isCut(MANAGER, worker);
     const isSilenced = [...this.messageFaults.keys()].some((fault) => fault.silences(worker));
-    this.world.worker(worker).setReachable(!isCutOff && !isSilenced);
+    this.world.hosts.worker(worker).setReachable(!isCutOff && !isSilenced);
   }
 }

@@ -1,31 +1,32 @@
 import { type HostId, MANAGER, NONE, type TaskId, type WorkerId } from '../../src/protocol/ids.js';
-import { BATCH_DROPPABLES, type FaultMessageType, type MessageEffect } from './fault.js';
+import type { MessageEffect } from '../scenario/faults/message-faults.js';
+import { BATCH_DROPPABLES } from '../trace/record.js';
 import { passes } from './filter.js';
-import type { Strike } from './strike.js';
+import type { Injection } from './injection.js';
 
-/** A message fault that is in force: it counts the messages that match, and picks those to strike. */
+/** A message fault that is in force: it counts the messages that match, and picks those to injection. */
 export class MessageFault {
   private matches: number = 0;
-  private strikes: number = 0;
+  private hits: number = 0;
 
   constructor(
     readonly effect: MessageEffect,
-    readonly strike: Strike,
+    readonly injection: Injection,
   ) {}
 
   get isSpent(): boolean {
-    return this.strikes >= this.effect.count;
+    return this.hits >= this.effect.count;
   }
 
-  /** Counts the message, and says whether it is struck. */
-  picks(type: FaultMessageType, from: HostId, to: HostId, task: TaskId): boolean {
+  /** Counts the message, and says whether it is hit. */
+  picks(type: string, from: HostId, to: HostId, task: TaskId): boolean {
     const { filter, share } = this.effect;
     if (!this.isAbout(type, from, to, task) || ++this.matches < filter.nth) {
       return false;
     }
-    const isStruck = share === 1 || this.strike.random() < share;
-    this.strikes += isStruck ? 1 : 0;
-    return isStruck;
+    const isHit = share === 1 || this.injection.random() < share;
+    this.hits += isHit ? 1 : 0;
+    return isHit;
   }
 
   isAboutHeartbeatsOf(worker: WorkerId): boolean {
@@ -38,7 +39,7 @@ export class MessageFault {
     return kind === 'drop' && count === Infinity && share === 1 && this.isAboutHeartbeatsOf(worker);
   }
 
-  private isAbout(type: FaultMessageType, from: HostId, to: HostId, task: TaskId): boolean {
+  private isAbout(type: string, from: HostId, to: HostId, task: TaskId): boolean {
     const { types, filter } = this.effect;
     const isOfType = types?.has(type) ?? !BATCH_DROPPABLES.some((batchType) => batchType === type);
     return isOfType && passes(filter, from, to, task);

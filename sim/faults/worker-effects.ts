@@ -1,19 +1,21 @@
+import type { Target } from '../scenario/faults/fault.js';
+import type { WorkerEffect } from '../scenario/faults/worker-faults.js';
+import type { Host } from '../world/host.js';
+import type { Uses } from '../world/services.js';
 import type { WorkerHost } from '../world/worker-host.js';
-import type { World } from '../world/world.js';
-import type { ApplyEffect } from './effects.js';
-import type { Target, WorkerEffect } from './fault.js';
-import type { Strike } from './strike.js';
+import type { ApplyEffect, Injection } from './injection.js';
 
-/** Starts an effect on one worker, and returns how to undo it. */
-type Affliction = (host: WorkerHost, strike: Strike) => () => void;
-
-function lasting(hosts: readonly WorkerHost[], afflict: Affliction): ApplyEffect | undefined {
+/** `begin` starts an effect on one host, and returns how to undo it. */
+function lasting<Victim extends Host>(
+  hosts: readonly Victim[],
+  begin: (host: Victim, injection: Injection) => () => void,
+): ApplyEffect | undefined {
   if (hosts.length === 0) {
     return undefined;
   }
-  return (strike): void => {
-    const repairs = hosts.map((host) => afflict(host, strike));
-    strike.endWith(() => {
+  return (injection): void => {
+    const repairs = hosts.map((host) => begin(host, injection));
+    injection.endWith(() => {
       for (const repair of repairs) {
         repair();
       }
@@ -29,7 +31,7 @@ function whileIn<Item>(set: Set<Item>, item: Item): () => void {
 }
 
 /** The workers return together, once the last has gone. */
-function drain(hosts: readonly WorkerHost[], strike: Strike): void {
+function drain(hosts: readonly WorkerHost[], injection: Injection): void {
   const exited: WorkerHost[] = [];
   let staying = hosts.length;
   for (const host of hosts) {
@@ -38,7 +40,7 @@ function drain(hosts: readonly WorkerHost[], strike: Strike): void {
         exited.push(host);
       }
       if (--staying === 0) {
-        strike.endWith(() => {
+        injection.endWith(() => {
           for (const gone of exited) {
             gone.start();
           }
@@ -49,13 +51,23 @@ function drain(hosts: readonly WorkerHost[], strike: Strike): void {
   }
 }
 
-function idleOut(host: WorkerHost, idleUs: number, strike: Strike): void {
+function slow({ processes }: Uses<'processes'>, host: WorkerHost, factor: number): () => void {
+  const undo = whileIn(host.openFaults().slowdowns, { factor });
+  processes.slowdownChanged(host);
+  return (): void => {
+    undo();
+    processes.slowdownChanged(host);
+  };
+}
+
+function idleOut(host: WorkerHost, idleUs: number, injection: Injection): void {
+  injection.awaitHits();
   const awaitEnd = (): void =>
     host.onNextEnd((event, wasDraining) => {
       awaitEnd();
       if (event === 'exited' && !wasDraining) {
-        strike.hit({ host: host.id });
-        strike.endWith(() => host.start());
+        injection.hit({ host: host.id });
+        injection.endWith(() => host.start());
       }
     });
   if (host.exitWhenIdle(idleUs)) {
@@ -65,22 +77,26 @@ function idleOut(host: WorkerHost, idleUs: number, strike: Strike): void {
 
 function forEach(
   hosts: readonly WorkerHost[],
-  act: (host: WorkerHost, strike: Strike) => void,
+  act: (host: WorkerHost, injection: Injection) => void,
 ): ApplyEffect | undefined {
   if (hosts.length === 0) {
     return undefined;
   }
-  return (strike): void => {
+  return (injection): void => {
     for (const host of hosts) {
-      act(host, strike);
+      act(host, injection);
     }
   };
 }
 
 /** Slowness and a bad disk belong to the machine, and outlast restarts. The rest need a running agent. */
-export function prepareWorkerEffect(world: World, effect: WorkerEffect, target: Target): ApplyEffect | undefined {
-  const all = target.hosts.map((id) => world.worker(id));
-  const up = all.filter((host) => host.isUp);
+export function prepareWorkerEffect(
+  world: Uses<'hosts' | 'processes'>,
+  effect: WorkerEffect,
+  target: Target,
+): ApplyEffect | undefined {
+  const up = target.hosts.map((id) => world.hosts.get(id)).filter((host) => host.isUp);
+  const all = target.hosts.flatMap((id) => world.hosts.workers[id] ?? []);
   switch (effect.kind) {
     case 'crash':
       return lasting(up, (host) => {
@@ -90,21 +106,27 @@ export function prepareWorkerEffect(world: World, effect: WorkerEffect, target: 
     case 'pause':
       return lasting(up, (host) => host.pause());
     case 'slow':
-      return lasting(all, (host) => world.processes.slow(host, effect.factor));
+      return lasting(all, (host) => slow(world, host, effect.factor));
     case 'fail-tasks':
-      return lasting(all, (host, strike) => whileIn(host.ailments.failingTasks, { ...effect, strike }));
+      return lasting(all, (host, injection) => {
+        injection.awaitHits();
+        return whileIn(host.openFaults().failingTasks, { ...effect, injection });
+      });
     case 'disk-full':
-      return lasting(all, (host, strike) => whileIn(host.ailments.fullDisks, strike));
+      return lasting(all, (host, injection) => {
+        injection.awaitHits();
+        return whileIn(host.openFaults().fullDisks, injection);
+      });
     case 'join':
       return forEach(
         all.filter((host) => host.incarnation < 0),
         (host) => host.start(),
       );
     case 'idle-exit':
-      return forEach(all, (host, strike) => idleOut(host, effect.idleUs, strike));
+      return forEach(all, (host, injection) => idleOut(host, effect.idleUs, injection));
     case 'drain': {
-      const staying = up.filter((host) => !host.isDraining);
-      return staying.length === 0 ? undefined : (strike): void => drain(staying, strike);
+      const staying = all.filter((host) => host.isUp && !host.isDraining);
+      return staying.length === 0 ? undefined : (injection): void => drain(staying, injection);
     }
   }
 }

@@ -3,8 +3,6 @@ import { InputError } from '../input/input-error.js';
 import { describeSchedulerError, SchedulerFault } from '../world/scheduler-error.js';
 import { excerpt } from './excerpt.js';
 
-export const DEFAULT_TIMEOUT_MS = 10_000;
-
 /** Keeps track of the input that a user's code is working on, so that a throw or a hang can be put down to it. */
 export class ForeignCalls {
   host: HostId = MANAGER;

@@ -2,8 +2,15 @@ import { type FileId, type HostId, MANAGER, NONE, type TransferId } from '../../
 import { REPLICA_BELIEFS } from '../../src/protocol/manager-io.js';
 import type { FileSpec } from '../../src/protocol/task.js';
 import { getOrCreate } from '../../src/support/maps.js';
-import { FILE_EVENTS, REASONS, RecordKind, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import {
+  FILE_EVENTS,
+  messageCode,
+  REASONS,
+  RecordKind,
+  SUCCESS_CODE,
+  type TraceReason,
+  type TraceRecord,
+} from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 
 const STORED = FILE_EVENTS.indexOf('stored');

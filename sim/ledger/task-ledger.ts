@@ -1,12 +1,12 @@
 import { NONE, type TaskId } from '../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../src/support/columns.js';
-import type { TaskSummary } from '../result/observed-run.js';
 import { REASONS, RecordKind, reasonCode, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
 import { Occupancy, type OccupancyTotals } from './occupancy.js';
 import { WinningAttempts } from './winning-attempts.js';
+import type { TaskSummary } from './task-summary.js';
 
 const TASK_FAILED_CODE = reasonCode('task-failed');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];

@@ -1,5 +1,4 @@
 import { MANAGER, NONE, type WorkerId } from '../../src/protocol/ids.js';
-import { FAULT_MESSAGE_TYPES } from '../faults/fault.js';
 import { RecordKind, type TraceRecord, WORKER_EVENTS, type WorkerEvent } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import type { RunFacts } from './facts.js';
@@ -97,7 +96,7 @@ export class WorkerLedger {
 
   private struck({ host, peer, code: kind, file: message, timeUs, value: arrivesUs }: TraceRecord): void {
     const { cancelGraceUs } = this.facts;
-    const type = FAULT_MESSAGE_TYPES[message];
+    const type = this.trace.labels[message];
     if (type === 'channel') {
       this.lastRefusedChannelUs = timeUs;
     }

@@ -1,8 +1,9 @@
 import { Judge } from '../checks/judge.js';
 import { Engine } from '../engine/engine.js';
 import { Ledger } from '../ledger/ledger.js';
+import type { TaskSummary } from '../ledger/task-summary.js';
 import { buildResult } from '../result/build-result.js';
-import type { ObservedRun, TaskSummary } from '../result/observed-run.js';
+import type { ObservedRun } from '../result/observed-run.js';
 import type { RunResult } from '../result/result.js';
 import { RecordKind, STOP_REASONS, type StopReason, type TraceNames } from '../trace/record.js';
 import { Trace } from '../trace/trace.js';

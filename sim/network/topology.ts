@@ -24,17 +24,17 @@ export class Topology {
     private readonly cluster: ClusterConfig,
     private readonly network: FlowNetwork,
   ) {
-    const latenciesUs = Float64Array.from(cluster.workers, (_, worker) => this.latencyUs(MANAGER, worker));
+    const latenciesUs = Float64Array.from(cluster.workers, (_, worker) => this.addUpLatencyUs(MANAGER, worker));
     this.maxLatencyUs = latenciesUs.reduce((most, latencyUs) => Math.max(most, latencyUs), 0);
     const areAlike = latenciesUs.every((latencyUs) => latencyUs === this.maxLatencyUs);
     this.managerLatenciesUs = areAlike ? undefined : latenciesUs;
   }
 
-  managerLatencyUs(worker: number): number {
-    return this.managerLatenciesUs === undefined ? this.maxLatencyUs : (this.managerLatenciesUs[worker] as number);
-  }
-
   latencyUs(from: HostId, to: HostId): number {
+if (from !== MANAGER && to !== MANAGER) { return this.addUpLatencyUs(from, to); }
+return this.managerLatenciesUs?.[Math.max(from, to)] ?? this.maxLatencyUs; }
+
+private addUpLatencyUs(from: HostId, to: HostId): number {
     const ownLinksUs = this.hostLink(from).latencyUs + this.hostLink(to).latencyUs;
     const [fromRack, toRack] = [this.rackOf(from), this.rackOf(to)];
     return fromRack === toRack

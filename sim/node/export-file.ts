@@ -3,24 +3,13 @@ import { closeSync, lstatSync, openSync, readSync, renameSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import { EXPORT_MARK } from '../export/export-format.js';
+import { EXPORT_MARK } from '../input/file-marks.js';
 import { InputError } from '../input/input-error.js';
 import { OutputFile } from './run-folder/output-file.js';
 import { onStopSignal } from './stop-signals.js';
+import { opensWith } from './writing/own-files.js';
 
 const CHUNK_SIZE = 1 << 16;
-const MARK_WITHIN_BYTES = 64;
-
-export function opensWith(path: string, mark: string): boolean {
-  const opening = Buffer.alloc(MARK_WITHIN_BYTES);
-  const descriptor = openSync(path, 'r');
-  try {
-    readSync(descriptor, opening);
-  } finally {
-    closeSync(descriptor);
-  }
-  return opening.includes(mark);
-}
 
 function refuseForeignFile(path: string): void {
   const status = lstatSync(path, { throwIfNoEntry: false });

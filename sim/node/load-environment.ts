@@ -2,8 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { BUNDLED_PARTS } from '../../scenarios/parts.js';
 import { getOrCreate } from '../../src/support/maps.js';
-import { DEFAULT_TIMEOUT_MS } from '../foreign/foreign-calls.js';
-import type { OpenSchedulerFactory } from '../foreign/wire/adapter.js';
 import type { DataDocument, Place } from '../input/data-document.js';
 import { InputText } from '../input/input-text.js';
 import { nearest, suggest } from '../input/nearest.js';
@@ -19,6 +17,7 @@ import {
   type ScenarioEnvironment,
 } from '../scenario/environment.js';
 import type { Part } from '../scenario/part.js';
+import { DEFAULT_TIMEOUT_MS } from '../scenario/part.js';
 import type { ImportedSource } from '../workload/imported-file.js';
 import { bundledProfiles, namesIn, pointToBundledFile } from './bundled.js';
 import { STANDARD_INPUT, sha256OfFile } from './file-chunks.js';
@@ -93,7 +92,7 @@ export class NodeEnvironment implements ScenarioEnvironment {
 
   constructor(
     readonly partTimeoutMs: number = DEFAULT_TIMEOUT_MS,
-    readonly commandScheduler?: OpenSchedulerFactory,
+    readonly commandScheduler?: SchedulerExport,
   ) {}
 
   bundledProfile(name: string, place: Place): ScenarioDocument {

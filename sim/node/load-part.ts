@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import type * as Jiti from 'jiti';
-import { DEFAULT_TIMEOUT_MS } from '../foreign/foreign-calls.js';
 import { isDataObject, type Place } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
 import { printable, quote } from '../input/quote.js';
+import { DEFAULT_TIMEOUT_MS } from '../scenario/part.js';
 import { describeSchedulerError } from '../world/scheduler-error.js';
 import type * as Bundle from './bundle/load.js';
-import { loadedPartPaths } from './foreign/stray-errors.js';
 import { callWatched, TIMED_OUT } from './foreign/watchdog.js';
 import { PACKAGE_ROOT } from './package-root.js';
 import { requireLibrary } from './require-library.js';
@@ -20,6 +19,9 @@ const OWN_MODULES = {
     return (requireLibrary(join(PACKAGE_ROOT, 'dist/sim/bin/load.js')) as typeof Bundle).loadEntryPoint('index');
   },
 };
+
+/** The files of the parts that this thread has loaded. */
+export const loadedPartPaths: Set<string> = new Set();
 
 function loadError(thrown: unknown, path: string, place: Place): InputError {
   const [, problem, file, line, column] = SYNTAX_ERROR.exec(thrown instanceof Error ? thrown.message : '') ?? [];

@@ -25,13 +25,8 @@ export function refuseForeignPlan(folder: string): void {
 }
 
 /** Adds a plan to its sweep's folder. No file is replaced until all are written. */
-export async function writePlanFiles(folder: string, report: PlanReport, names: AxisNames): Promise<void> {
-  const { spec } = planFigure(report, names);
-  const contents = new Map([
-    [PLAN_FILES.chart, await renderSvg(spec)],
-    [PLAN_FILES.chartSpec, jsonDocument(spec)],
-    [PLAN_FILES.report, jsonDocument(report)],
-  ]);
+export function writePlanFiles(folder: string, report: PlanReport, chartFiles: readonly [string, string][]): void {
+const contents = new Map([...chartFiles, [PLAN_FILES.report, jsonDocument(report)]]);
   inFolder(folder, (files) => {
     files.write('plan', contents);
     withdrawReport(folder);

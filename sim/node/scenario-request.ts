@@ -1,9 +1,10 @@
-import { DEFAULT_TIMEOUT_MS } from '../foreign/foreign-calls.js';
+import type { SchedulerSetup } from '../foreign/wire/protocol.js';
 import { InputError } from '../input/input-error.js';
 import { printable } from '../input/quote.js';
 import type { ScenarioOverrides } from '../scenario/compose.js';
+import { DEFAULT_TIMEOUT_MS } from '../scenario/part.js';
 import { documentFromData, type LoadedScenario, resolveDocument } from '../scenario/resolve-document.js';
-import { COMMAND_MARKER } from '../scenario/seams.js';
+import { COMMAND_MARKER } from '../scenario/resolve-parts.js';
 import { CommandScheduler } from './foreign/command-scheduler.js';
 import { NodeEnvironment } from './load-environment.js';
 import { openScenario } from './load-scenario.js';
@@ -56,7 +57,9 @@ export function openRequest(request: ScenarioRequest, inMemory: InMemory = {}): 
   const { schedulerCommand: command, schedulerTimeoutMs: timeoutMs = DEFAULT_TIMEOUT_MS } = request;
   const environment = new NodeEnvironment(
     timeoutMs,
-    command === undefined ? undefined : (setup): CommandScheduler => new CommandScheduler(command, timeoutMs, setup),
+    command === undefined
+      ? undefined
+      : (setup: SchedulerSetup): CommandScheduler => new CommandScheduler(command, timeoutMs, setup),
   );
   environment.givenCode = inMemory.code;
   const resolveData = (data: unknown, overrides?: ScenarioOverrides): LoadedScenario =>

@@ -21,3 +21,14 @@ export function readStoredJson(file: string): unknown {
     throw explainSystemError(error, 'read it', file);
   }
 }
+
+export function refuseNewerFormat(document: unknown, knownVersion: number, file: string): void {
+  const version = (document as { formatVersion?: unknown } | null | undefined)?.formatVersion;
+  if (typeof version === 'number' && version > knownVersion) {
+    throw new InputError(
+      `written in the newer format ${version}; this clustersim reads format ${knownVersion}`,
+      'Upgrade clustersim to read it.',
+      { file },
+    );
+  }
+}

@@ -1,6 +1,6 @@
-import type { Fault } from '../faults/fault.js';
 import { describeFault } from '../result/expectations.js';
 import type { FetchFailures, RunResult } from '../result/result.js';
+import type { Fault } from '../scenario/faults/fault.js';
 import { counted, formatCount } from '../text/quantities.js';
 import { table } from './text-layout.js';
 

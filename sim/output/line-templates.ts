@@ -7,8 +7,7 @@ import { WORD_BYTES, wordOf } from './words.js';
 /** A record's numbers are held in the order of `SLOTS`, and then comes its time. */
 export const TIME_SLOT: number = SLOTS.length;
 const STEP_BYTES = 3 * WORD_BYTES;
-/** What five bits can tell apart. Only the list of reasons may be longer. */
-const MOST_CHOICES = 32;
+
 
 /** Where one of a record's numbers goes. */
 interface Gap {
@@ -43,18 +42,25 @@ function stepsFor(text: string, gap: Gap, rest: Step | undefined): Step {
   };
 }
 
-/** The templates of one kind of record. A mask keeps a slot's bits if it is an index into a list of choices. */
+/** The templates of one kind of record. */
 interface KindTemplates {
   readonly byShape: Map<number, Step>;
-  readonly fileMask: number;
-  readonly codeMask: number;
-  readonly detailMask: number;
+  /** How many choices each slot has, or 0 if it is no index into a list. */
+  readonly codeChoices: number;
+  readonly detailChoices: number;
 }
 
 function noTemplatesYet(fields: readonly FieldLayout[]): KindTemplates {
-  const choices = fields.filter(({ type }) => typeof type !== 'string').map(({ slot }) => slot);
-  const maskOf = (slot: FieldLayout['slot']): number => (choices.includes(slot) ? MOST_CHOICES - 1 : 0);
-  return { byShape: new Map(), fileMask: maskOf('file'), codeMask: maskOf('code'), detailMask: maskOf('detail') };
+  const choicesOf = (wanted: FieldLayout['slot']): number => {
+    const type = fields.find(({ slot }) => slot === wanted)?.type;
+    return Array.isArray(type) ? type.length : 0;
+  };
+  return { byShape: new Map(), codeChoices: choicesOf('code'), detailChoices: choicesOf('detail') };
+}
+
+/** Appends a choice, which may be `NONE`, to a number in mixed radix. */
+function withChoice(digits: number, choice: number, choices: number): number {
+  return choices === 0 ? digits : digits * (choices + 1) + choice + 1;
 }
 
 /** A number that two records of a kind share only if they have the same fields and the same choices. */
@@ -68,12 +74,8 @@ function shapeOf(record: TraceRecord, kind: KindTemplates): number {
     (record.code === NONE ? 0x20 : 0) |
     (record.detail === NONE ? 0x40 : 0) |
     (record.value === NONE ? 0x80 : 0);
-  const choices =
-    (record.file & kind.fileMask) |
-    ((record.code & kind.codeMask) << 5) |
-    ((record.detail & kind.detailMask) << 10) |
-    (record.reason << 15);
-  return absent | (choices << 8);
+  const withCode = withChoice(record.reason, record.code, kind.codeChoices);
+return withChoice(withCode, record.detail, kind.detailChoices) * 0x100 + absent;
 }
 
 /**

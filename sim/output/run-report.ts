@@ -1,5 +1,5 @@
-import type { Fault } from '../faults/fault.js';
 import type { Finding, Metrics, RunResult, WaitMetrics } from '../result/result.js';
+import type { Fault } from '../scenario/faults/fault.js';
 import { counted, formatBytes, formatCount, formatDuration, formatNumber, listSome } from '../text/quantities.js';
 import type { StopReason } from '../trace/record.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';

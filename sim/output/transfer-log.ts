@@ -1,7 +1,6 @@
 import { NONE } from '../../src/protocol/ids.js';
 import type { Message } from '../../src/protocol/messages.js';
-import { REASONS, RecordKind, type TraceRecord } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import { messageCode, REASONS, RecordKind, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 
 /** A time or a size that does not exist is `NONE`. */

@@ -1,7 +1,8 @@
 import type { Figure, Frame } from '../charts/figure.js';
 import { planFigure } from '../plan/chart.js';
 import type { PlanReport } from '../plan/report.js';
-import { differenceFigure, metricFigure, type NamedReport } from '../sweep/chart.js';
+import { differenceFigure, metricFigure } from '../sweep/chart.js';
+import type { NamedReport } from '../sweep/report.js';
 
 export interface SweepResults extends NamedReport {
   /** If the sweep was a plan's. */

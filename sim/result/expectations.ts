@@ -1,6 +1,6 @@
-import type { Fault } from '../faults/fault.js';
 import { describeComparison, describeFigure, type Figure, holds } from '../input/comparison.js';
-import { type DataPath, formatPath, valueAt } from '../input/data-document.js';
+import { formatPath, valueAt } from '../input/data-document.js';
+import type { Fault } from '../scenario/faults/fault.js';
 import type { Bound, Expectation } from '../scenario/scenario.js';
 import { formatDuration } from '../text/quantities.js';
 import type { RunResult } from './result.js';

@@ -1,25 +1,7 @@
-import type { TaskState } from '../../src/protocol/task-state.js';
-import type { TraceNames, TraceReason } from '../trace/record.js';
+import type { TaskSummary } from '../ledger/task-summary.js';
+import type { TraceNames } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
 import type { RunResult } from './result.js';
-
-/** What became of one task. A time or a worker that does not exist is `NONE`. */
-export interface TaskSummary {
-  readonly state: TaskState;
-  /** Why it failed or was cancelled, or why it last waited. */
-  readonly reason: TraceReason;
-  readonly submitUs: number;
-  readonly eligibleUs: number;
-  /** The start, on its worker, of the attempt that got it done, or else of its last. */
-  readonly startUs: number;
-  /** When the manager recorded the final state. */
-  readonly endUs: number;
-  readonly worker: number;
-  readonly cores: number;
-  readonly attempts: number;
-  /** How often it was run again, after it was done, to recompute lost outputs. */
-  readonly recoveries: number;
-}
 
 /** A run as its writers see it. Add listeners to `trace` before the first `advance`. */
 export interface ObservedRun {

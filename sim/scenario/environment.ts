@@ -1,8 +1,7 @@
-import type { OpenSchedulerFactory } from '../foreign/wire/adapter.js';
 import type { DataDocument, Place } from '../input/data-document.js';
 import type { ReaderOptions } from '../readers/job-log.js';
 import type { ImportedSource } from '../workload/imported-file.js';
-import type { Part } from './part.js';
+import type { Part, SchedulerExport } from './part.js';
 
 /** A document that may refer to files. */
 export interface ScenarioDocument extends DataDocument {
@@ -31,7 +30,7 @@ export interface LoadedFile<Contents> {
 export interface ScenarioEnvironment {
   readonly bundledParts: Readonly<Record<string, Part>>;
   /** What `parts: { manager: command }` stands for. Only the command line can supply it. */
-  readonly commandScheduler?: OpenSchedulerFactory;
+  readonly commandScheduler?: SchedulerExport;
   /** The real time after which a part from a file counts as hung. */
   readonly partTimeoutMs?: number;
   bundledProfile(name: string, place: Place): ScenarioDocument;

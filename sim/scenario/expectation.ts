@@ -8,7 +8,7 @@ import type { expectationSchema } from './expectation-schema.js';
 import { SIZE_LABELS, WORK_LABELS } from './labels.js';
 import type { Bound, Expectation, Scenario } from './scenario.js';
 
-type Setting = Pick<Scenario, 'cluster' | 'faults' | 'seams'>;
+type Setting = Pick<Scenario, 'cluster' | 'faults' | 'parts'>;
 
 function boundsIn(tree: unknown, path: DataPath): Bound[] {
   if (Array.isArray(tree)) {
@@ -24,10 +24,10 @@ function checkKnown(word: string, known: readonly string[], noun: string, place:
 }
 
 /** Refuses what the schema allows, but no run of this scenario can give. */
-function checkBound({ path, comparison }: Bound, { cluster, faults, seams }: Setting, place: Place): void {
+function checkBound({ path, comparison }: Bound, { cluster, faults, parts }: Setting, place: Place): void {
   const [table, key = '', field] = path.map(String);
   // A part may report under any label.
-  const hasParts = Object.keys(seams).length > 0;
+  const hasParts = Object.keys(parts).length > 0;
   if ((table === 'work' || table === 'peakSizes') && !hasParts) {
     checkKnown(key, table === 'work' ? WORK_LABELS : SIZE_LABELS, 'label', place.at(table, key));
   }

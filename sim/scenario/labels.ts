@@ -9,6 +9,8 @@ export const WORK_LABELS: readonly string[] = [
   'transfer',
   'history-insert',
   'pool-pick',
+  'journal-write',
+  'journal-replay',
 ];
 
 /** The labels under which the shipped code reports what it holds. */

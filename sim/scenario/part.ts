@@ -34,11 +34,16 @@ export type PartOptions = Record<string, number | string | boolean>;
 
 type FactoryOf<Name extends SeamName> = NonNullable<Seams[Name]>;
 
+export const MANAGER_FAULT_KINDS = ['crash', 'pause'] as const;
+export type ManagerFaultKind = (typeof MANAGER_FAULT_KINDS)[number];
+
 /** A replacement for one seam: the default export of a part's module. */
 export interface Part<Name extends SeamName = SeamName, Options extends PartOptions = PartOptions> {
   readonly seam: Name;
   /** The options that a scenario may set, with their defaults. An option whose name ends in `Us` is a time. */
   readonly options?: Options;
+  /** For a `manager` or `worker` part: the faults of the manager's host that it survives. `explore` draws only those. */
+  readonly survives?: readonly ManagerFaultKind[];
   /** Called for each machine that needs the seam. `builtin` builds the shipped version, for a part that wraps it. */
   create(
     context: Parameters<FactoryOf<Name>>[0],
@@ -46,3 +51,25 @@ export interface Part<Name extends SeamName = SeamName, Options extends PartOpti
     options: Options,
   ): ReturnType<FactoryOf<Name>>;
 }
+
+/** Makes a whole scheduler, which speaks the protocol of docs/schedulers.md. */
+export type SchedulerExport = (setup: never) => unknown;
+
+/** What a scenario puts behind one seam. A run builds its own instances, so a scenario can serve many runs. */
+export interface ChosenPart {
+  readonly origin: 'bundled' | 'file' | 'command';
+  /** As its module exports it. */
+  readonly code: Part | SchedulerExport;
+  readonly options: PartOptions;
+}
+
+export type ChosenParts = Readonly<Partial<Record<SeamName, ChosenPart>>>;
+
+/** The shipped machines survive both kinds, with any policies in them. A whole machine must say so. */
+export function survivesManagerFault({ manager, worker }: ChosenParts, kind: ManagerFaultKind): boolean {
+  return [manager, worker].every((part) => part === undefined || (typeof part.code !== 'function' && part.code.survives?.includes(kind)));
+}
+
+/** The real time after which a part from a file counts as hung, unless the user says otherwise. */
+export const DEFAULT_TIMEOUT_MS = 10_000;
+

@@ -11,10 +11,10 @@ import { buildExpectation } from './expectation.js';
 import { buildFaults } from './faults/build-faults.js';
 import { compiledFaultsSchema, type FaultKeys } from './faults/schema.js';
 import { importFiles } from './import-files.js';
+import { resolveParts } from './resolve-parts.js';
 import type { Scenario } from './scenario.js';
 import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
-import { buildSeams } from './seams.js';
 
 export interface LoadedScenario {
   readonly scenario: Scenario;
@@ -55,7 +55,10 @@ export function resolveDocument(
   const kinds = workerKinds(keys.cluster);
   const topSpeed = cluster.workers.reduce((top, { speed }) => Math.max(top, speed), 0);
 
-  function draw(seed: number, faultKeys: readonly FaultKeys[]): { scenario: Scenario; savedParts: unknown } {
+  const { parts, saved: savedParts } = resolveParts(keys.parts, merged, environment);
+  const costs = buildCosts(keys.costs, Object.keys(parts).length > 0, top.at('costs'));
+
+  function draw(seed: number, faultKeys: readonly FaultKeys[]): Scenario {
     const place = top.at('workload');
     const workload = buildWorkload({
       sources: keys.workload,
@@ -67,38 +70,33 @@ export function resolveDocument(
       place,
       allowsMisfits,
     });
-    const roster = { workload, workers: cluster.workers };
-    const { seams, foreignCalls, saved: savedParts } = buildSeams(keys.parts, merged, environment, roster);
-    const costs = buildCosts(keys.costs, Object.keys(seams).length > 0, top.at('costs'));
-    const faults = buildFaults(faultKeys, { cluster, groups: keys.cluster.workers, workload }, top.at('faults'));
-    const expect = buildExpectation(keys.expect, { cluster, faults, seams }, top.at('expect'));
+
+    const faults = buildFaults(faultKeys, { cluster, groups: keys.cluster.workers, workload, parts }, top.at('faults'));
+    const expect = buildExpectation(keys.expect, { cluster, faults, parts }, top.at('expect'));
     return {
-      scenario: {
-        name,
-        variant,
-        seed,
-        cluster,
-        scheduler,
-        costs,
-        limits,
-        warmUpUs: keys.warmUp,
-        workload,
-        faults,
-        seams,
-        foreignCalls,
-        expect,
-      },
-      savedParts,
+      name,
+      variant,
+      seed,
+      cluster,
+      scheduler,
+      costs,
+      limits,
+      warmUpUs: keys.warmUp,
+      workload,
+      faults,
+      parts,
+      partTimeoutMs: environment.partTimeoutMs,
+      expect,
     };
   }
-  const { scenario, savedParts } = draw(keys.seed, keys.faults);
+  const scenario = draw(keys.seed, keys.faults);
 
   // The profile's values are merged in, and the variant is left as an empty one that keeps its label.
   const { profile: _profile, $schema: _schema, ...ownKeys } = merged.data;
   const variantLabel = variant === undefined ? {} : { defaultVariant: variant, variants: { [variant]: {} } };
   return {
     scenario,
-    redraw: (seed, faults): Scenario => draw(seed, validate(compiledFaultsSchema(), faults, top.at('faults'))).scenario,
+    redraw: (seed, faults): Scenario => draw(seed, validate(compiledFaultsSchema(), faults, top.at('faults'))),
     saved: {
       version: keys.version,
       ...ownKeys,

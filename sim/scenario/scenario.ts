@@ -1,13 +1,12 @@
 import type { Elasticity } from '../../src/elastic/io.js';
 import type { Resources } from '../../src/protocol/task.js';
 import type { SchedulerSettings } from '../../src/settings.js';
-import type { Fault } from '../faults/fault.js';
-import type { ForeignCalls } from '../foreign/foreign-calls.js';
 import type { Comparison } from '../input/comparison.js';
 import type { DataPath } from '../input/data-document.js';
 import type { FindingKind, Verdict } from '../result/result.js';
 import type { Workload } from '../workload/workload.js';
-import type { Seams } from './part.js';
+import type { Fault } from './faults/fault.js';
+import type { ChosenParts } from './part.js';
 
 export interface LinkConfig {
   /** Each way. Infinity for a link that never limits. */
@@ -112,8 +111,8 @@ export interface Scenario {
   readonly warmUpUs: number;
   readonly workload: Workload;
   readonly faults: readonly Fault[];
-  readonly seams: Seams;
-  /** Present if a part comes from a file, and so must be watched for hangs. */
-  readonly foreignCalls?: ForeignCalls;
+  readonly parts: ChosenParts;
+  /** The real time after which a part from a file counts as hung, unless it is the default. */
+  readonly partTimeoutMs: number | undefined;
   readonly expect: Expectation;
 }

@@ -5,8 +5,8 @@ import { clusterSchema } from './cluster.js';
 import { costsSchema } from './costs.js';
 import { expectationSchema } from './expectation-schema.js';
 import { faultsSchema } from './faults/schema.js';
+import { partsSchema } from './resolve-parts.js';
 import { schedulerSchema } from './scheduler-settings.js';
-import { partsSchema } from './seams.js';
 
 export const SCENARIO_VERSION = 1;
 export const DEFAULT_TIME_LIMIT_DAYS = 3660;

@@ -12,11 +12,11 @@ import { COLOURS, SERIES_COLOURS } from '../charts/theme.js';
 import { counted, formatCount } from '../text/quantities.js';
 import { capitalized } from '../text/words.js';
 import type { Axis } from './axis.js';
-import { type AxisNames, axisName, axisTitle } from './axis-title.js';
+import { axisName, axisTitle } from './axis-title.js';
 import { type ChartLayout, type ChartPlace, chartLabel, layoutOf, MOST_SERIES, placeOf } from './chart-layout.js';
 import { seedCount } from './grid.js';
 import { metricTitle, metricWords } from './metric-title.js';
-import type { SweepReport } from './report.js';
+import type { NamedReport, SweepReport } from './report.js';
 import type { PointSummary } from './summary.js';
 
 const MOST_PANELS = 12;
@@ -26,11 +26,6 @@ const MOST_DOTS = 60;
 const MOST_LEVEL_LABELS = 5;
 /** Amounts that grow by a factor and span more than this go on a logarithmic scale. */
 const LOG_SPAN = 16;
-
-export interface NamedReport {
-  readonly report: SweepReport;
-  readonly names: AxisNames;
-}
 
 /** Users' text is only ever a value in these fields or a title, never a field's name or an expression. */
 interface Mark extends ChartPlace {

@@ -1,12 +1,11 @@
 import * as z from 'zod';
+import { SWEEP_FORMAT } from '../input/file-marks.js';
 import { pointCount, runCount } from './grid.js';
 import { SWEEP_LIMITS } from './limits.js';
 import { SWEEP_FORMAT_VERSION } from './report.js';
 import { type Shard, sizeOfShard } from './shard.js';
 import type { Sweep } from './sweep.js';
 import type { View } from './view.js';
-
-export const SWEEP_FORMAT = 'clustersim-sweep';
 
 /** What `manifest.json` holds. */
 export interface Manifest {

@@ -1,4 +1,5 @@
 import type { TaskCounts } from '../result/result.js';
+import type { AxisNames } from './axis-title.js';
 import { type Grid, placeOfRun } from './grid.js';
 import type { RunRow } from './row.js';
 import type { Shard } from './shard.js';
@@ -64,4 +65,9 @@ export function countRuns(sweep: Sweep, rows: Iterable<RunRow>): RunCounts {
     }
   }
   return { runs, verdicts, tasks, unexpectedRuns, unexpected, unmeasuredRuns };
+}
+
+export interface NamedReport {
+  readonly report: SweepReport;
+  readonly names: AxisNames;
 }

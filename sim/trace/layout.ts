@@ -1,7 +1,5 @@
 import { REPLICA_BELIEFS, WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
-import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
 import { STATE_NAMES } from '../../src/protocol/task-state.js';
-import { FAULT_MESSAGE_TYPES } from '../faults/fault.js';
 import { BATCH_EVENTS } from './batch-events.js';
 import {
   FAULT_PHASES,
@@ -93,7 +91,7 @@ export const RECORD_LAYOUTS: Readonly<Record<RecordKind, RecordLayout>> = {
   // a `fetch`, and the peer that a `fetch-failed` names. Only a `dispatch` has `cores`.
   [RecordKind.Message]: truth(
     'message',
-    field('type', 'code', MESSAGE_KINDS),
+    field('type', 'code', 'label'),
     from,
     to,
     task,
@@ -126,7 +124,7 @@ export const RECORD_LAYOUTS: Readonly<Record<RecordKind, RecordLayout>> = {
     field('host', 'host', 'host'),
     field('peer', 'peer', 'host'),
     task,
-    field('message', 'file', FAULT_MESSAGE_TYPES),
+    field('message', 'file', 'label'),
     field('arrivesUs', 'value'),
   ),
   [RecordKind.Batch]: truth('batch', field('event', 'code', BATCH_EVENTS), task, field('job', 'id')),

@@ -1,3 +1,4 @@
+import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
 import { MANAGER_REASONS, OUTCOMES, TRANSFER_FAILURES } from '../../src/protocol/reasons.js';
 
 export const TRACE_FORMAT_VERSION = 1;
@@ -104,6 +105,18 @@ export function codesOf<Name extends string>(names: readonly Name[]): (name: Nam
   return (name: Name): number => codes.get(name) ?? -1;
 }
 
+/** A batch client's traffic that is no message between hosts. It can only be dropped. */
+export const BATCH_DROPPABLES = ['channel', 'done-flag', 'error-flag'] as const;
+
+/** A message's type is a label. Every trace begins with these, so that the codes of our own protocol are fixed. */
+export const BUILTIN_MESSAGE_TYPES = [...MESSAGE_KINDS, ...BATCH_DROPPABLES] as const;
+export type BuiltinMessageType = (typeof BUILTIN_MESSAGE_TYPES)[number];
+
+export const messageCode: (type: BuiltinMessageType) => number = codesOf(BUILTIN_MESSAGE_TYPES);
+
 export const reasonCode: (reason: TraceReason) => number = codesOf(REASONS);
 
 export const SUCCESS_CODE: number = reasonCode('success');
+
+/** In the name of a task that recomputes another's outputs. */
+export const RECOVERY_MARK = '~recovery';

@@ -1,4 +1,4 @@
-import { type HostId, NONE } from '../../src/protocol/ids.js';
+import type { HostId, TaskId } from '../../src/protocol/ids.js';
 import {
   REPLICA_BELIEFS,
   type RecoverySubmitted,
@@ -7,11 +7,8 @@ import {
   WORKER_BELIEFS,
   type WorkerBelief,
 } from '../../src/protocol/manager-io.js';
-import { type Dispatch, MESSAGE_KINDS, type Message, type Result } from '../../src/protocol/messages.js';
-import { codesOf, FILE_EVENTS, RecordKind, reasonCode } from './record.js';
+import { FILE_EVENTS, RecordKind, reasonCode } from './record.js';
 import type { Trace } from './trace.js';
-
-export const messageCode: (kind: Message['kind']) => number = codesOf(MESSAGE_KINDS);
 
 export function recordBelief(trace: Trace, belief: TaskHeld | RecoverySubmitted | WorkerBelief | ReplicaBelief): void {
   switch (belief.kind) {
@@ -40,32 +37,10 @@ export function recordBelief(trace: Trace, belief: TaskHeld | RecoverySubmitted 
   }
 }
 
-/** `TaskRecorder` has the other two kinds. */
-export function recordMessage(
-  trace: Trace,
-  from: HostId,
-  to: HostId,
-  message: Exclude<Message, Dispatch | Result>,
-): void {
-  const record = trace.draft(RecordKind.Message);
-  record.host = from;
-  record.peer = to;
-  record.code = messageCode(message.kind);
-  record.file = 'file' in message ? message.file : NONE;
-  if ('transfer' in message) {
-    record.id = message.transfer;
-  } else if ('endpoint' in message) {
-    record.id = message.endpoint;
-  }
-  if (message.kind === 'kill') {
-    record.task = message.task;
-    record.id = message.attempt;
-  } else if (message.kind === 'fetch') {
-    record.detail = message.source;
-  } else if (message.kind === 'fetch-failed') {
-    record.detail = message.peer;
-    record.reason = reasonCode(message.cause);
-  }
+export function recordSubmission(trace: Trace, task: TaskId, cores: number): void {
+  const record = trace.draft(RecordKind.Submitted);
+  record.task = task;
+  record.value = cores;
   trace.commit(record);
 }
 

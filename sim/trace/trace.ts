@@ -3,7 +3,8 @@ import { claimMemory } from '../input/memory.js';
 import { type Auditor, tellAuditor } from './auditor.js';
 import { Digest } from './digest.js';
 import { RECORD_LAYOUTS } from './layout.js';
-import { RecordKind, type TraceRecord } from './record.js';
+import type { RecordKind, TraceRecord } from './record.js';
+import { BUILTIN_MESSAGE_TYPES } from './record.js';
 
 const BYTES_PER_RECORD = 100;
 const RECORDS_PER_CLAIM = 1024;
@@ -25,28 +26,19 @@ export class DraftRecord implements TraceRecord {
   value: number = NONE;
 }
 
-const KIND_COUNT = Object.keys(RECORD_LAYOUTS).length;
-const CODES_PER_KIND = 32;
-const ALL_CODES = ~0;
-/** Most routes stay empty, and a short run would spend longer on a list for each than on its records. */
-const NO_LISTENERS: RecordListener[] = [];
-
-/** Most records are of these kinds, and most listeners want few of their codes, so they are routed by code too. */
-type RoutedByCode = RecordKind.Move | RecordKind.Message;
-
-function isRoutedByCode(kind: RecordKind): boolean {
-  return kind === RecordKind.Move || kind === RecordKind.Message;
+/** The listeners to one kind of record. A code that has some of its own has a list that includes the general ones. */
+interface Route {
+  readonly general: RecordListener[];
+  readonly byCode: (RecordListener[] | undefined)[];
 }
 
 /** Streams a run's records through the digest to their listeners. It keeps none of them. */
 export class Trace {
-  readonly labels: string[] = [];
-  readonly digest: Digest = new Digest();
+  readonly labels: string[] = [...BUILTIN_MESSAGE_TYPES];
+  private readonly digest: Digest = new Digest();
   auditor: Auditor | undefined = undefined;
-  private readonly labelCodes: Map<string, number> = new Map();
-  private readonly listeners: RecordListener[][] = new Array(KIND_COUNT * CODES_PER_KIND).fill(NO_LISTENERS);
-  /** For each kind, a bit for each of its codes that has a listener. */
-  private readonly wantedCodes: Int32Array = new Int32Array(KIND_COUNT);
+  private readonly labelCodes: Map<string, number> = new Map(this.labels.map((label, code) => [label, code]));
+  private readonly routes: readonly Route[] = Object.keys(RECORD_LAYOUTS).map(() => ({ general: [], byCode: [] }));
   private recordsUntilClaim: number = RECORDS_PER_CLAIM;
   private readonly record: DraftRecord = new DraftRecord();
 
@@ -54,20 +46,20 @@ export class Trace {
 
   /** Listeners run in the order in which they were added. They must not add records. */
   on(kind: RecordKind, listener: RecordListener): void {
-    for (let code = 0; code < (isRoutedByCode(kind) ? CODES_PER_KIND : 1); code++) {
-      this.listen(kind * CODES_PER_KIND + code, listener);
+    const { general, byCode } = this.routes[kind] as Route;
+    for (const listeners of [general, ...byCode]) {
+      listeners?.push(listener);
     }
-    this.wantedCodes[kind] = ALL_CODES;
   }
 
   /** Listens to the moves to one state, or the messages of one type. */
-  onCode(kind: RoutedByCode, code: number, listener: RecordListener): void {
-    this.listen(kind * CODES_PER_KIND + code, listener);
-    this.wantedCodes[kind] = (this.wantedCodes[kind] as number) | (1 << code);
+  onCode(kind: RecordKind, code: number, listener: RecordListener): void {
+    const { general, byCode } = this.routes[kind] as Route;
+    byCode[code] = [...(byCode[code] ?? general), listener];
   }
 
   onEvery(listener: RecordListener): void {
-    for (let kind = 0; kind < KIND_COUNT; kind++) {
+    for (const kind of this.routes.keys()) {
       this.on(kind, listener);
     }
   }
@@ -94,13 +86,10 @@ export class Trace {
     if (this.auditor !== undefined) {
       tellAuditor(this.auditor, record);
     }
-    this.publish(record);
-  }
-
-  /** The last step of `commit`. */
-  publish(record: TraceRecord): void {
-    if (((this.wantedCodes[record.kind] as number) & (1 << record.code)) !== 0) {
-      this.tellListeners(record);
+    const { general, byCode } = this.routes[record.kind] as Route;
+    const listeners = (record.code >= 0 && record.code < byCode.length && byCode[record.code]) || general;
+    for (let index = 0; index < listeners.length; index++) {
+      (listeners[index] as RecordListener)(record);
     }
     // Whatever grows in a run or in a listener grows with the records.
     if (--this.recordsUntilClaim === 0) {
@@ -133,25 +122,8 @@ export class Trace {
     return this.digest.hex();
   }
 
-  private tellListeners(record: TraceRecord): void {
-    const code = isRoutedByCode(record.kind) ? record.code : 0;
-    const listeners = this.listeners[record.kind * CODES_PER_KIND + code] as RecordListener[];
-    for (let index = 0; index < listeners.length; index++) {
-      (listeners[index] as RecordListener)(record);
-    }
-  }
-
   private claimMemory(): void {
     claimMemory(RECORDS_PER_CLAIM * BYTES_PER_RECORD);
     this.recordsUntilClaim = RECORDS_PER_CLAIM;
-  }
-
-  private listen(route: number, listener: RecordListener): void {
-    const present = this.listeners[route];
-    if (present === NO_LISTENERS) {
-      this.listeners[route] = [listener];
-    } else {
-      present?.push(listener);
-    }
   }
 }

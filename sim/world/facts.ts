@@ -1,10 +1,10 @@
 import type { RunFacts } from '../ledger/facts.js';
-import type { World } from './world.js';
+import type { Uses } from './services.js';
 
 const ONE_SECOND_US = 1_000_000;
 
 /** What the checks may know of a simulated run beside its trace. */
-export function factsOf({ scenario, topology }: World): RunFacts {
+export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>): RunFacts {
   const { transfers, heartbeat, requestTimeoutUs, exclusion } = scenario.scheduler;
   const longestTimeoutUs = Math.max(
     transfers.connectTimeoutUs + transfers.idleTimeoutUs,

@@ -2,14 +2,15 @@ import { MANAGER, type WorkerId } from '../../src/protocol/ids.js';
 import type { ConnectionEvent } from '../../src/protocol/manager-io.js';
 import type { ToManager } from '../../src/protocol/messages.js';
 import { type EventHandle, NO_EVENT } from '../engine/engine.js';
+import type { HostEvent } from './host.js';
+import type { Uses } from './services.js';
 import type { WorkerHost } from './worker-host.js';
-import type { World } from './world.js';
 
 /** A connection that a fault has touched. Its heartbeats are real messages. */
 interface Watch {
   readonly host: WorkerHost;
   /** The watch ends with the arrival of a heartbeat that was sent at this time or later. */
-  mendedAtUs: number;
+  healedAtUs: number;
   isSilent: boolean;
   silenceEvent: EventHandle;
   beatEvent: EventHandle;
@@ -25,12 +26,12 @@ export class Liveness {
   /** For each worker, the last incarnation whose connection the manager has seen close. */
   private readonly closedIncarnations: Map<WorkerId, number> = new Map();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: Uses<'engine' | 'scenario' | 'hosts' | 'topology' | 'interference'>) {}
 
   /** Makes these workers' heartbeats real, until the function that it returns is called. */
   keepBeating(isWanted: (worker: WorkerId) => boolean): () => void {
     this.beatKeepers.add(isWanted);
-    for (const host of this.world.workers) {
+    for (const host of this.world.hosts.workers) {
       if (isWanted(host.id)) {
         this.watch(host);
       }
@@ -44,7 +45,7 @@ export class Liveness {
   suspect(host: WorkerHost, untilUs: number): void {
     const watch = this.watch(host);
     if (watch !== undefined) {
-      watch.mendedAtUs = Math.max(watch.mendedAtUs, untilUs + this.world.scenario.scheduler.requestTimeoutUs);
+      watch.healedAtUs = Math.max(watch.healedAtUs, untilUs + this.world.scenario.scheduler.requestTimeoutUs);
     }
   }
 
@@ -52,27 +53,29 @@ export class Liveness {
   watch(host: WorkerHost): Watch | undefined {
     const watch = this.watches.get(host.id) ?? (host.isUp ? this.beginWatch(host) : undefined);
     if (watch !== undefined) {
-      watch.mendedAtUs = Math.max(watch.mendedAtUs, this.world.engine.nowUs);
+      watch.healedAtUs = Math.max(watch.healedAtUs, this.world.engine.nowUs);
       this.awaitBeat(watch);
     }
     return watch;
   }
 
-  workerStarted(host: WorkerHost): void {
-    if (this.watches.has(host.id) || this.isKeptBeating(host.id)) {
+  workerChanged(host: WorkerHost, event: HostEvent): void {
+    if (event === 'crashed' || event === 'exited') {
+      this.workerEnded(host);
+    } else if (event !== 'up' || this.watches.has(host.id) || this.isKeptBeating(host.id)) {
       this.watch(host);
     }
   }
 
-  /** Call it just before the worker ends. */
-  workerEnding(host: WorkerHost, isSilent: boolean): void {
+  private workerEnded(host: WorkerHost): void {
     const { engine, topology, interference } = this.world;
-    if (isSilent || interference.isPossible) {
-      this.watch(host);
+    if (host.endedSilently || interference.isPossible) {
+      const watch = this.watches.get(host.id) ?? this.beginWatch(host);
+      watch.healedAtUs = Math.max(watch.healedAtUs, engine.nowUs);
     }
-    if (!isSilent) {
+    if (!host.endedSilently) {
       const closed: ConnectionEvent = { kind: 'worker-closed', worker: host.id, incarnation: host.incarnation };
-      engine.after(topology.managerLatencyUs(host.id), this.noticeClose, closed);
+      engine.after(topology.latencyUs(host.id, MANAGER), this.noticeClose, closed);
     }
   }
 
@@ -94,7 +97,7 @@ export class Liveness {
   private heard(watch: Watch, message: ToManager): void {
     const { worker, incarnation } = message;
     const host = watch.host;
-    const showsAll = message.kind === 'heartbeat' && message.sentAtUs >= watch.mendedAtUs;
+    const showsAll = message.kind === 'heartbeat' && message.sentAtUs >= watch.healedAtUs;
     if (showsAll && incarnation === host.incarnation && this.canSpeak(host) && !this.isKeptBeating(worker)) {
       this.endWatch(watch);
     } else {
@@ -102,15 +105,15 @@ export class Liveness {
     }
     if (watch.isSilent) {
       watch.isSilent = false;
-      this.world.manager.receive({ kind: 'worker-heard', worker, incarnation });
+      this.world.hosts.manager.receive({ kind: 'worker-heard', worker, incarnation });
     }
   }
 
   private beginWatch(host: WorkerHost): Watch {
     const { engine, topology } = this.world;
-    const watch: Watch = { host, mendedAtUs: 0, isSilent: false, silenceEvent: NO_EVENT, beatEvent: NO_EVENT };
+    const watch: Watch = { host, healedAtUs: 0, isSilent: false, silenceEvent: NO_EVENT, beatEvent: NO_EVENT };
     this.watches.set(host.id, watch);
-    this.awaitSilence(watch, engine.nowUs - this.sinceLastBeatUs(host) + topology.managerLatencyUs(host.id));
+    this.awaitSilence(watch, engine.nowUs - this.sinceLastBeatUs(host) + topology.latencyUs(host.id, MANAGER));
     return watch;
   }
 
@@ -158,7 +161,11 @@ export class Liveness {
   private readonly noticeSilence = (watch: Watch): void => {
     watch.silenceEvent = NO_EVENT;
     watch.isSilent = true;
-    this.world.manager.receive({ kind: 'worker-silent', worker: watch.host.id, incarnation: watch.host.incarnation });
+    this.world.hosts.manager.receive({
+      kind: 'worker-silent',
+      worker: watch.host.id,
+      incarnation: watch.host.incarnation,
+    });
   };
 
   /** Across a cut link the close goes unseen, and only the silence tells. */
@@ -172,6 +179,6 @@ export class Liveness {
       this.endWatch(watch);
     }
     this.closedIncarnations.set(worker, incarnation);
-    this.world.manager.receive(closed);
+    this.world.hosts.manager.receive(closed);
   };
 }

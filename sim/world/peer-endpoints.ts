@@ -1,8 +1,9 @@
 import type { EndpointId, WorkerId } from '../../src/protocol/ids.js';
 import type { PeerMessage } from '../../src/protocol/messages.js';
 import { getOrCreate } from '../../src/support/maps.js';
+import type { Host } from './host.js';
+import type { Uses } from './services.js';
 import type { WorkerHost } from './worker-host.js';
-import type { World } from './world.js';
 
 interface Opening {
   readonly opener: WorkerId;
@@ -23,7 +24,7 @@ export class PeerEndpoints {
   /** By worker and then by peer. The two workers share the innermost map. */
   private readonly open: Map<WorkerId, Map<WorkerId, Map<EndpointId, Opening>>> = new Map();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: Uses<'engine' | 'hosts' | 'topology' | 'interference'>) {}
 
   observe(message: PeerMessage): void {
     if (message.kind === 'connect') {
@@ -48,11 +49,20 @@ export class PeerEndpoints {
     const tell = (host: WorkerHost): void => host.receive({ kind: 'endpoint-closed', peer: closer, endpoint });
     this.between(closer, other).delete(endpoint);
     if (!interference.isCut(closer, other)) {
-      engine.after(topology.latencyUs(closer, other), tell, this.world.worker(other));
+      engine.after(topology.latencyUs(closer, other), tell, this.world.hosts.worker(other));
     }
   }
 
-  workerEnded({ id, endedSilently }: WorkerHost): void {
+  /** A host that is known to be down refuses a connection. */
+  admit(message: PeerMessage): boolean {
+    const { isUp, endedSilently } = this.world.hosts.get(message.to);
+    if (!isUp && !endedSilently && message.kind === 'connect') {
+      this.close(message.to, message.from, message.endpoint);
+    }
+    return isUp;
+  }
+
+  hostEnded({ id, endedSilently }: Host): void {
     for (const { peer, endpoint } of endedSilently ? [] : this.of(id)) {
       this.close(id, peer, endpoint);
     }

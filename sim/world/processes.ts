@@ -1,119 +1,95 @@
 import type { AttemptId, TaskId } from '../../src/protocol/ids.js';
-import { type Dispatch, outputsOf } from '../../src/protocol/messages.js';
+import type { Dispatch } from '../../src/protocol/messages.js';
 import type { ProcessExited } from '../../src/protocol/worker-io.js';
-import { Assignment } from '../../src/support/assignment.js';
-import { type EventHandle, NO_EVENT } from '../engine/engine.js';
-import type { Strike } from '../faults/strike.js';
+import { NO_EVENT } from '../engine/engine.js';
+import type { HostEvent } from './host.js';
+import { Process } from './process.js';
+import type { Uses } from './services.js';
 import type { WorkerHost } from './worker-host.js';
-import type { World } from './world.js';
-
-export class Process extends Assignment<Process> {
-  startedUs: number = 0;
-  /** From its start to its exit. It grows while the process is frozen or slowed. */
-  lengthUs: number = 0;
-  /** The fault that will make it fail. */
-  doom: Strike | undefined = undefined;
-  exitEvent: EventHandle = NO_EVENT;
-}
-
-function storeOutputs(host: WorkerHost, process: Process): void {
-  for (const output of outputsOf(process)) {
-    host.disk.store(output.id);
-  }
-}
 
 /** Runs tasks' processes for their true durations, which the scheduler never sees. */
 export class Processes {
   private readonly failedRuns: Map<TaskId, number> = new Map();
   /** The time that each frozen process still needs at speed 1. */
   private readonly frozenWorkUs: Map<Process, number> = new Map();
-  private readonly spares: Process[] = [];
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: Uses<'engine' | 'trace' | 'scenario' | 'overheads'>) {}
 
-  readonly start = (host: WorkerHost, dispatch: Dispatch): void => {
-    const { engine, recorder, scenario, overheads } = this.world;
+  start(host: WorkerHost, dispatch: Dispatch): void {
+    const { engine, trace, scenario, overheads } = this.world;
     const workUs = scenario.workload.durationUs(dispatch.program);
     const fullUs = overheads.ofProcessUs(dispatch.spec) + Math.round(workUs / host.speed);
-    const failure = host.knownAilments?.pickFailure();
-    const lengthUs = failure === undefined ? fullUs : Math.min(fullUs, failure.afterUs);
-    const process = this.spares.pop() ?? new Process(dispatch.spec);
-    process.assign(dispatch);
-    process.startedUs = engine.nowUs;
-    process.lengthUs = lengthUs;
-    process.doom = failure?.strike;
-    process.exitEvent = engine.after(lengthUs, this.exit, process);
-    host.addAttempt(process);
-    recorder.processStarted(process);
-  };
+    const failure = host.faults?.pickFailure();
+    const process = new Process(host, dispatch, engine.nowUs, failure?.injection);
+    process.lengthUs = failure === undefined ? fullUs : Math.min(fullUs, failure.afterUs);
+    process.exitEvent = engine.after(process.lengthUs, this.exit, process);
+    process.begin(trace);
+  }
 
-  stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
-    const process = host.findAttempt(attempt);
+  kill(host: WorkerHost, attempt: AttemptId): void {
+    const process = host.processes.find(attempt);
     if (process !== undefined) {
-      const { engine, recorder } = this.world;
-      engine.cancel(process.exitEvent);
-      this.frozenWorkUs.delete(process);
-      host.removeAttempt(process);
-      recorder.processEnded(process, reason, engine.nowUs - process.startedUs);
+      this.stop(process, 'killed');
     }
   }
 
-  freeze(host: WorkerHost): void {
-    const engine = this.world.engine;
-    for (const process of host.listAttempts().filter(({ exitEvent }) => exitEvent !== NO_EVENT)) {
-      engine.cancel(process.exitEvent);
-      process.exitEvent = NO_EVENT;
-      this.frozenWorkUs.set(process, (process.startedUs + process.lengthUs - engine.nowUs) * host.speed);
+  workerChanged(host: WorkerHost, event: HostEvent): void {
+    for (const process of host.processes.list()) {
+      if (event === 'paused') {
+        this.freeze(process);
+      } else if (event === 'resumed') {
+        this.thaw(process);
+      } else {
+        this.stop(process, 'worker-lost');
+      }
     }
   }
 
-  thaw(host: WorkerHost): void {
-    const engine = this.world.engine;
-    for (const process of host.listAttempts()) {
-      const leftUs = Math.round((this.frozenWorkUs.get(process) as number) / host.speed);
-      process.lengthUs = engine.nowUs - process.startedUs + leftUs;
-      process.exitEvent = engine.after(leftUs, this.exit, process);
-      this.frozenWorkUs.delete(process);
+  /** Running processes go on at the speed that the host's faults now allow. */
+  slowdownChanged(host: WorkerHost): void {
+    const running = host.isActive ? host.processes.list() : [];
+    for (const process of running) {
+      this.freeze(process);
+    }
+    host.speed = host.config.speed / host.openFaults().slowdown;
+    for (const process of running) {
+      this.thaw(process);
     }
   }
 
-  /** Slows the worker's processes, running ones too, until the function that it returns is called. */
-  slow(host: WorkerHost, factor: number): () => void {
-    const slowdown = { factor };
-    host.ailments.slowdowns.add(slowdown);
-    this.changeSpeed(host);
-    return (): void => {
-      host.ailments.slowdowns.delete(slowdown);
-      this.changeSpeed(host);
-    };
+  private stop(process: Process, reason: 'killed' | 'worker-lost'): void {
+    this.world.engine.cancel(process.exitEvent);
+    this.frozenWorkUs.delete(process);
+    process.end(this.world.trace, reason);
   }
 
-  private changeSpeed(host: WorkerHost): void {
-    this.freeze(host);
-    host.speed = host.config.speed / host.ailments.slowdown;
-    if (host.isActive) {
-      this.thaw(host);
-    }
+  private freeze(process: Process): void {
+    const { engine } = this.world;
+    engine.cancel(process.exitEvent);
+    process.exitEvent = NO_EVENT;
+    this.frozenWorkUs.set(process, (process.startedUs + process.lengthUs - engine.nowUs) * process.host.speed);
+  }
+
+  private thaw(process: Process): void {
+    const { engine } = this.world;
+    const leftUs = Math.round((this.frozenWorkUs.get(process) as number) / process.host.speed);
+    process.lengthUs = engine.nowUs - process.startedUs + leftUs;
+    process.exitEvent = engine.after(leftUs, this.exit, process);
+    this.frozenWorkUs.delete(process);
   }
 
   private readonly exit = (process: Process): void => {
-    const host = this.world.worker(process.worker);
-    const outcome = this.outcomeOf(host, process);
-    host.removeAttempt(process);
-    this.world.recorder.processEnded(process, outcome, process.lengthUs);
-    if (outcome === 'success' && process.spec.outputs.length > 0) {
-      storeOutputs(host, process);
-    }
-    this.spares.push(process);
-    host.receive({ kind: 'process-exited', attempt: process.id, outcome });
+    const outcome = this.outcomeOf(process);
+    process.end(this.world.trace, outcome);
+    process.host.receive<ProcessExited>({ kind: 'process-exited', attempt: process.id, outcome });
   };
 
-  private outcomeOf(host: WorkerHost, { task, program, rank, doom }: Process): ProcessExited['outcome'] {
-    if (doom !== undefined) {
-      doom.hit({ host: host.id, task });
+  private outcomeOf({ host, dispatch: { task, program, rank }, failsBy }: Process): ProcessExited['outcome'] {
+    if (failsBy !== undefined) {
+      failsBy.hit({ host: host.id, task });
       return 'task-failed';
     }
-    if (host.knownAilments?.refusesWrite(host.id, task)) {
+    if (host.faults?.refusesWrite(host.id, task)) {
       return 'disk-full';
     }
     const failingRuns = this.world.scenario.workload.failingRuns(program);

@@ -1,10 +1,13 @@
 import type { HostId } from '../../src/protocol/ids.js';
 import { Judge } from '../checks/judge.js';
 import { FaultInjector } from '../faults/injector.js';
+import type { ConnectedParts } from '../foreign/connect-parts.js';
+import { connectParts } from '../foreign/connect-parts.js';
 import type { RunFacts } from '../ledger/facts.js';
 import { Ledger } from '../ledger/ledger.js';
+import type { TaskSummary } from '../ledger/task-summary.js';
 import { buildResult } from '../result/build-result.js';
-import type { ObservedRun, TaskSummary } from '../result/observed-run.js';
+import type { ObservedRun } from '../result/observed-run.js';
 import type { RunResult } from '../result/result.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { RecordKind, STOP_REASONS, type StopReason, type TraceNames } from '../trace/record.js';
@@ -12,6 +15,7 @@ import type { Trace } from '../trace/trace.js';
 import { firstSubmissionUs } from '../workload/first-submission.js';
 import { factsOf } from './facts.js';
 import { IdleEvents } from './idle-events.js';
+import { Programs } from './programs/programs.js';
 import { World } from './world.js';
 
 /** How often the judge is asked whether going on is pointless. */
@@ -20,6 +24,7 @@ const EVENTS_PER_REVIEW = 256;
 /** One run of a scenario. It is synchronous, and can be stepped. */
 export class Simulation implements ObservedRun {
   protected readonly faults: FaultInjector;
+  private readonly programs: Programs;
   private readonly ledger: Ledger;
   private readonly judge: Judge;
   readonly idleEvents: IdleEvents;
@@ -29,10 +34,12 @@ export class Simulation implements ObservedRun {
   constructor(
     private readonly scenario: Scenario,
     private readonly world: World = new World(scenario),
+    private readonly parts: ConnectedParts = connectParts(scenario),
     facts: RunFacts = factsOf(world),
   ) {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
-    this.faults = new FaultInjector(this.world);
+    this.programs = new Programs(world, parts.seams);
+    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task) => this.programs.client.hasEnded(task) });
     this.ledger = new Ledger(this.world.trace, facts);
     this.judge = new Judge(this.ledger);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
@@ -46,8 +53,8 @@ export class Simulation implements ObservedRun {
     return this.ledger.names;
   }
 
-  get foreignCalls(): Scenario['foreignCalls'] {
-    return this.scenario.foreignCalls;
+  get foreignCalls(): ConnectedParts['calls'] {
+    return this.parts.calls;
   }
 
   get taskCount(): number {
@@ -55,7 +62,7 @@ export class Simulation implements ObservedRun {
   }
 
   get workerCount(): number {
-    return this.world.workers.length;
+    return this.world.hosts.workers.length;
   }
 
   get nowUs(): number {
@@ -76,10 +83,10 @@ export class Simulation implements ObservedRun {
   }
 
   advance(maxEvents: number): boolean {
-    if (!this.world.hasStarted) {
-      this.world.start(this.faults.absentWorkers);
+    if (!this.programs.hasStarted) {
+      this.programs.start(this.faults.absentWorkers);
       this.faults.start();
-      this.world.client.start();
+      this.world.hosts.client.start();
     }
     const lastEvent = this.eventCount + maxEvents;
     while (this.eventCount < lastEvent && this.stoppedBy === undefined) {
@@ -93,9 +100,9 @@ export class Simulation implements ObservedRun {
 
   /** Ends a run whose `advance` was cut off in the middle of a user's code. */
   interrupt(host: HostId, cause: unknown): void {
-    this.world.hasStarted = true;
-    this.world.manager.close();
-    this.world.schedulerThrew(host, cause);
+    this.programs.hasStarted = true;
+    this.programs.manager?.close();
+    this.world.errors.report(host, cause);
     this.stop('scheduler-threw');
   }
 
@@ -110,7 +117,7 @@ export class Simulation implements ObservedRun {
       findings: this.judge.findings({
         stoppedBy,
         nowUs: this.nowUs,
-        expectsEvents: this.expectsEvents || this.world.manager.isBusy,
+        expectsEvents: this.expectsEvents || this.programs.manager?.isBusy === true,
       }),
     });
     return this.finalResult;
@@ -122,13 +129,13 @@ export class Simulation implements ObservedRun {
 
   /** Whether something is still to come from outside the scheduler. */
   private get expectsEvents(): boolean {
-    return this.world.promisedEvents > 0 || this.faults.expectsRepair(this.ledger.tasks.lastActivityUs);
+    return this.world.external.pendingCount > 0 || this.faults.expectsRepair(this.ledger.tasks.lastActivityUs);
   }
 
   /** Runs up to the next review. The world interrupts when the scheduler throws, or the last task may have ended. */
   private runStretch(maxEvents: number): StopReason | undefined {
-    const { engine, hasSchedulerThrown } = this.world;
-    if (hasSchedulerThrown) {
+    const { engine, errors } = this.world;
+    if (errors.hasAny) {
       return 'scheduler-threw';
     }
     if (this.endedTasks === this.taskCount) {
@@ -160,8 +167,8 @@ export class Simulation implements ObservedRun {
 
   protected stop(reason: StopReason): void {
     this.stoppedBy = reason;
-    this.world.manager.meter.sample();
-    this.world.manager.close();
+    this.programs.meter.sample();
+    this.programs.manager?.close();
     this.trace.add(RecordKind.End, { code: STOP_REASONS.indexOf(reason) });
   }
 }

@@ -1,4 +1,4 @@
-import { type FileId, type HostId, MANAGER, type TransferId } from '../../src/protocol/ids.js';
+import { type FileId, type HostId, MANAGER, NONE, type TransferId } from '../../src/protocol/ids.js';
 import type { SendStream, StreamEnded, StreamStarted } from '../../src/protocol/machine.js';
 import type { TransferFailure } from '../../src/protocol/reasons.js';
 import type { FileSpec } from '../../src/protocol/task.js';
@@ -6,8 +6,7 @@ import { getOrCreate } from '../../src/support/maps.js';
 import { type EventHandle, NO_EVENT } from '../engine/engine.js';
 import type { Flow } from '../network/flow-network.js';
 import { RecordKind, reasonCode } from '../trace/record.js';
-import { recordFile } from '../trace/recorders.js';
-import type { World } from './world.js';
+import type { Uses } from './services.js';
 
 /** One end of a stream. It is gone once the host has ended or restarted. */
 interface StreamEnd {
@@ -35,7 +34,11 @@ export class Streams {
   private readonly active: Map<TransferId, Stream> = new Map();
   private readonly byHost: Map<HostId, Set<Stream>> = new Map();
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly world: Uses<
+      'engine' | 'trace' | 'scenario' | 'hosts' | 'topology' | 'network' | 'interference' | 'overheads'
+    >,
+  ) {}
 
   send(from: HostId, { transfer, file, to }: SendStream): void {
     const { engine, topology, scenario, interference, overheads } = this.world;
@@ -80,9 +83,8 @@ export class Streams {
   }
 
   private readonly arrive = (stream: Stream): void => {
-    const { host } = stream.sender;
     stream.event = NO_EVENT;
-    if (host !== MANAGER && this.isThere(stream.sender) && !this.world.worker(host).disk.has(stream.file)) {
+    if (this.isThere(stream.sender) && !this.holds(stream.sender.host, stream.file)) {
       this.end(stream, 'not-found');
     } else {
       this.review(stream);
@@ -143,7 +145,7 @@ export class Streams {
     this.streamsAt(receiver.host).delete(stream);
     this.record(RecordKind.TransferEnded, stream, reasonCode(failure ?? 'success'));
     if (failure === undefined) {
-      this.store(file, receiver.host);
+      this.world.hosts.get(receiver.host).disk.store(file);
     }
     this.world.engine.after(0, this.tellSender, stream);
     if (failure !== 'aborted') {
@@ -151,42 +153,39 @@ export class Streams {
     }
   }
 
-  private isRefused(host: HostId): boolean {
-    return host !== MANAGER && (this.world.worker(host).knownAilments?.refusesWrite(host) ?? false);
+  /** An input from outside is on the manager from the start. */
+  private holds(host: HostId, file: FileId): boolean {
+    const { hosts, scenario } = this.world;
+    return hosts.get(host).disk.has(file) || (host === MANAGER && scenario.workload.files[file]?.producer === NONE);
   }
 
-  private store(file: FileId, host: HostId): void {
-    if (host === MANAGER) {
-      recordFile(this.world.trace, file, MANAGER, 'stored');
-    } else {
-      this.world.worker(host).disk.store(file);
-    }
+  private isRefused(host: HostId): boolean {
+    return host !== MANAGER && (this.world.hosts.worker(host).faults?.refusesWrite(host) ?? false);
   }
 
   private readonly tellSender = ({ sender, transfer }: Stream): void => {
     if (sender.host !== MANAGER && this.isThere(sender)) {
-      this.world.worker(sender.host).receive({ kind: 'stream-sent', transfer });
+      this.world.hosts.get(sender.host).receive({ kind: 'stream-sent', transfer });
     }
   };
 
   private tellReceiver({ receiver }: Stream, input: StreamStarted | StreamEnded): void {
-    if (receiver.host === MANAGER) {
-      this.world.manager.receive(input);
-    } else if (this.isThere(receiver)) {
-      this.world.worker(receiver.host).receive(input);
+    if (this.isThere(receiver)) {
+      this.world.hosts.get(receiver.host).receive(input);
     }
   }
 
   private endAt(host: HostId): StreamEnd {
-    return { host, incarnation: host === MANAGER ? 0 : this.world.worker(host).incarnation };
+    return { host, incarnation: this.world.hosts.get(host).incarnation };
   }
 
-  private isThere({ host, incarnation }: StreamEnd): boolean {
-    return host === MANAGER || (this.world.worker(host).isUp && this.world.worker(host).incarnation === incarnation);
+  private isThere(end: StreamEnd): boolean {
+    const host = this.world.hosts.get(end.host);
+    return host.isUp && host.incarnation === end.incarnation;
   }
 
   private isActive(end: StreamEnd): boolean {
-    return end.host === MANAGER || (this.isThere(end) && this.world.worker(end.host).isActive);
+    return this.isThere(end) && this.world.hosts.get(end.host).isActive;
   }
 
   private streamsAt(host: HostId): Set<Stream> {

@@ -1,58 +1,57 @@
-import { MANAGER } from '../../src/protocol/ids.js';
-import type { PeerMessage, ToManager, ToWorker } from '../../src/protocol/messages.js';
-import type { World } from './world.js';
+import type { HostId, TaskId } from '../../src/protocol/ids.js';
+import { RecordKind } from '../trace/record.js';
+import type { DraftRecord } from '../trace/trace.js';
+import type { Uses } from './services.js';
 
-/** Carries control messages. They pay their route's latency and no bandwidth, and stay in order but for faults. */
+/** A program names its own types of message. The world reads nothing else of one. */
+export interface Typed {
+  readonly kind: string;
+}
+
+/** What a program tells the transport about one family of its messages. */
+export interface Channel<Message extends Typed> {
+  /** Notes what the message is about, for the trace and for faults that select by task. */
+  describe?(message: Message, record: DraftRecord): void;
+  /** Sees the message arrive, even at a host that is paused or down. Returns false to discard it. */
+  admit?(message: Message): boolean;
+}
+
+export interface Envelope {
+  readonly from: HostId;
+  readonly to: HostId;
+  readonly task: TaskId;
+  readonly message: Typed;
+  readonly channel: Channel<Typed>;
+}
+
+/** Carries messages between hosts. They pay their route's latency and no bandwidth, and stay in order but for faults. */
 export class Transport {
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: Uses<'engine' | 'trace' | 'topology' | 'hosts' | 'interference'>) {}
 
-  readonly toWorker = (message: ToWorker): void => {
-    const { engine, recorder, topology, interference } = this.world;
-    recorder.messageSent(MANAGER, message.worker, message);
-    if (interference.isPossible) {
-      interference.carry(MANAGER, message.worker, message, this.reachWorker);
-    } else {
-      engine.inLine(topology.managerLatencyUs(message.worker), this.reachWorker, message);
-    }
-  };
+  send<Message extends Typed>(from: HostId, to: HostId, message: Message, channel: Channel<Message> = {}): void {
+    const { trace } = this.world;
+    const record = trace.draft(RecordKind.Message);
+    record.host = from;
+    record.peer = to;
+    record.code = trace.labelCode(message.kind);
+    channel.describe?.(message, record);
+    const envelope: Envelope = { from, to, task: record.task, message, channel };
+    trace.commit(record);
+    this.carry(envelope);
+  }
 
-  readonly toManager = (message: ToManager): void => {
-    const { engine, recorder, topology, interference } = this.world;
-    recorder.messageSent(message.worker, MANAGER, message);
+  protected carry(envelope: Envelope): void {
+    const { engine, topology, interference } = this.world;
     if (interference.isPossible) {
-      interference.carry(message.worker, MANAGER, message, this.reachManager);
+      interference.courier.carry(envelope, this.deliver);
     } else {
-      engine.inLine(topology.managerLatencyUs(message.worker), this.reachManager, message);
-    }
-  };
-
-  toPeer(message: PeerMessage): void {
-    const { engine, recorder, topology, interference, endpoints } = this.world;
-    recorder.messageSent(message.from, message.to, message);
-    endpoints.observe(message);
-    if (interference.isPossible) {
-      interference.carry(message.from, message.to, message, this.reachPeer);
-    } else {
-      engine.after(topology.latencyUs(message.from, message.to), this.reachPeer, message);
+      engine.inLine(topology.latencyUs(envelope.from, envelope.to), this.deliver, envelope);
     }
   }
 
-  private readonly reachWorker = (message: ToWorker): void => {
-    this.world.worker(message.worker).receive(message);
-  };
-
-  private readonly reachManager = (message: ToManager): void => {
-    if (this.world.liveness.admit(message)) {
-      this.world.manager.receive(message);
-    }
-  };
-
-  private readonly reachPeer = (message: PeerMessage): void => {
-    const peer = this.world.worker(message.to);
-    if (peer.isUp) {
-      peer.receive(message);
-    } else if (message.kind === 'connect' && !peer.endedSilently) {
-      this.world.endpoints.close(message.to, message.from, message.endpoint);
+  protected readonly deliver = ({ to, message, channel }: Envelope): void => {
+    if (channel.admit?.(message) ?? true) {
+      this.world.hosts.get(to).receive(message);
     }
   };
 }

@@ -80,7 +80,7 @@ export class AttemptTable {
     } else {
       this.link(attempt, previous);
     }
-    worker.addAttempt(attempt);
+    worker.attempts.add(attempt);
     this.account(attempt, -1);
     return attempt;
   };
@@ -91,7 +91,7 @@ export class AttemptTable {
     } else {
       this.join(attempt.chain, attempt.previous, attempt.next);
     }
-    attempt.worker.removeAttempt(attempt);
+    attempt.worker.attempts.remove(attempt);
     this.account(attempt, 1);
   };
 

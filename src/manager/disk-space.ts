@@ -26,7 +26,7 @@ export function mostFootprintBytes(worker: WorkerRecord): number {
   if (bytes === Infinity) {
     return bytes;
   }
-  const inUse = filesOf(worker.listAttempts().map((attempt) => attempt.spec));
+  const inUse = filesOf(worker.attempts.list().map((attempt) => attempt.spec));
   for (const [id, replica] of worker.replicas) {
     const { spec, readersLeft } = replica.file;
     const mayBeItsInput = spec.producer === NONE && readersLeft > (inUse.has(id) ? 1 : 0);
@@ -53,7 +53,7 @@ function evictionsFromLimitedDisk(spec: TaskSpec, worker: WorkerRecord): readonl
   if (shortBytes <= 0) {
     return NOTHING;
   }
-  const inUse = filesOf([spec, ...worker.listAttempts().map((attempt) => attempt.spec)]);
+  const inUse = filesOf([spec, ...worker.attempts.list().map((attempt) => attempt.spec)]);
   const evictions: Replica[] = [];
   for (const [file, replica] of worker.replicas) {
     if (!inUse.has(file) && isDispensable(replica)) {

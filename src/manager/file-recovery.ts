@@ -21,20 +21,12 @@ export class FileRecovery {
 
   /** Makes sure that the file is being recomputed. Returns false if it cannot be. */
   recover(file: FileSpec): boolean {
-    const { tasks, ready, replicas, outbox, settings } = this.state;
-    const recomputation = getOrCreate(this.byProducer, file.producer, () => ({
-      copiesLeft: settings.retry.maxRecoveries,
-      isUnderWay: false,
-    }));
+    const { tasks, ready, replicas, outbox } = this.state;
+    const recomputation = this.recomputationOf(file.producer);
     if (recomputation.isUnderWay || recomputation.copiesLeft === 0) {
       return recomputation.isUnderWay;
     }
-    recomputation.isUnderWay = true;
-    recomputation.copiesLeft -= 1;
-    const copy = tasks.addCopy(file.producer);
-    for (const input of tasks.spec(copy).inputs) {
-      replicas.recordOf(input).readersLeft += 1;
-    }
+    const copy = this.addCopy(file.producer);
     // Made again on a worker that could not serve it, the file would be just as far out of reach.
     for (const worker of replicas.recordOf(file).unfetchableFrom ?? []) {
       this.setbacks.avoid(copy, worker);
@@ -45,9 +37,21 @@ export class FileRecovery {
     return true;
   }
 
+  addCopy(producer: TaskId): TaskId {
+    const { tasks, replicas } = this.state;
+    const recomputation = this.recomputationOf(producer);
+    const copy = tasks.addCopy(producer);
+    recomputation.isUnderWay = true;
+    recomputation.copiesLeft -= 1;
+    for (const input of tasks.spec(copy).inputs) {
+      replicas.recordOf(input).readersLeft += 1;
+    }
+    return copy;
+  }
+
   copyEnded(copy: TaskId, finalState: TaskState): void {
     const { tasks, ready } = this.state;
-    const recomputation = this.byProducer.get(tasks.program(copy)) as Recomputation;
+    const recomputation = this.recomputationOf(tasks.program(copy));
     recomputation.isUnderWay = false;
     if (finalState !== TaskState.DONE) {
       recomputation.copiesLeft = 0;
@@ -55,5 +59,10 @@ export class FileRecovery {
     for (const output of tasks.spec(copy).outputs) {
       ready.wakeReadersOf(output.id);
     }
+  }
+
+  private recomputationOf(producer: TaskId): Recomputation {
+    const copiesLeft = this.state.settings.retry.maxRecoveries;
+    return getOrCreate(this.byProducer, producer, () => ({ copiesLeft, isUnderWay: false }));
   }
 }

@@ -26,21 +26,50 @@ export class Lifecycle {
     this.throttles = new Throttles((task) => state.tasks.state(task) === TaskState.WAITING);
   }
 
-  readonly submit = ({ first, count, spec }: Submit): void => {
-    const { tasks, context } = this.state;
+  /** A client that has lost its connection sends a submission again, since it cannot tell whether that arrived. */
+  submit(submission: Submit): void {
+    const { tasks, context, journal } = this.state;
+    const { first, count, spec } = submission;
+    if (tasks.isKnown(first)) {
+      return;
+    }
+    journal?.write(submission);
     context.countWork('submit', count);
     for (let task = first; task < first + count; task++) {
       tasks.add(task, spec);
-      const status = spec.after.length === 0 ? 'met' : this.dependencies.watch(task, spec);
-      if (status !== 'met') {
-        tasks.move(task, TaskState.WAITING, 'dependency');
-      }
-      if (status !== 'waiting') {
-        this.dependenciesSettled(task, status);
+      this.admit(task, spec);
+    }
+    this.failDoomed();
+  }
+
+  /** After a restart, for a task that was past its throttle. */
+  keepThrottleSlot(task: TaskId): void {
+    const spec = this.state.tasks.spec(task);
+    if (isThrottled(spec) && !this.state.tasks.isCopy(task)) {
+      this.throttles.admit(task, spec.array);
+    }
+  }
+
+  /** After a restart, for the tasks that were not ready yet. */
+  readmit(unadmitted: readonly TaskId[]): void {
+    const { tasks } = this.state;
+    for (const task of unadmitted) {
+      if (tasks.isCopy(task)) {
+        this.makeReady(task);
+      } else {
+        this.admit(task, tasks.spec(task));
       }
     }
     this.failDoomed();
-  };
+  }
+
+  /** Drops what is held for a task that has ended. */
+  letGo(task: TaskId, finalState: TaskState, spec: TaskSpec = this.state.tasks.spec(task)): void {
+    for (const input of spec.inputs) {
+      this.state.replicas.recordOf(input).readersLeft -= 1;
+    }
+    this.onEnded(task, finalState);
+  }
 
   /** Moves a task that has no live attempt to a final state. */
   end(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
@@ -56,10 +85,7 @@ export class Lifecycle {
     }
     this.history.insert(task, outbox.nowUs);
     tasks.move(task, finalState, reason, cause);
-    if (spec.inputs.length > 0) {
-      this.releaseInputs(spec);
-    }
-    this.onEnded(task, finalState);
+    this.letGo(task, finalState, spec);
     this.dependencies.taskEnded(task, finalState);
     const successor = isThrottled(spec) ? this.throttles.release(task, spec.array) : undefined;
     if (successor !== undefined) {
@@ -67,9 +93,14 @@ export class Lifecycle {
     }
   };
 
-  private releaseInputs(spec: TaskSpec): void {
-    for (const input of spec.inputs) {
-      this.state.replicas.recordOf(input).readersLeft -= 1;
+  private admit(task: TaskId, spec: TaskSpec): void {
+    const { tasks } = this.state;
+    const status = spec.after.length === 0 ? 'met' : this.dependencies.watch(task, spec);
+    if (status !== 'met' && tasks.state(task) === TaskState.INITIAL) {
+      tasks.move(task, TaskState.WAITING, 'dependency');
+    }
+    if (status !== 'waiting') {
+      this.dependenciesSettled(task, status);
     }
   }
 

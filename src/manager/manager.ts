@@ -24,6 +24,8 @@ import { ManagerOutputList } from '../support/output-list.js';
 import { AttemptTable } from './attempt-table.js';
 import { Dispatcher } from './dispatcher.js';
 import { FileRecovery } from './file-recovery.js';
+import type { JournalEntry } from './journal/entries.js';
+import { boot } from './journal/restart.js';
 import { Lifecycle } from './lifecycle.js';
 import { Membership } from './membership.js';
 import { Outcomes } from './outcomes.js';
@@ -72,6 +74,7 @@ function newState(setup: ManagerSetup, seams: ManagerSeams): ManagerState {
     attempts: new AttemptTable(workers, setup.firstOwnTask),
     replicas: new ReplicaTable(outbox),
     policy: buildSeam(seams.recovery, context, () => new BoundedRecovery(settings)),
+    journal: undefined,
   };
 }
 
@@ -82,6 +85,7 @@ export class Manager implements ManagerMachine {
   private readonly transfers: Transfers;
   private readonly setbacks: Setbacks;
   private readonly recovery: FileRecovery;
+  private readonly speculation: Speculation | undefined;
   private readonly lifecycle: Lifecycle;
   private readonly outcomes: Outcomes;
   private readonly membership: Membership;
@@ -97,6 +101,7 @@ export class Manager implements ManagerMachine {
     this.recovery = new FileRecovery(state, this.setbacks);
     this.lifecycle = new Lifecycle(state, this.history, (task, finalState) => this.taskEnded(task, finalState));
     const speculation = settings.speculation.slowdown === Infinity ? undefined : new Speculation(state);
+    this.speculation = speculation;
     this.outcomes = new Outcomes(state, this.lifecycle, this.transfers, this.setbacks, speculation);
     this.membership = new Membership(state, this.outcomes, this.transfers, this.recovery);
     this.dispatcher = new Dispatcher(state, {
@@ -116,7 +121,11 @@ export class Manager implements ManagerMachine {
   }
 
   readonly stepInto = (sink: ManagerSink, input: ManagerInput): void => {
-    this.state.outbox.sink = sink;
+    const { state } = this;
+    if (state.journal !== undefined) {
+      state.journal.target = sink;
+    }
+    state.outbox.sink = state.journal ?? sink;
     this.handle(input);
   };
 
@@ -145,6 +154,12 @@ export class Manager implements ManagerMachine {
 
   private handleRarer(input: Exclude<ManagerInput, SchedulingPass | Result>): void {
     switch (input.kind) {
+      case 'boot': {
+        const { state, lifecycle, outcomes, transfers, setbacks, recovery, membership, speculation } = this;
+        const parts = { state, lifecycle, outcomes, transfers, setbacks, recovery, membership, speculation };
+        boot(parts, input.journal as readonly JournalEntry[], state.outbox.sink);
+        break;
+      }
       case 'submit':
         this.lifecycle.submit(input);
         break;

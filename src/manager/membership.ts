@@ -1,3 +1,5 @@
+import type { TimerId } from '../protocol/ids.js';
+import { NONE } from '../protocol/ids.js';
 import type { ConnectionEvent } from '../protocol/manager-io.js';
 import type { Heartbeat } from '../protocol/messages.js';
 import { TaskState } from '../protocol/task-state.js';
@@ -12,12 +14,31 @@ import type { WorkerRecord } from './worker-record.js';
 
 /** Admits and drops workers, and brings the manager's beliefs into line with their heartbeats. */
 export class Membership {
+  private readonly unconfirmed: Set<WorkerRecord> = new Set();
+  private reportDeadline: TimerId = NONE;
+
   constructor(
     private readonly state: ManagerState,
     private readonly outcomes: Outcomes,
     private readonly transfers: Transfers,
     private readonly recovery: FileRecovery,
   ) {}
+
+  /** After a restart, a worker gets no task until it reports. One that does not may have ended unseen. */
+  awaitReports(): void {
+    const { workers, outbox, settings } = this.state;
+    for (const worker of workers.all.filter(({ isConnected }) => isConnected)) {
+      this.unconfirmed.add(worker);
+      workers.setConfirmed(worker, false);
+    }
+    if (this.unconfirmed.size > 0) {
+      this.reportDeadline = outbox.after(settings.heartbeat.timeoutUs, () => {
+        for (const worker of this.unconfirmed) {
+          this.drop(worker, 'silent');
+        }
+      });
+    }
+  }
 
   /** News of a later incarnation's end means that the known one has ended too. */
   connectionChanged(event: ConnectionEvent): void {
@@ -32,16 +53,22 @@ export class Membership {
   }
 
   heartbeat(heartbeat: Heartbeat): void {
-    const { workers, ready } = this.state;
+    const { workers, ready, outbox, journal } = this.state;
     const known = workers.get(heartbeat.worker);
     if (known !== undefined && heartbeat.incarnation < known.incarnation) {
+      return;
+    }
+    // Until a worker knows this epoch, an order of the last manager's may still change what it holds.
+    if ((heartbeat.epoch ?? 0) !== (journal?.epoch ?? 0)) {
+      outbox.emit({ kind: 'ping', worker: heartbeat.worker, incarnation: heartbeat.incarnation });
       return;
     }
     if (known?.isConnected && heartbeat.incarnation > known.incarnation) {
       this.drop(known, 'closed');
     }
     const isJoining = !known?.isConnected;
-    const worker = isJoining ? workers.join(heartbeat) : known;
+    const worker = isJoining ? this.join(heartbeat) : known;
+    this.stopAwaiting(worker);
     if (heartbeat.draining && !worker.isDraining) {
       workers.drain(worker);
     }
@@ -57,8 +84,24 @@ export class Membership {
     }
   }
 
+  private join({ worker, incarnation, capacity, features }: Heartbeat): WorkerRecord {
+    const hello = { worker, incarnation, capacity, features };
+    this.state.journal?.write({ kind: 'hello', hello });
+    return this.state.workers.join(hello);
+  }
+
+  private stopAwaiting(worker: WorkerRecord): void {
+    if (this.unconfirmed.delete(worker)) {
+      this.state.workers.setConfirmed(worker, true);
+    }
+    if (this.unconfirmed.size === 0) {
+      this.state.outbox.cancel(this.reportDeadline);
+    }
+  }
+
   private drop(worker: WorkerRecord, belief: 'closed' | 'silent'): void {
     this.state.workers.leave(worker, belief);
+    this.stopAwaiting(worker);
     const replicas = [...worker.replicas.values()];
     for (const replica of replicas) {
       this.transfers.discard(replica);
@@ -91,18 +134,18 @@ export class Membership {
       this.outcomes.result(result);
     }
     for (const { task, attempt } of heartbeat.attempts) {
-      if (worker.findAttempt(attempt) === undefined) {
+      if (worker.attempts.find(attempt) === undefined) {
         sendKill(this.state, worker, task, attempt);
       }
     }
-    if (worker.attemptCount > 0) {
+    if (worker.attempts.size > 0) {
       this.giveUpUnanswered(worker, heartbeat);
     }
   }
 
   private giveUpUnanswered(worker: WorkerRecord, heartbeat: Heartbeat): void {
     const held = new Set(heartbeat.attempts.map(({ attempt }) => attempt));
-    for (const attempt of worker.listAttempts()) {
+    for (const attempt of worker.attempts.list()) {
       if (!held.has(attempt.id) && !attempt.hasSucceeded && this.isOverdue(attempt.sentAtUs, heartbeat)) {
         this.outcomes.lose(attempt, 'unanswered');
       }
@@ -128,7 +171,9 @@ export class Membership {
   /** A worker that was given up for lost may come back with files that are worth having. */
   private reconcileUnknownFiles(worker: WorkerRecord, heartbeat: Heartbeat): void {
     const { replicas, tasks } = this.state;
-    const comingOutputs = new Set(worker.listAttempts().flatMap(({ spec }) => spec.outputs.map((output) => output.id)));
+    const comingOutputs = new Set(
+      worker.attempts.list().flatMap(({ spec }) => spec.outputs.map((output) => output.id)),
+    );
     for (const id of heartbeat.files) {
       if (worker.hasReplica(id) || comingOutputs.has(id)) {
         continue;

@@ -30,17 +30,19 @@ export class Outcomes {
       if (succeeded) {
         this.completeWithOutputs(attempt);
       } else {
-        this.retryOrFail(attempt, 'retrieval-failed', setbacks.record(attempt, 'retrieval-failed'));
+        this.retry(attempt, 'retrieval-failed');
       }
     });
   }
 
   /** A result for an attempt that is no longer live is late or repeated, and changes nothing. */
-  readonly result = ({ worker, attempt: id, outcome, file }: Result): void => {
-    const attempt = this.state.workers.get(worker)?.findAttempt(id);
+  readonly result = (result: Result): void => {
+    const { worker, attempt: id, outcome, file } = result;
+    const attempt = this.state.workers.get(worker)?.attempts.find(id);
     if (attempt === undefined || attempt.hasSucceeded) {
       return;
     }
+    this.state.journal?.write(result);
     if (outcome === 'success') {
       this.partSucceeded(attempt);
     } else {
@@ -55,13 +57,18 @@ export class Outcomes {
     this.partFailed(attempt, reason, undefined, false);
   }
 
+  /** For an attempt that is closed already. Its task fails if it is out of retries. */
+  retry(attempt: Attempt, reason: Reason): void {
+    this.retryOrFail(attempt, reason, this.setbacks.record(attempt, reason));
+  }
+
   workerLost(worker: WorkerRecord): void {
-    for (const attempt of worker.listAttempts()) {
+    for (const attempt of worker.attempts.list()) {
       this.lose(attempt, 'worker-lost');
     }
     for (const attempt of this.retrievals.from(worker)) {
       this.retrievals.abandon(attempt.task);
-      this.retryOrFail(attempt, 'worker-lost', this.setbacks.record(attempt, 'worker-lost'));
+      this.retry(attempt, 'worker-lost');
     }
   }
 
@@ -119,7 +126,7 @@ export class Outcomes {
     return this.state.attempts.allOf(task).filter((other) => other.leadId === leadId);
   }
 
-  private collectOutputs(attempt: Attempt): void {
+  collectOutputs(attempt: Attempt): void {
     for (const output of attempt.spec.outputs) {
       this.transfers.confirm(this.state.replicas.recordOf(output), attempt.worker);
     }
@@ -175,12 +182,12 @@ export class Outcomes {
   }
 
   private stopRunning(task: TaskId): void {
-    const { attempts, ready, tasks } = this.state;
+    const { attempts, ready } = this.state;
     for (let attempt = attempts.firstOf(task); attempt !== undefined; attempt = attempts.firstOf(task)) {
       this.partsLeft.delete(attempt.leadId);
       this.kill(attempt);
     }
-    ready.queue.stopped?.(task, tasks.spec(task));
+    ready.stopped(task);
   }
 
   private kill(attempt: Attempt): void {

@@ -16,6 +16,8 @@ export class ReadyTasks {
   private readonly awaitingWorker: TaskId[] = [];
   /** A queue is never changed under its own feet, so tasks that turn up during a pass wait here. */
   private readonly arrivedDuringPass: TaskId[] = [];
+  /** Running since before a restart, and unknown to a queue that cannot be told of them. */
+  private readonly unannounced: Set<TaskId> = new Set();
   private isInPass: boolean = false;
 
   constructor(
@@ -54,6 +56,21 @@ export class ReadyTasks {
     }
     this.outbox.cancel(this.backoffTimers.get(task) ?? NONE);
     this.backoffTimers.delete(task);
+  }
+
+  /** For a task that an earlier incarnation of the manager started. */
+  adopt(task: TaskId): void {
+    if (this.queue.adopt === undefined) {
+      this.unannounced.add(task);
+    } else {
+      this.queue.adopt(task, this.tasks.spec(task), this.tasks.order(task));
+    }
+  }
+
+  stopped(task: TaskId): void {
+    if (this.queue.stopped !== undefined && !this.unannounced.delete(task)) {
+      this.queue.stopped(task, this.tasks.spec(task));
+    }
   }
 
   /** Returns whether more tasks became ready meanwhile. */

@@ -1,6 +1,6 @@
 import { type AttemptId, NONE, type TaskId, type WorkerId } from '../protocol/ids.js';
 import type { FileSpec, TaskSpec } from '../protocol/task.js';
-import type { Listed } from '../support/attempt-holder.js';
+import type { Listed } from '../support/attempt-list.js';
 import type { Fifo } from '../support/fifo.js';
 import type { WorkerRecord } from './worker-record.js';
 

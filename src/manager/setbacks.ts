@@ -48,11 +48,16 @@ export class Setbacks {
     this.peers?.succeeded(part, this.failuresOf(part.task));
   }
 
+  count(task: TaskId, reason: Reason): TaskSetbacks {
+    const setbacks = this.of(task);
+    setbacks[reason === 'task-failed' ? 'failures' : 'otherSetbacks'] += 1;
+    return setbacks;
+  }
+
   record(attempt: Attempt, reason: Reason, missingInput: FileId = NONE): RetryDecision {
     const { task, worker } = attempt;
-    const setbacks = this.of(task);
     const failingShare = reason === 'task-failed' ? this.compareWithPeers(attempt) : 1;
-    setbacks[reason === 'task-failed' ? 'failures' : 'otherSetbacks'] += 1;
+const setbacks = this.count(task, reason);
     const { failures, otherSetbacks } = setbacks;
     const setback = { task, worker: worker.id, reason, failures, otherSetbacks, failingShare };
     const decision = this.state.policy.afterSetback(setback);
@@ -80,7 +85,7 @@ export class Setbacks {
     const { workers, attempts } = this.state;
     if (this.peers === undefined) {
       this.peers = new PeerComparison();
-      for (const attempt of workers.all.flatMap((worker) => worker.listAttempts())) {
+      for (const attempt of workers.all.flatMap((worker) => worker.attempts.list())) {
         this.started(attempt);
       }
     }

@@ -52,7 +52,7 @@ export class Speculation {
   /** Returns when the next of these attempts becomes a straggler. */
   private reviewStage(attempts: Set<Attempt>, patienceUs: number, startCopy: (straggler: Attempt) => boolean): number {
     for (const attempt of attempts) {
-      const isLive = attempt.worker.findAttempt(attempt.id) !== undefined;
+      const isLive = attempt.worker.attempts.find(attempt.id) !== undefined;
       if (isLive && attempt.sentAtUs + patienceUs > this.state.outbox.nowUs) {
         return attempt.sentAtUs + patienceUs;
       }

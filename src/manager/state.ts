@@ -3,6 +3,7 @@ import type { SeamContext } from '../seams/context.js';
 import type { RecoveryPolicy } from '../seams/recovery.js';
 import type { SchedulerSettings } from '../settings.js';
 import type { AttemptTable } from './attempt-table.js';
+import type { Journal } from './journal/journal.js';
 import type { ManagerOutbox } from './manager-outbox.js';
 import type { ReadyTasks } from './ready-tasks.js';
 import type { ReplicaTable } from './replica-table.js';
@@ -21,6 +22,8 @@ export interface ManagerState {
   readonly attempts: AttemptTable;
   readonly replicas: ReplicaTable;
   readonly policy: RecoveryPolicy;
+  /** Only a manager that can crash keeps one. */
+  journal: Journal | undefined;
 }
 
 export function sendKill({ outbox }: ManagerState, worker: WorkerRecord, task: TaskId, attempt: number): void {

@@ -18,7 +18,7 @@ interface Supplier {
 export class Transfers implements SourceView {
   private readonly active: Map<TransferId, Transfer> = new Map();
   private readonly managerSource: FileSource = newFileSource(MANAGER);
-  private nextId: TransferId = 0;
+  nextId: TransferId = 0;
   private readonly audit: TransferAudit;
 
   constructor(private readonly state: ManagerState) {
@@ -41,10 +41,16 @@ export class Transfers implements SourceView {
   /** Records a pending copy, and starts its transfer as soon as a source has a free slot. */
   request(file: FileRecord, worker: WorkerRecord): Replica {
     const replica = this.state.replicas.addPending(file, worker);
+    this.supply(replica);
+    return replica;
+  }
+
+  supply(replica: Replica): void {
+    const { file } = replica;
     const supplier = file.unserved === undefined ? this.bestSupplier(file) : undefined;
     if (supplier !== undefined) {
       this.start(replica, supplier);
-      return replica;
+      return;
     }
     if (file.unserved === undefined) {
       file.unserved = new Fifo();
@@ -53,7 +59,6 @@ export class Transfers implements SourceView {
       }
     }
     file.unserved.push(replica);
-    return replica;
   }
 
   /** A worker has the whole file, by fetching it or by making it. */

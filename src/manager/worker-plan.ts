@@ -193,7 +193,7 @@ export class WorkerPlan {
 
   private draw(worker: WorkerRecord, resource: Resource): Timeline {
     const nowUs = this.nowUs;
-    const parts = worker.listAttempts();
+    const parts = worker.attempts.list();
     parts.sort((left, right) => expectedEndUs(left, nowUs) - expectedEndUs(right, nowUs));
     const timeline = new Timeline();
     timeline.restart(nowUs, resource === 'cores' ? worker.freeCores : worker.freeBesideCores[resource]);

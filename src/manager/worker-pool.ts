@@ -1,9 +1,9 @@
 import { couldRun, type WorkerKind } from '../protocol/capacity.js';
 import type { TimerId, WorkerId } from '../protocol/ids.js';
 import type { WorkerBelief } from '../protocol/manager-io.js';
-import type { Heartbeat } from '../protocol/messages.js';
 import { hasFeatures, needsOnlyCores, type Resources, type TaskSpec } from '../protocol/task.js';
 import { append, getOrCreate } from '../support/maps.js';
+import type { Hello } from './journal/entries.js';
 import type { ManagerOutbox } from './manager-outbox.js';
 import { RoomIndex } from './room-index.js';
 import { Bar, WorkerRecord } from './worker-record.js';
@@ -60,7 +60,7 @@ export class WorkerPool {
     return couldRun(spec, this.stayingKinds.values());
   }
 
-  join(hello: Heartbeat): WorkerRecord {
+  join(hello: Hello): WorkerRecord {
     const worker = this.records[hello.worker] ?? this.enrol(hello);
     this.change(worker, 'joined', () => {
       worker.incarnation = hello.incarnation;
@@ -81,6 +81,10 @@ export class WorkerPool {
   drain(worker: WorkerRecord): void {
     this.countKind(worker, -1);
     this.change(worker, 'draining', () => worker.bar(Bar.Draining));
+  }
+
+  setConfirmed(worker: WorkerRecord, isConfirmed: boolean): void {
+    this.change(worker, undefined, () => worker[isConfirmed ? 'unbar' : 'bar'](Bar.Unconfirmed));
   }
 
   /** A new exclusion replaces one that is in force. */
@@ -110,14 +114,16 @@ export class WorkerPool {
     }
   }
 
-  private change(worker: WorkerRecord, belief: WorkerBelief['belief'], mutate: () => void): void {
+  private change(worker: WorkerRecord, belief: WorkerBelief['belief'] | undefined, mutate: () => void): void {
     this.freeCores -= worker.takesTasks ? worker.freeCores : 0;
     this.barredCount -= worker.isBarred ? 1 : 0;
     mutate();
     this.barredCount += worker.isBarred ? 1 : 0;
     this.freeCores += worker.takesTasks ? worker.freeCores : 0;
     this.reindex(worker);
-    this.outbox.emit({ kind: 'worker-belief', worker: worker.id, belief });
+    if (belief !== undefined) {
+      this.outbox.emit({ kind: 'worker-belief', worker: worker.id, belief });
+    }
   }
 
   private readonly reindex = (worker: WorkerRecord): void => {
@@ -133,7 +139,7 @@ export class WorkerPool {
     }
   }
 
-  private enrol(hello: Heartbeat): WorkerRecord {
+  private enrol(hello: Hello): WorkerRecord {
     const worker = new WorkerRecord(hello.worker, this.all.length, hello.features);
     this.records[worker.id] = worker;
     this.everyone.add(worker);

@@ -1,7 +1,7 @@
 import { type FileId, NONE, type WorkerId } from '../protocol/ids.js';
 import { type BesideCores, fitsBesideCores, NO_RESOURCES, needsOnlyCores, type Resources } from '../protocol/task.js';
 import type { WorkerView } from '../seams/placement.js';
-import { AttemptHolder } from '../support/attempt-holder.js';
+import { AttemptList } from '../support/attempt-list.js';
 import { type Attempt, type FileSource, type Mutable, newFileSource, type Replica } from './records.js';
 
 const NO_REPLICAS: ReadonlyMap<FileId, Replica> = new Map();
@@ -10,10 +10,13 @@ export enum Bar {
   Disconnected = 1,
   Draining = 2,
   Excluded = 4,
+  /** It has not reported since the manager restarted. */
+  Unconfirmed = 8,
 }
 
 /** What the manager believes about one worker. The record outlives the worker's restarts. */
-export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
+export class WorkerRecord implements WorkerView {
+  readonly attempts: AttemptList<Attempt> = new AttemptList();
   freeCores: number = 0;
   /** A bit for each reason why it takes no tasks. */
   private bars: number = Bar.Disconnected;
@@ -32,9 +35,7 @@ export class WorkerRecord extends AttemptHolder<Attempt> implements WorkerView {
     /** Its place in the order of first joining. */
     readonly position: number,
     readonly features: readonly string[],
-  ) {
-    super();
-  }
+  ) {}
 
   get replicas(): ReadonlyMap<FileId, Replica> {
     return this.lazyReplicas ?? NO_REPLICAS;

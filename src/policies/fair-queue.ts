@@ -25,12 +25,7 @@ export class FairQueue implements Queue {
   }
 
   add(task: TaskId, spec: TaskSpec, order: number): void {
-    const pool = this.pools.get(spec.pool) ?? this.openPool(spec.pool);
-    const taskSet = pool.taskSets.get(spec.stage) ?? this.openTaskSet(pool, spec.stage, order);
-    if (order < taskSet.rank) {
-      taskSet.rank = order;
-      pool.contenders.reorder(taskSet);
-    }
+    const taskSet = this.taskSetFor(spec, order);
     taskSet.lanes.add(task, spec, order);
     this.screen.add(task, spec, order);
     taskSet.queued += 1;
@@ -69,6 +64,10 @@ export class FairQueue implements Queue {
     }
   }
 
+  adopt(_task: TaskId, spec: TaskSpec, order: number): void {
+    addRunning(this.taskSetFor(spec, order), 1);
+  }
+
   stopped(_task: TaskId, spec: TaskSpec): void {
     const taskSet = this.taskSetOf(spec);
     addRunning(taskSet, -1);
@@ -89,6 +88,16 @@ export class FairQueue implements Queue {
       this.pools.set(pool.name, pool);
       this.declare(pool, settings.pools);
     }
+  }
+
+  private taskSetFor(spec: TaskSpec, order: number): TaskSet {
+    const pool = this.pools.get(spec.pool) ?? this.openPool(spec.pool);
+    const taskSet = pool.taskSets.get(spec.stage) ?? this.openTaskSet(pool, spec.stage, order);
+    if (order < taskSet.rank) {
+      taskSet.rank = order;
+      pool.contenders.reorder(taskSet);
+    }
+    return taskSet;
   }
 
   private openPool(name: string): Pool {

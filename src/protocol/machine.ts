@@ -16,14 +16,16 @@ export interface Sink<Output> {
 }
 
 /** Takes one input and the time, and says what to do. It has no clock and does no I/O. */
-export interface Machine<Input, Output, OwnSink = Sink<Output>> {
+export interface Machine<Input, Output> {
   step(input: Input, nowUs: number): readonly Output[];
-  /** The same step, handing over each output as it is made. A host prefers it, since it builds no list. */
-  stepInto?(sink: OwnSink, input: Input): void;
+  
   sizes?(): readonly HeldSize[];
   /** For one that stands in for something outside, such as a process, and must let go of it. */
   close?(): void;
 }
+
+/** A host's disk has a log, which survives a crash up to the last `disk-sync`. */
+export type DiskOutput = { readonly kind: 'disk-append'; readonly entry: unknown } | { readonly kind: 'disk-sync' };
 
 export interface TimerFired {
   readonly kind: 'timer';

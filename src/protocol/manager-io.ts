@@ -1,6 +1,7 @@
 import type { AttemptId, FileId, HostId, TaskId, WorkerId } from './ids.js';
 import type {
   AbortStream,
+  DiskOutput,
   Machine,
   SendStream,
   Sink,
@@ -25,8 +26,14 @@ export interface SchedulingPass {
   readonly kind: 'pass';
 }
 
+/** The first input of a manager that can crash, with the entries on its disk. No other manager gets it. */
+export interface Boot {
+  readonly kind: 'boot';
+  readonly journal: readonly unknown[];
+}
+
 export type ManagerInput =
-  FromClient | ToManager | ConnectionEvent | SchedulingPass | TimerFired | StreamStarted | StreamEnded;
+  Boot | FromClient | ToManager | ConnectionEvent | SchedulingPass | TimerFired | StreamStarted | StreamEnded;
 
 export interface TaskMoved {
   readonly kind: 'move';
@@ -91,6 +98,7 @@ export type ManagerOutput =
   | ReplicaBelief
   | WorkCounted
   | TimerOutput
+  | DiskOutput
   | SendStream
   | AbortStream;
 
@@ -108,4 +116,4 @@ export interface ManagerSink extends Sink<ManagerOutput> {
   work(label: string, steps: number): void;
 }
 
-export type ManagerMachine = Machine<ManagerInput, ManagerOutput, ManagerSink>;
+export type ManagerMachine = Machine<ManagerInput, ManagerOutput>;

@@ -7,6 +7,8 @@ interface Addressed<Kind extends string> {
   readonly kind: Kind;
   readonly worker: WorkerId;
   readonly incarnation: number;
+  /** On orders and heartbeats: how often the manager has restarted, as far as the sender knows. Left out for 0. */
+  readonly epoch?: number;
 }
 
 export interface Dispatch extends Addressed<'dispatch'> {
@@ -23,8 +25,7 @@ export interface Dispatch extends Addressed<'dispatch'> {
   readonly promised: readonly FileId[];
 }
 
-/** What is still needed of a dispatch once it has arrived. */
-export type Assigned = Pick<Dispatch, 'worker' | 'task' | 'attempt' | 'rank' | 'program' | 'spec' | 'cores'>;
+
 
 interface Kill extends Addressed<'kill'> {
   readonly task: TaskId;
@@ -153,10 +154,10 @@ interface Cancel {
 
 export type FromClient = Submit | Cancel;
 
-export function inputsOf(dispatch: Assigned): readonly FileSpec[] {
+export function inputsOf(dispatch: Dispatch): readonly FileSpec[] {
   return dispatch.rank === 0 ? dispatch.spec.inputs : [];
 }
 
-export function outputsOf(dispatch: Assigned): readonly FileSpec[] {
+export function outputsOf(dispatch: Dispatch): readonly FileSpec[] {
   return dispatch.rank === 0 ? dispatch.spec.outputs : [];
 }

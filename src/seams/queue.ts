@@ -84,6 +84,8 @@ export interface Queue {
   /** Takes out a task that was cancelled while it was queued. */
   remove(task: TaskId, spec: TaskSpec, order: number): void;
   schedule(offer: Offer): void;
+  /** After a restart of the manager, for a task that still runs. From then on it counts as started by this queue. */
+  adopt?(task: TaskId, spec: TaskSpec, order: number): void;
   /** A task that this queue started no longer runs. */
   stopped?(task: TaskId, spec: TaskSpec): void;
   sizes?(): readonly HeldSize[];

@@ -4,12 +4,6 @@ import type { ManagerOutput, ManagerSink } from '../protocol/manager-io.js';
 import type { Reason } from '../protocol/reasons.js';
 import type { TaskState } from '../protocol/task-state.js';
 
-export function emitAll<Output>(sink: Sink<Output>, outputs: readonly Output[]): void {
-  for (const output of outputs) {
-    sink.emit(output);
-  }
-}
-
 /** A sink that keeps what it is given. */
 export class OutputList<Output> implements Sink<Output> {
   readonly outputs: Output[] = [];
@@ -21,17 +15,8 @@ export class OutputList<Output> implements Sink<Output> {
   }
 }
 
-/** Spells out `move` and `work` as outputs, for a sink that takes everything through `emit`. */
-export class PlainManagerSink implements ManagerSink {
-  constructor(private readonly target: Sink<ManagerOutput>) {}
-
-  get nowUs(): number {
-    return this.target.nowUs;
-  }
-
-  emit(output: ManagerOutput): void {
-    this.target.emit(output);
-  }
+/** Spells out `move` and `work` as outputs. */
+export class ManagerOutputList extends OutputList<ManagerOutput> implements ManagerSink {
 
   move(
     task: TaskId,
@@ -50,12 +35,3 @@ export class PlainManagerSink implements ManagerSink {
   }
 }
 
-export class ManagerOutputList extends PlainManagerSink {
-  readonly outputs: readonly ManagerOutput[];
-
-  constructor(nowUs: number) {
-    const list = new OutputList<ManagerOutput>(nowUs);
-    super(list);
-    this.outputs = list.outputs;
-  }
-}

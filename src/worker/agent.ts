@@ -1,13 +1,16 @@
-import { type FileId, NONE, type TimerId } from '../protocol/ids.js';
+import type { FileId, TimerId } from '../protocol/ids.js';
+import { NONE } from '../protocol/ids.js';
 import type { Sink } from '../protocol/machine.js';
-import type { Dispatch, ToWorker } from '../protocol/messages.js';
+import type { Heartbeat, ToWorker } from '../protocol/messages.js';
 import type { FileSpec } from '../protocol/task.js';
-import type { ProcessExited, WorkerInput, WorkerMachine, WorkerOutput } from '../protocol/worker-io.js';
-import { buildSeam, type SeamFactory } from '../seams/context.js';
+import type { WorkerInput, WorkerMachine, WorkerOutput } from '../protocol/worker-io.js';
+import type { SeamFactory } from '../seams/context.js';
+import { buildSeam } from '../seams/context.js';
 import type { PeerConnections, TransferServer, WorkerCache, WorkerContext } from '../seams/worker.js';
 import { Outbox } from '../support/outbox.js';
 import { OutputList } from '../support/output-list.js';
 import { Downloads } from './downloads.js';
+import type { ExecutionOwner } from './executions.js';
 import { Executions } from './executions.js';
 import { FileCache } from './file-cache.js';
 import { PeerTable } from './peer-table.js';
@@ -22,23 +25,31 @@ export interface WorkerSeams {
 }
 
 /** The program on each worker: it fetches inputs, runs attempts, serves files and reports to the manager. */
-export class WorkerAgent extends Executions implements WorkerMachine {
+export class WorkerAgent implements WorkerMachine, ExecutionOwner {
+  readonly outbox: Outbox<WorkerOutput> = new Outbox();
+  private readonly executions: Executions;
+  /** Of the latest manager that it has heard from. */
+  private epoch: number = 0;
   private maxIdleUs: number | undefined = undefined;
   private idleTimer: TimerId = NONE;
-  // These are built on first use: most workers of a large run never move a file or set a timer.
+  // These are built on first use: most workers of a large run never move a file.
   private lazyState: WorkerState | undefined = undefined;
   private lazyDownloads: Downloads | undefined = undefined;
   private lazyUploads: Uploads | undefined = undefined;
 
   constructor(
-    setup: WorkerSetup,
+    readonly setup: WorkerSetup,
     private readonly seams: WorkerSeams = {},
   ) {
-    super(setup);
+    this.executions = new Executions(this);
     // A part is built at once, so that it can refuse to start.
     if (seams.cache !== undefined) {
       this.lazyState = this.buildState();
     }
+  }
+
+  get cache(): WorkerCache {
+    return this.state.cache;
   }
 
   step(input: WorkerInput, nowUs: number): readonly WorkerOutput[] {
@@ -48,70 +59,41 @@ export class WorkerAgent extends Executions implements WorkerMachine {
   }
 
   stepInto(sink: Sink<WorkerOutput>, input: WorkerInput): void {
-    if (sink !== this.sink) {
-      this.useSink(sink);
-    }
+    this.outbox.sink = sink;
     this.handle(input);
     if (this.maxIdleUs !== undefined) {
       this.watchIdleness(this.maxIdleUs);
     }
   }
 
-  protected get state(): WorkerState {
-    this.lazyState ??= this.buildState();
-    return this.lazyState;
-  }
-
-  private useSink(sink: Sink<WorkerOutput>): void {
-    this.sink = sink;
-    if (this.lazyState !== undefined) {
-      this.lazyState.outbox.sink = sink;
+  outputMade(output: FileSpec): void {
+    this.lazyDownloads?.abandon(output.id);
+    if (output.returned) {
+      this.uploads.expectReturn(output.id);
     }
-  }
-
-  private buildState(): WorkerState {
-    const { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs } = this.setup;
-    const outbox = new Outbox<WorkerOutput>();
-    outbox.sink = this.sink;
-    const context: WorkerContext = {
-      settings,
-      worker,
-      incarnation,
-      sendToPeer: (message): void => outbox.emit(message),
-    };
-    const cache = buildSeam(this.seams.cache, context, () => new FileCache());
-    return { settings, worker, incarnation, capacity, features, startupUs, outputWriteUs, outbox, context, cache };
   }
 
   private handle(input: WorkerInput): void {
-    if (input.kind === 'process-exited') {
-      this.processExited(input);
-    } else if (input.kind !== 'dispatch') {
-      this.handleRarer(input);
-    } else if (input.incarnation === this.incarnation) {
-      this.dispatch(input);
-    }
-  }
-
-  private handleRarer(input: Exclude<WorkerInput, Dispatch | ProcessExited>): void {
     switch (input.kind) {
+      case 'process-exited':
+        this.executions.processExited(input);
+        break;
+      case 'dispatch':
       case 'kill':
       case 'fetch':
       case 'evict':
       case 'upload':
       case 'ping':
-        if (input.incarnation === this.incarnation) {
-          this.obey(input);
-        }
+        this.obey(input);
         break;
       case 'timer':
-        this.state.outbox.fire(input.timer);
+        this.outbox.fire(input.timer);
         break;
       case 'heartbeat-due':
         this.sendHeartbeat();
         break;
       case 'drain':
-        this.isDraining = true;
+        this.executions.isDraining = true;
         this.exitWhenIdle(0);
         this.sendHeartbeat();
         break;
@@ -143,10 +125,19 @@ export class WorkerAgent extends Executions implements WorkerMachine {
     }
   }
 
-  private obey(order: Exclude<ToWorker, Dispatch>): void {
+  /** An order is void if it is for an earlier life of this worker, or from an earlier life of the manager. */
+  private obey(order: ToWorker): void {
+    const epoch = order.epoch ?? 0;
+    if (order.incarnation !== this.setup.incarnation || epoch < this.epoch) {
+      return;
+    }
+    this.epoch = epoch;
     switch (order.kind) {
+      case 'dispatch':
+        this.executions.dispatch(order);
+        break;
       case 'kill':
-        this.kill(order.attempt);
+        this.executions.kill(order.attempt);
         break;
       case 'fetch':
         this.downloads.fetch(order);
@@ -162,17 +153,35 @@ export class WorkerAgent extends Executions implements WorkerMachine {
     }
   }
 
+  private get state(): WorkerState {
+    this.lazyState ??= this.buildState();
+    return this.lazyState;
+  }
+
+  private buildState(): WorkerState {
+    const { outbox, setup } = this;
+    const { settings, worker, incarnation } = setup;
+    const context: WorkerContext = {
+      settings,
+      worker,
+      incarnation,
+      sendToPeer: (message): void => outbox.emit(message),
+    };
+    const cache = buildSeam(this.seams.cache, context, () => new FileCache());
+    return { settings, worker, incarnation, outbox, context, cache };
+  }
+
   private get downloads(): Downloads {
     this.lazyDownloads ??= new Downloads(
       this.state,
       buildSeam(this.seams.peers, this.state.context, () => new PeerTable(this.state.context)),
-      (file) => this.fileSettled(file),
+      (file) => this.executions.fileSettled(file),
     );
     return this.lazyDownloads;
   }
 
   private get uploads(): Uploads {
-    const maxStreams = this.state.settings.transfers.perSource;
+    const maxStreams = this.setup.settings.transfers.perSource;
     this.lazyUploads ??= new Uploads(
       this.state,
       buildSeam(this.seams.transferServer, this.state.context, () => new QueueingServer(maxStreams)),
@@ -180,41 +189,35 @@ export class WorkerAgent extends Executions implements WorkerMachine {
     return this.lazyUploads;
   }
 
-  protected outputMade(output: FileSpec): void {
-    this.lazyDownloads?.abandon(output.id);
-    if (output.returned) {
-      this.uploads.expectReturn(output.id);
-    }
-  }
-
   private evict(file: FileId): void {
-    const { cache, outbox } = this.state;
-    if (cache.status(file) === 'ready') {
-      outbox.emit({ kind: 'delete-file', file });
+    if (this.cache.status(file) === 'ready') {
+      this.outbox.emit({ kind: 'delete-file', file });
     }
-    cache.remove(file);
+    this.cache.remove(file);
     this.lazyDownloads?.abandon(file);
     this.lazyUploads?.forgetReturn(file);
-    this.fileSettled(file);
+    this.executions.fileSettled(file);
   }
 
   private sendHeartbeat(): void {
+    const { executions, epoch } = this;
     const { worker, incarnation, capacity, features } = this.setup;
     const cache = this.lazyState?.cache;
-    this.sink.emit({
+    const heartbeat: Heartbeat = {
       kind: 'heartbeat',
       worker,
       incarnation,
-      sentAtUs: this.sink.nowUs,
+      sentAtUs: this.outbox.nowUs,
       capacity,
       features,
-      draining: this.isDraining,
-      attempts: this.attempts,
-      recentResults: this.recentResults,
+      draining: executions.isDraining,
+      attempts: executions.live.list().map(({ dispatch: { task, attempt } }) => ({ task, attempt })),
+      recentResults: executions.results.list(),
       files: cache?.list('ready') ?? [],
       awaitedFiles: cache?.list('awaited') ?? [],
       transfers: this.lazyDownloads?.transfers ?? [],
-    });
+    };
+    this.outbox.emit(epoch === 0 ? heartbeat : { ...heartbeat, epoch });
   }
 
   private exitWhenIdle(idleUs: number): void {
@@ -223,16 +226,15 @@ export class WorkerAgent extends Executions implements WorkerMachine {
   }
 
   private watchIdleness(maxIdleUs: number): void {
-    const outbox = this.state.outbox;
-    if (this.attemptCount > 0 || this.lazyUploads?.owesManager) {
+    if (this.executions.live.size > 0 || this.lazyUploads?.owesManager) {
       this.stopIdleTimer();
     } else if (this.idleTimer === NONE) {
-      this.idleTimer = outbox.after(maxIdleUs, () => outbox.emit({ kind: 'exit' }));
+      this.idleTimer = this.outbox.after(maxIdleUs, () => this.outbox.emit({ kind: 'exit' }));
     }
   }
 
   private stopIdleTimer(): void {
-    this.state.outbox.cancel(this.idleTimer);
+    this.outbox.cancel(this.idleTimer);
     this.idleTimer = NONE;
   }
 }

@@ -17,8 +17,8 @@ export interface WorkerSetup {
   readonly outputWriteUs?: number;
 }
 
-/** What all parts of a worker agent share. */
-export interface WorkerState extends WorkerSetup {
+/** What a worker's downloads and uploads share. */
+export interface WorkerState extends Pick<WorkerSetup, 'settings' | 'worker' | 'incarnation'> {
   readonly outbox: Outbox<WorkerOutput>;
   readonly context: WorkerContext;
   readonly cache: WorkerCache;

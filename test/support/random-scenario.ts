@@ -138,6 +138,21 @@ function withElasticGroups(cluster, seed) {
   return { ...cluster, workers: cluster.workers.map((group) => (dice.chance(share) ? stretch(group) : group)) };
 }
 
+/** Crashes and pauses of the manager, at any time and in the middle of its steps. */
+export function withManagerFaults(document) {
+  const dice = new ScenarioDice(randomStream(document.seed, 'manager faults'));
+  const faults = dice.times(1, 6, () => ({
+    kind: dice.pick(['crash', 'crash', 'pause']),
+    worker: 'manager',
+    ...randomTiming(dice, true),
+    for: dice.chance(0.1) ? 0 : dice.span(),
+    optional: true,
+  }));
+  const steps = { 'journal-write': dice.pick(['30us', '20ms', '300ms']), 'journal-replay': '10us' };
+  const costs = dice.maybe(0.5, { costs: { ...document.costs, steps: { ...document.costs?.steps, ...steps } } });
+  return { ...document, ...costs, faults: [...document.faults, ...faults] };
+}
+
 /**
  * A random workload on a random cluster under random faults, in which enough always recovers for every task to end.
  * In a gentle one no task is made to fail and budgets are ample, so every task must be done.

@@ -49,7 +49,11 @@ export function observe(scenario, options = {}) {
 /** Runs a scenario given as data, with `seams` planted in it. */
 export function run(document, { seams = {}, keepRecords = true } = {}) {
   const scenario = scenarioFromData({ version: 1, ...document });
-  return observe({ ...scenario, seams: { ...scenario.seams, ...seams } }, { keepRecords });
+  const planted = Object.entries(seams).map(([seam, create]) => [
+    seam,
+    { origin: 'bundled', code: { seam, create }, options: {} },
+  ]);
+  return observe({ ...scenario, parts: { ...scenario.parts, ...Object.fromEntries(planted) } }, { keepRecords });
 }
 
 export function workers(count, cores = 1, more = {}) {

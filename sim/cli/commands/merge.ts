@@ -10,11 +10,12 @@ interface MergeArguments extends CommonArguments {
 }
 
 async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<void> {
-  const [{ mergeSweep }, { printSweep }] = await Promise.all([
+  const [{ mergeSweep }, { printSweep }, { sweepChartFiles }] = await Promise.all([
     import('../../node/sweep/merge.js'),
     import('../sweep.js'),
+import('../../charts/chart-files.js'),
   ]);
-  printSweep(await mergeSweep(dirs, out), json, out);
+  printSweep(await mergeSweep(dirs, out, { drawCharts: sweepChartFiles }), json, out);
 }
 
 async function merge(given: MergeArguments): Promise<void> {
@@ -24,7 +25,7 @@ async function merge(given: MergeArguments): Promise<void> {
   }
   const [{ holdsSearchShard, mergeSearch }, { holdsSweep }] = await Promise.all([
     import('../../node/explore/shard-file.js'),
-    import('../../node/sweep/manifest-file.js'),
+    import('../../node/writing/own-files.js'),
   ]);
   if (given.dirs.filter(holdsSearchShard).length <= given.dirs.filter(holdsSweep).length) {
     return mergeSweepShards(given);

@@ -86,7 +86,7 @@ async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise
 }
 
 async function replay(given: ReplayArguments): Promise<void> {
-  const { holdsSweep } = await import('../../node/sweep/manifest-file.js');
+  const { holdsSweep } = await import('../../node/writing/own-files.js');
   if (holdsSweep(given.dir)) {
     const { replaySweepFolder } = await import('../sweep.js');
     return replaySweepFolder(given);

@@ -1,8 +1,7 @@
-import { RECOVERY_MARK } from '../../explain/subject.js';
 import type { TraceEntry } from '../../explain/trace-entry.js';
-import { firesByHitting } from '../../faults/effects.js';
-import type { Fault } from '../../faults/fault.js';
 import type { DataObject, DataPath } from '../../input/data-document.js';
+import type { Fault } from '../../scenario/faults/fault.js';
+import { RECOVERY_MARK } from '../../trace/record.js';
 import { writeTime } from './amounts.js';
 import { compact, faultsOf, without, withValue } from './draft.js';
 import { type FaultInRun, faultInRun, occurrencesOf, struckMessages, TIMING_KEYS } from './explicit-faults.js';
@@ -112,10 +111,11 @@ export function hastenFaults(search: Search): void {
     const { draft, scenario } = search.best;
     const { timing, effect } = scenario.faults[position] as Fault;
     const edits: [DataPath, unknown][] = [];
-    if (timing.kind === 'at' && timing.atUs > 0 && firesByHitting(effect)) {
+    if (timing.kind === 'at' && timing.atUs > 0) {
       edits.push([['at'], 0]);
-    } else if (timing.kind === 'at' && timing.atUs > EARLY_US) {
-      edits.push([['at'], writeTime(EARLY_US)], [['at'], 0]);
+      if (timing.atUs > EARLY_US) {
+        edits.push([['at'], writeTime(EARLY_US)]);
+      }
     } else if (timing.kind === 'event' && timing.filter.nth > 1) {
       edits.push([['on', 'nth'], undefined]);
     }

@@ -1,8 +1,8 @@
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import type { TraceEntry } from '../../explain/trace-entry.js';
-import type { Fault } from '../../faults/fault.js';
 import type { DataObject } from '../../input/data-document.js';
 import { parseTimeUs, type Quantity } from '../../input/units.js';
+import type { Fault } from '../../scenario/faults/fault.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { writeTime } from './amounts.js';
 import { compact, type Draft, faultsOf, namesIn, without, withValue } from './draft.js';

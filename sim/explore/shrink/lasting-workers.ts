@@ -1,6 +1,6 @@
 import { type HostId, MANAGER } from '../../../src/protocol/ids.js';
 import { ANY_WORKERS, fitsWithin, hasFeatures, type TaskSpec } from '../../../src/protocol/task.js';
-import type { Fault } from '../../faults/fault.js';
+import type { Fault } from '../../scenario/faults/fault.js';
 import type { Scenario, WorkerConfig } from '../../scenario/scenario.js';
 
 /** The hosts that a fault may put out of use for good. The manager stands for every worker. */

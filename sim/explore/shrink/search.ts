@@ -145,8 +145,8 @@ export class Search {
 
   private examine(draft: Draft, scenario: Scenario, result: RunResult): Specimen {
     const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
-    const isCore = Object.keys(scenario.seams).length === 0;
-    const ofCore = isCore ? result : this.runWithin({ ...scenario, seams: {}, foreignCalls: undefined }, allowance);
+    const isCore = Object.keys(scenario.parts).length === 0;
+    const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {} }, allowance);
     if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
       return { draft, scenario, result, mended: ofCore, isFair: ofCore?.verdict === 'ok' };
     }

@@ -1,7 +1,11 @@
+import type { ManagerFaultKind } from '../../scenario/part.js';
+import { survivesManagerFault } from '../../scenario/part.js';
 import type { Aim, FaultKeys } from './aim.js';
 import { timeText } from './times.js';
 
 const THROTTLED_BANDWIDTHS: readonly string[] = ['1MB/s', '10MB/s', '100MB/s'];
+
+const MANAGER_SHARE = 0.3;
 
 /** Mostly one worker, and now and then a rack or the whole cluster. */
 function onWorkers(aim: Aim): FaultKeys {
@@ -12,6 +16,12 @@ function onWorkers(aim: Aim): FaultKeys {
   }
   const many = terrain.racks.length > 0 && dice.chance(0.5) ? { rack: dice.pick(terrain.racks) } : { worker: 'all' };
   return { ...many, ...timing, ...aim.lasting() };
+}
+
+/** The manager's host takes a share of these faults, if its program declares that it survives them. */
+function onAnyHost(aim: Aim, kind: ManagerFaultKind): FaultKeys {
+  const isOnManager = survivesManagerFault(aim.terrain.scenario.parts, kind) && aim.dice.chance(MANAGER_SHARE);
+  return isOnManager ? { worker: 'manager', ...aim.shot().timing, ...aim.lasting() } : onWorkers(aim);
 }
 
 function onRoute(aim: Aim): FaultKeys {
@@ -53,8 +63,8 @@ function failTasks(aim: Aim): FaultKeys {
 
 /** For each kind that strikes workers or links, draws the other keys of one fault. */
 export const HOST_FAULTS = {
-  crash: (aim: Aim): FaultKeys => ({ ...onWorkers(aim), ...aim.dice.maybe(0.4, { silent: true }) }),
-  pause: onWorkers,
+  crash: (aim: Aim): FaultKeys => ({ ...onAnyHost(aim, 'crash'), ...aim.dice.maybe(0.4, { silent: true }) }),
+  pause: (aim: Aim): FaultKeys => onAnyHost(aim, 'pause'),
   slow: (aim: Aim): FaultKeys => ({ ...onWorkers(aim), factor: aim.dice.pick([2, 5, 20]) }),
   drain: onWorkers,
   'fail-tasks': failTasks,

@@ -1,4 +1,4 @@
-import { BATCH_DROPPABLES } from '../../faults/fault.js';
+import { BATCH_DROPPABLES } from '../../trace/record.js';
 import type { Aim, FaultKeys } from './aim.js';
 import { timeText } from './times.js';
 

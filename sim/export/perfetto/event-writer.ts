@@ -1,5 +1,6 @@
+import { EXPORT_MARK } from '../../input/file-marks.js';
 import { VERSION } from '../../version.js';
-import { commentJson, EXPORT_MARK } from '../export-format.js';
+import { commentJson } from '../export-format.js';
 
 const PERFETTO_FORMAT_VERSION = 1;
 

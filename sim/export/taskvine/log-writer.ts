@@ -1,6 +1,7 @@
+import { EXPORT_MARK } from '../../input/file-marks.js';
 import { OWN_COMMENT } from '../../logs/taskvine/fields.js';
 import { VERSION } from '../../version.js';
-import { commentJson, EXPORT_MARK } from '../export-format.js';
+import { commentJson } from '../export-format.js';
 
 /** Virtual time 0 is 9 September 2001, as readers take a time of 0 for a missing one. */
 export const ORIGIN_US = 1e15;

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { attachOrigin } from '../../api/failure-report.js';
 import type { Invariant } from '../../api/invariants.js';
+import { attachOrigin } from '../../api/origin.js';
 import { type ScenarioData, type SchedulerCode, separateCode, standInPath } from '../../api/scenario-data.js';
 import { type Run, SteppedRun } from '../../api/stepped-run.js';
 import { InputError } from '../../input/input-error.js';

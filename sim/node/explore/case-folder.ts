@@ -7,8 +7,8 @@ import { type CasePaths, REPORT_FORMAT, type SearchReport } from '../../explore/
 import { InputError } from '../../input/input-error.js';
 import { jsonDocument } from '../../output/escapes.js';
 import { projectFolderOf } from '../project-folder.js';
-import { refuseSweepFolder } from '../sweep/manifest-file.js';
 import { explainSystemError } from '../system-error.js';
+import { refuseSweepFolder } from '../writing/own-files.js';
 import { writeWholeFiles } from '../writing/write-whole.js';
 
 const REPORT_FILE = 'explore.json';

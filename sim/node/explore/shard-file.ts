@@ -7,9 +7,8 @@ import { InputError } from '../../input/input-error.js';
 import { checkShards, type Shard, type ShardFolder } from '../../sweep/shard.js';
 import { inputsOf, jsonWithPaths } from '../../sweep/sweep.js';
 import { VERSION } from '../../version.js';
-import { opensWith } from '../export-file.js';
-import { refuseNewerFormat } from '../run-folder/refusals.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
+import { opensWith } from '../writing/own-files.js';
 import { writeWholeFile } from '../writing/write-whole.js';
 import { inFolder } from './case-folder.js';
 

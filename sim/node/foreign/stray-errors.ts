@@ -1,10 +1,8 @@
 import { InputError } from '../../input/input-error.js';
 import { printable } from '../../input/quote.js';
 import { describeSchedulerError } from '../../world/scheduler-error.js';
+import { loadedPartPaths } from '../load-part.js';
 import { errorCode } from '../system-error.js';
-
-/** The files of the parts that this thread has loaded. */
-export const loadedPartPaths: Set<string> = new Set();
 
 /** An error that a part raised outside any step, from a promise or a real timer, is bad input. Others stay. */
 export function blamePart(error: unknown): unknown {

@@ -1,9 +1,10 @@
 import { tmpdir } from 'node:os';
+import { connectParts } from '../../foreign/connect-parts.js';
 import { InputError } from '../../input/input-error.js';
 import type { RunResult } from '../../result/result.js';
+import type { Seams } from '../../scenario/part.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
-import { FAULT_PHASES, RecordKind, type TraceRecord } from '../../trace/record.js';
-import { messageCode } from '../../trace/recorders.js';
+import { FAULT_PHASES, messageCode, RecordKind, type TraceRecord } from '../../trace/record.js';
 import { factsOf } from '../../world/facts.js';
 import { Simulation } from '../../world/simulation.js';
 import { RUN_FILES } from '../run-folder/file-names.js';
@@ -38,9 +39,15 @@ export class LiveRun extends Simulation {
   /** The scenario must have passed `refuseUnreal`. */
   constructor(loaded: Pick<LoadedScenario, 'scenario' | 'saved'>) {
     const recorder = new Recorder();
-    const scenario = liveScenario(loaded.scenario, recorder);
+    const scenario = liveScenario(loaded.scenario);
     const world = new LiveWorld(scenario, workerPartsOf(loaded));
-    super(scenario, world, { ...factsOf(world), cancelGraceUs: CANCEL_GRACE_US });
+    const { seams, calls } = connectParts(scenario);
+    const liveSeams: Seams = {
+      ...seams,
+      manager: (setup) => recorder.wrap(setup, seams),
+      worker: (setup) => world.worker(setup.worker).buildProxy(),
+    };
+    super(scenario, world, { seams: liveSeams, calls }, { ...factsOf(world), cancelGraceUs: CANCEL_GRACE_US });
     this.live = world;
     this.recorder = recorder;
     this.trace.onEvery((record) => {
@@ -139,7 +146,7 @@ export class LiveRun extends Simulation {
 
   /** Then every cancel has taken effect, and the run need not wait out their grace. */
   private get areWorkersIdle(): boolean {
-    return this.live.workers.every((worker) => !worker.isActive || (worker.isCaughtUp && worker.attemptCount === 0));
+    return this.live.workers.every((worker) => !worker.isActive || (worker.isCaughtUp && worker.processes.size === 0));
   }
 
   /** Nothing is pending anywhere, and heartbeats have had their chance to mend what a lost message left wrong. */

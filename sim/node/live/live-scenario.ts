@@ -24,9 +24,9 @@ function withoutLinks({ workers }: ClusterConfig): ClusterConfig {
   };
 }
 
-/** The scenario as it runs live: with no modelled time, within the longest run, and with its manager recorded. */
-export function liveScenario(scenario: Scenario, recorder: Recorder): Scenario {
-  const { cluster, limits, seams } = scenario;
+/** The scenario as it runs live: with no modelled time, and within the longest run. */
+export function liveScenario(scenario: Scenario): Scenario {
+  const { cluster, limits } = scenario;
   return {
     ...scenario,
     cluster: withoutLinks(cluster),
@@ -36,7 +36,6 @@ export function liveScenario(scenario: Scenario, recorder: Recorder): Scenario {
       polling: 'exact',
       timeUs: Math.min(limits.timeUs, LIVE_LIMITS.timeUs - firstSubmissionUs(scenario.workload)),
     },
-    seams: { ...seams, manager: (setup) => recorder.wrap(setup, seams) },
   };
 }
 
@@ -47,7 +46,7 @@ export function workerPartsOf({ scenario, saved }: Pick<LoadedScenario, 'scenari
     return undefined;
   }
   const own = Object.fromEntries(WORKER_SEAMS.map((seam) => [seam, parts[seam] ?? null]));
-  return { scenario: { ...rest, parts: own }, timeoutMs: scenario.foreignCalls?.timeoutMs };
+  return { scenario: { ...rest, parts: own }, timeoutMs: scenario.partTimeoutMs };
 }
 
 /** What the user should know before it starts. */

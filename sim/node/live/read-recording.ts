@@ -6,7 +6,7 @@ import { type DataObject, isDataObject } from '../../input/data-document.js';
 import { InputError, type InputLocation } from '../../input/input-error.js';
 import { openLines } from '../open-lines.js';
 import { RUN_FILES } from '../run-folder/file-names.js';
-import { refuseNewerFormat } from '../run-folder/refusals.js';
+import { refuseNewerFormat } from '../stored-json.js';
 import { type Deed, RECORDING_FORMAT_VERSION } from './recording.js';
 
 const RUN_AGAIN = 'Make one with "clustersim live SCENARIO --out DIR".';

@@ -1,8 +1,9 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
+import { MANAGER } from '../../../src/protocol/ids.js';
 import { totalBytes } from '../../../src/protocol/task.js';
-import type { Effect } from '../../faults/fault.js';
 import { InputError } from '../../input/input-error.js';
 import { quote } from '../../input/quote.js';
+import type { Effect } from '../../scenario/faults/fault.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { formatBytes, formatCount, formatDuration } from '../../text/quantities.js';
 
@@ -20,19 +21,22 @@ const SIMULATE = 'Simulate it with "clustersim run"';
 const NEEDS_FIREWALL = "it needs the system's firewall";
 const NEEDS_SHAPING = "it needs the system's traffic control";
 
-/** Why a fault cannot be made for real, or undefined if it can. A new kind must take a side. */
-const OBSTACLES: Readonly<Record<Effect['kind'], string | undefined>> = {
-  crash: undefined,
-  pause: undefined,
-  join: undefined,
-  drain: undefined,
-  'idle-exit': undefined,
-  'fail-tasks': undefined,
-  drop: undefined,
-  delay: undefined,
-  repeat: undefined,
-  reorder: undefined,
-  cancel: undefined,
+/** These can be made for real, on workers. */
+const LIVE_KINDS: readonly Effect['kind'][] = [
+  'crash',
+  'pause',
+  'join',
+  'drain',
+  'idle-exit',
+  'fail-tasks',
+  'drop',
+  'delay',
+  'repeat',
+  'reorder',
+  'cancel',
+];
+
+const OBSTACLES: Readonly<Partial<Record<Effect['kind'], string>>> = {
   slow: 'a process cannot be slowed by a set factor',
   'disk-full': 'the workers share one disk',
   cut: NEEDS_FIREWALL,
@@ -105,10 +109,13 @@ export function refuseUnreal(scenario: Scenario, file: string): void {
   if (elastic !== undefined) {
     refuse(`the "elastic" worker ${quote(elastic.name)}`, 'its provider exists only as a model');
   }
-  for (const [index, { effect }] of faults.entries()) {
-    const obstacle = OBSTACLES[effect.kind];
-    if (obstacle !== undefined) {
-      refuse(`the fault "${effect.kind}" (faults.${index})`, obstacle);
+  for (const [index, { effect, targets }] of faults.entries()) {
+    const fault = `the fault "${effect.kind}" (faults.${index})`;
+    if (!LIVE_KINDS.includes(effect.kind)) {
+      refuse(fault, OBSTACLES[effect.kind] ?? 'it exists only as a model');
+    }
+    if (targets.some(({ hosts }) => hosts.includes(MANAGER))) {
+      refuse(fault, 'the manager shares its process with the checks');
     }
   }
   refuseTooLarge(scenario, file);

@@ -3,6 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import type { ManagerInput, ManagerMachine, ManagerOutput } from '../../../src/protocol/manager-io.js';
 import { randomStream } from '../../engine/random.js';
+import type { ConnectedParts } from '../../foreign/connect-parts.js';
+import { connectParts } from '../../foreign/connect-parts.js';
 import { InputError } from '../../input/input-error.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { VERSION } from '../../version.js';
@@ -57,10 +59,15 @@ class Understudy {
   private draws: number[] = [];
   private deeds: Deed[] = [];
 
-  constructor(private readonly scenario: Scenario) {}
+  private readonly parts: ConnectedParts;
+
+  constructor(private readonly scenario: Scenario) {
+    this.parts = connectParts(scenario);
+  }
 
   perform({ input, atUs, deeds }: RecordedStep): Deed[] {
-    const { scheduler, workload, seams, foreignCalls, seed } = this.scenario;
+    const { scheduler, workload, seed } = this.scenario;
+    const { seams, calls } = this.parts;
     this.draws = deeds.flatMap((deed) => ('draw' in deed ? deed.draw : [])).reverse();
     this.deeds = [];
     try {
@@ -68,9 +75,9 @@ class Understudy {
         const unrecorded = randomStream(seed, 'manager');
         const random = (): number => this.noteDraw(this.draws.pop() ?? unrecorded());
         const setup = { settings: scheduler, firstOwnTask: workload.taskCount, random };
-        this.machine = callOrHang(foreignCalls, () => buildManager(setup, seams));
+        this.machine = callOrHang(calls, () => buildManager(setup, seams));
       } else {
-        for (const output of callOrHang(foreignCalls, () => this.machine?.step(input, atUs) ?? [])) {
+        for (const output of callOrHang(calls, () => this.machine?.step(input, atUs) ?? [])) {
           this.deeds.push({ output });
         }
       }

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXPORT_MARK } from '../../export/export-format.js';
+import { EXPORT_MARK } from '../../input/file-marks.js';
 import type { Catalog } from '../../playground/catalog.js';
 import { builtForBrowser as built, writeOfflinePage } from '../offline-page.js';
 import { explainSystemError } from '../system-error.js';

@@ -4,8 +4,7 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.js';
 import { PLAN_FORMAT_VERSION, type PlanReport } from '../../plan/report.js';
 import { PLAN_FILES } from '../plan-files.js';
-import { refuseNewerFormat } from '../run-folder/refusals.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
 
 const figure = z.number().nullable();
 const estimate = z.looseObject({ mean: z.number(), low: figure, high: figure }).nullable();

@@ -4,8 +4,8 @@ import type { ReportedRun } from '../../report/run-page.js';
 import type { ReportedSweep } from '../../report/sweep-page.js';
 import { axisNames } from '../../sweep/axis-title.js';
 import { describeShard } from '../../sweep/shard.js';
-import { holdsSweep } from '../sweep/manifest-file.js';
 import { readSweep } from '../sweep/read-sweep.js';
+import { holdsSweep } from '../writing/own-files.js';
 import { readPlan } from './read-plan.js';
 import { readRuns } from './read-run.js';
 

@@ -1,7 +1,7 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXPORT_MARK } from '../../export/export-format.js';
-import { opensWith } from '../export-file.js';
+import { EXPORT_MARK } from '../../input/file-marks.js';
+import { opensWith } from '../writing/own-files.js';
 
 export const REPORT_FILE = 'report.html';
 export const REPORT_MARK = `${EXPORT_MARK} report`;

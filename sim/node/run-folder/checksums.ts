@@ -2,11 +2,10 @@ import { createHash } from 'node:crypto';
 import { closeSync, existsSync, lstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { jsonDocument } from '../../output/escapes.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
 import { explainSystemError } from '../system-error.js';
 import { ENTRY_ORDER, RUN_FILES } from './file-names.js';
 import { isPipedTrace } from './piped-trace.js';
-import { refuseNewerFormat } from './refusals.js';
 
 /** Enough to notice an edit by hand, without reading gigabytes of trace again. */
 const HASHED_MEBIBYTES = 32;

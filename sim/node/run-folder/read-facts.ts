@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { StoryWorkload } from '../../explain/subject.js';
 import { InputError } from '../../input/input-error.js';
 import type { RunFacts } from '../../ledger/facts.js';
 import { LogFacts } from '../../logs/log-facts.js';
+import type { Workload } from '../../workload/workload.js';
 import { NodeEnvironment } from '../load-environment.js';
 import { openScenario } from '../load-scenario.js';
 import { RUN_FILES } from './file-names.js';
@@ -12,7 +12,7 @@ import { readSummaryAs } from './read-summary.js';
 import { readSavedAnalysis, reloadLog } from './saved-analysis.js';
 
 export interface SavedFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs'> {
-  readonly workload: RunFacts['workload'] & StoryWorkload;
+  readonly workload: RunFacts['workload'] & Pick<Workload, 'findTask'>;
 }
 
 const taskTotalSchema = z.object({ tasks: z.object({ total: z.number() }) });

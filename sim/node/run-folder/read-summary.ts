@@ -4,10 +4,10 @@ import * as z from 'zod';
 import { InputError } from '../../input/input-error.js';
 import { quote } from '../../input/quote.js';
 import { FINDING_KINDS, RESULT_FORMAT_VERSION } from '../../result/result.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
 import { explainSystemError } from '../system-error.js';
 import { RUN_FILES } from './file-names.js';
-import { damaged, missing, refuseNewerFormat } from './refusals.js';
+import { damaged, missing } from './refusals.js';
 
 const GIVE_A_RUN_FOLDER = 'Give a folder that "clustersim run --out DIR" wrote.';
 

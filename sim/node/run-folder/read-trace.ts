@@ -1,16 +1,16 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import type { TraceLine, TraceLines } from '../../diff/first-difference.js';
-import type { TraceEntry } from '../../explain/trace-entry.js';
+import type { TraceEntry, TraceLine, TraceLines } from '../../explain/trace-entry.js';
 import { LIMITS } from '../../input/limits.js';
 import { claimMemory } from '../../input/memory.js';
 import { RECORD_LAYOUTS } from '../../trace/layout.js';
 import { TRACE_FORMAT_VERSION } from '../../trace/record.js';
+import { refuseNewerFormat } from '../stored-json.js';
 import { explainSystemError } from '../system-error.js';
 import { RUN_FILES } from './file-names.js';
 import { isPipedTrace } from './piped-trace.js';
-import { damaged, missing, refuseNewerFormat } from './refusals.js';
+import { damaged, missing } from './refusals.js';
 
 const CHUNK_BYTES = 1 << 16;
 export const MAX_LINE_LENGTH: number = LIMITS.recordBytes;

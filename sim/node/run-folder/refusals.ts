@@ -10,13 +10,3 @@ export function damaged(problem: string, location: InputLocation): InputError {
   return new InputError(`damaged: ${problem}`, RUN_AGAIN, location);
 }
 
-export function refuseNewerFormat(document: unknown, knownVersion: number, file: string): void {
-  const version = (document as { formatVersion?: unknown } | null | undefined)?.formatVersion;
-  if (typeof version === 'number' && version > knownVersion) {
-    throw new InputError(
-      `written in the newer format ${version}; this clustersim reads format ${knownVersion}`,
-      'Upgrade clustersim to read it.',
-      { file },
-    );
-  }
-}

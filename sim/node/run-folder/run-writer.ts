@@ -1,8 +1,5 @@
 import { join } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import { folderCharts } from '../../charts/folder-charts.js';
-import { renderSvg } from '../../charts/render.js';
-import { RunPlotter } from '../../charts/run-plotter.js';
 import {
   TASK_COLUMNS,
   THROUGHPUT_COLUMNS,
@@ -12,6 +9,7 @@ import {
   transferRow,
 } from '../../output/csv-rows.js';
 import { jsonDocument } from '../../output/escapes.js';
+import type { Throughput } from '../../output/throughput.js';
 import { startTraceLines, type TraceLineWriter } from '../../output/trace-lines.js';
 import { TransferLog } from '../../output/transfer-log.js';
 import type { ObservedRun } from '../../result/observed-run.js';
@@ -37,6 +35,19 @@ export interface StagedFolder {
 /** Runs the run to its end. It calls `checkFiles` now and then, which throws once a write has failed. */
 export type RunDriver = (checkFiles: () => void, staged: StagedFolder) => Promise<RunResult>;
 
+/** Watches a run from its start, and draws the folder's charts at its end. */
+export interface RunCharts {
+  readonly throughput: Throughput;
+  draw(result: RunResult): Promise<{ readonly throughputSvg: string; readonly timelineSvg: string }>;
+}
+
+/** A run that has not begun, with what its folder needs beside the records. */
+export interface RunToSave {
+  readonly run: ObservedRun;
+  readonly savedScenario: unknown;
+  readonly charts: RunCharts;
+}
+
 /** Writes one run's files into a folder that is not yet the user's. */
 class RunFiles {
   private readonly files: OutputFile[] = [];
@@ -47,12 +58,11 @@ class RunFiles {
     private readonly keepsTrace: boolean,
   ) {}
 
-  async write(savedScenario: unknown, drive: RunDriver): Promise<RunResult> {
-    const plotter = new RunPlotter(this.run);
+  async write({ savedScenario, charts }: RunToSave, drive: RunDriver): Promise<RunResult> {
     this.writeWhole(RUN_FILES.scenario, jsonDocument(savedScenario));
     const result = await this.writeDuringRun(drive);
     await this.writeTasks();
-    await this.writeOverTime(result, plotter);
+    await this.writeOverTime(result, charts);
     this.writeWhole(RUN_FILES.summary, jsonDocument(result));
     for (const file of this.files) {
       file.finish();
@@ -99,17 +109,17 @@ class RunFiles {
     csv.flush();
   }
 
-  private async writeOverTime(result: RunResult, plotter: RunPlotter): Promise<void> {
-    const charts = folderCharts(plotter.finish(result), result);
-    const bins = plotter.throughput.bins();
+  private async writeOverTime(result: RunResult, charts: RunCharts): Promise<void> {
+    const { throughputSvg, timelineSvg } = await charts.draw(result);
+    const bins = charts.throughput.bins();
     const csv = new CsvFile(this.open(RUN_FILES.throughput), THROUGHPUT_COLUMNS);
     for (const bin of bins) {
       csv.add(throughputRow(bin));
     }
     csv.flush();
 
-    this.writeWhole(RUN_FILES.throughputChart, await renderSvg(charts.throughput));
-    this.writeWhole(RUN_FILES.timelineChart, await renderSvg(charts.timeline));
+    this.writeWhole(RUN_FILES.throughputChart, throughputSvg);
+    this.writeWhole(RUN_FILES.timelineChart, timelineSvg);
   }
 
   private open(name: string): OutputFile {
@@ -131,21 +141,16 @@ class RunFiles {
   }
 }
 
-async function writeStaged(
-  folder: string,
-  run: ObservedRun,
-  savedScenario: unknown,
-  drive: RunDriver,
-): Promise<RunResult> {
+async function writeStaged(folder: string, toSave: RunToSave, drive: RunDriver): Promise<RunResult> {
   const staging = new Staging(folder);
-  const files = new RunFiles(staging.path, run, !isPipedTrace(folder));
+  const files = new RunFiles(staging.path, toSave.run, !isPipedTrace(folder));
   function abandon(): void {
     files.close();
     staging.discard();
   }
   const stopListening = onStopSignal(abandon);
   try {
-    const result = await files.write(savedScenario, drive);
+    const result = await files.write(toSave, drive);
     // A signal is heard only when the event loop polls, which is certain between two turns.
     await yieldToSignals();
     await yieldToSignals();
@@ -160,23 +165,18 @@ async function writeStaged(
 }
 
 /** Records a run that has not begun. The folder gets either all of its files or none. */
-export async function writeRunFolder(
-  folder: string,
-  run: ObservedRun,
-  savedScenario: unknown,
-  drive: RunDriver,
-): Promise<RunResult> {
+export async function writeRunFolder(folder: string, toSave: RunToSave, drive: RunDriver): Promise<RunResult> {
   try {
     if (!isPipedTrace(folder)) {
-      return await writeStaged(folder, run, savedScenario, drive);
+      return await writeStaged(folder, toSave, drive);
     }
-    return await streamTrace(join(folder, RUN_FILES.trace), run, (afterTurn) => {
+    return await streamTrace(join(folder, RUN_FILES.trace), toSave.run, (afterTurn) => {
       const driveBoth: RunDriver = (checkFiles, staged) =>
         drive(() => {
           checkFiles();
           afterTurn();
         }, staged);
-      return writeStaged(folder, run, savedScenario, driveBoth);
+      return writeStaged(folder, toSave, driveBoth);
     });
   } catch (error) {
     throw explainSystemError(error, "write the run's files", folder);

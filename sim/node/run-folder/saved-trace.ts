@@ -1,11 +1,11 @@
 import { readSync } from 'node:fs';
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
-import { RECOVERY_MARK } from '../../explain/subject.js';
 import type { WatchedRun } from '../../result/observed-run.js';
 import type { TaskCounts } from '../../result/result.js';
 import { TraceLineParser } from '../../trace/line-parser.js';
 import { NameBook } from '../../trace/name-book.js';
 import type { TraceNames } from '../../trace/record.js';
+import { BUILTIN_MESSAGE_TYPES, RECOVERY_MARK } from '../../trace/record.js';
 import { Trace } from '../../trace/trace.js';
 import type { SavedFacts } from './read-facts.js';
 import { MAX_LINE_LENGTH, parseEntry, readTrace, withTrace } from './read-trace.js';
@@ -60,7 +60,7 @@ export class SavedTrace implements WatchedRun {
     const workers = facts?.workers.map(({ name }) => name) ?? workersInTrace(folder);
     const hosts = new NameBook(workers.length, (worker) => workers[worker] ?? '');
     const files = new NameBook(workload?.files.length, (file) => workload?.fileName(file) ?? '');
-    const labels = new NameBook();
+    const labels = new NameBook(BUILTIN_MESSAGE_TYPES.length, (code) => BUILTIN_MESSAGE_TYPES[code] ?? '');
     const tasks = new NameBook(workload?.taskCount, (task) => workload?.taskName(task) ?? '');
     hosts.numberFor('manager', MANAGER);
     this.tasks = tasks;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../input/input-error.js';
 import { REPORT_FILE, reportOwner } from '../report/report-file.js';
-import { refuseSweepFolder } from '../sweep/manifest-file.js';
+import { refuseSweepFolder } from '../writing/own-files.js';
 import { StagingFolder } from '../writing/staging-folder.js';
 import { foreignFiles } from './checksums.js';
 import { ENTRY_ORDER } from './file-names.js';

@@ -10,9 +10,11 @@ import { withdrawReport } from '../report/report-file.js';
 import { RUN_FILES } from '../run-folder/file-names.js';
 import { onStopSignal } from '../stop-signals.js';
 import { explainSystemError } from '../system-error.js';
+import { holdsSweep } from '../writing/own-files.js';
 import { Journal } from './journal.js';
 import { lockFolder } from './lock.js';
-import { holdsSweep, readManifest, SWEEP_FILES, writeManifest } from './manifest-file.js';
+import { readManifest, SWEEP_FILES, writeManifest } from './manifest-file.js';
+import type { DrawCharts } from './outputs.js';
 import { outputNames, rowsOf, writeOutputs } from './outputs.js';
 
 const STAGING = '.clustersim-outputs';
@@ -94,14 +96,14 @@ class SweepFolder {
   }
 
   /** Writes the tables and charts, once the journal has every run. */
-  async finish(): Promise<SweepReport> {
+  async finish(drawCharts: DrawCharts | undefined): Promise<SweepReport> {
     const { path, wanted, journal } = this;
     const staging = join(path, STAGING);
     journal.flush();
     rmSync(staging, { recursive: true, force: true });
     mkdirSync(staging);
     try {
-      const report = await writeOutputs(staging, wanted, journal.rowOf);
+      const report = await writeOutputs(staging, wanted, journal.rowOf, drawCharts);
       const names = readdirSync(staging).sort();
       const files = Object.fromEntries(names.map((name) => [name, sha256OfFile(join(staging, name))]));
       this.withdrawOutputs();

@@ -1,49 +1,24 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Place } from '../../input/data-document.js';
+import { SWEEP_MANIFEST } from '../../input/file-marks.js';
 import { InputError } from '../../input/input-error.js';
 import { MemoryError } from '../../input/memory.js';
 import { validate } from '../../input/validate.js';
-import { type Manifest, manifestSchema, SWEEP_FORMAT } from '../../sweep/manifest.js';
+import { type Manifest, manifestSchema } from '../../sweep/manifest.js';
 import { SWEEP_FORMAT_VERSION } from '../../sweep/report.js';
-import { refuseNewerFormat } from '../run-folder/refusals.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
+import { holdsSweep } from '../writing/own-files.js';
 import { writeWholeFile } from '../writing/write-whole.js';
 
 export const SWEEP_FILES = {
-  manifest: 'manifest.json',
+  manifest: SWEEP_MANIFEST,
   journal: 'journal.jsonl',
   runs: 'runs.csv',
   summary: 'summary.csv',
   differences: 'differences.csv',
 } as const;
 
-const HEAD_BYTES = 256;
 const DAMAGE_MEND = 'Restore the file, or make the sweep again in another folder.';
-
-/** Whether the folder has a sweep's manifest, be it finished or not. */
-export function holdsSweep(folder: string): boolean {
-  const path = join(folder, SWEEP_FILES.manifest);
-  try {
-    if (!statSync(path).isFile()) {
-      return false;
-    }
-    const head = Buffer.alloc(HEAD_BYTES);
-    const descriptor = openSync(path, 'r');
-    readSync(descriptor, head);
-    closeSync(descriptor);
-    return head.includes(`"${SWEEP_FORMAT}"`);
-  } catch {
-    return false;
-  }
-}
-
-/** Other commands would take such a folder for the sweep alone, and overlook what was written beside it. */
-export function refuseSweepFolder(folder: string): void {
-  if (holdsSweep(folder)) {
-    throw new InputError('this folder holds a sweep', 'Choose another folder for --out.', { file: folder });
-  }
-}
 
 export function readManifest(folder: string): Manifest {
   if (!holdsSweep(folder)) {

@@ -1,11 +1,12 @@
 import { type Manifest, newManifest } from '../../sweep/manifest.js';
 import type { SweepReport } from '../../sweep/report.js';
 import { checkShards, type ShardFolder, WHOLE } from '../../sweep/shard.js';
-import type { View } from '../../sweep/view.js';
+import { holdsSweep } from '../writing/own-files.js';
 import { withSweepFolder } from './folder.js';
-import { holdsSweep, readManifest } from './manifest-file.js';
+import { readManifest } from './manifest-file.js';
 import { rowsOf } from './outputs.js';
 import { withRows } from './read-sweep.js';
+import type { SweepOptions } from './run-sweep.js';
 
 /** What a folder says of itself, such as whether its shard is complete. Undefined if it holds no sweep. */
 export function sweepShardIn(folder: string): ShardFolder | undefined {
@@ -17,7 +18,11 @@ export function sweepShardIn(folder: string): ShardFolder | undefined {
 }
 
 /** Joins shards into the folder that the whole sweep would have written. `out` may be one that was prepared for it. */
-export async function mergeSweep(folders: readonly string[], out: string, chosenView?: View): Promise<SweepReport> {
+export async function mergeSweep(
+  folders: readonly string[],
+  out: string,
+  { view: chosenView, drawCharts }: Pick<SweepOptions, 'view' | 'drawCharts'> = {},
+): Promise<SweepReport> {
   const found = folders.map(sweepShardIn);
   const shards = found.filter((shard) => shard !== undefined).sort((a, b) => a.shard.index - b.shard.index);
   const strangers = folders.filter((_, position) => found[position] === undefined);
@@ -34,6 +39,6 @@ export async function mergeSweep(folders: readonly string[], out: string, chosen
         }
       });
     }
-    return merged.finish();
+    return merged.finish(drawCharts);
   });
 }

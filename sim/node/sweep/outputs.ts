@@ -1,11 +1,9 @@
 import { join } from 'node:path';
-import { renderSvg } from '../../charts/render.js';
 import type { CsvRow } from '../../output/csv-rows.js';
-import { jsonDocument } from '../../output/escapes.js';
 import { axisNames } from '../../sweep/axis-title.js';
-import { differenceFigure, metricFigure, type NamedReport } from '../../sweep/chart.js';
 import { runCount } from '../../sweep/grid.js';
 import type { Manifest } from '../../sweep/manifest.js';
+import type { NamedReport } from '../../sweep/report.js';
 import { countRuns, SWEEP_FORMAT_VERSION, type SweepReport } from '../../sweep/report.js';
 import type { RowSource, RunRow } from '../../sweep/row.js';
 import { runsOfShard } from '../../sweep/shard.js';
@@ -15,6 +13,9 @@ import { UndoneWork } from '../../sweep/undone-work.js';
 import { CsvFile } from '../run-folder/csv-file.js';
 import { OutputFile } from '../run-folder/output-file.js';
 import { SWEEP_FILES } from './manifest-file.js';
+
+/** Gives the contents of a sweep's chart files, by name. */
+export type DrawCharts = (sweep: NamedReport) => AsyncIterable<readonly [string, string]>;
 
 /** In the order of the runs. */
 export function* rowsOf({ sweep, shard }: Manifest, rowOf: RowSource): Generator<RunRow> {
@@ -79,20 +80,13 @@ function writeTables(manifest: Manifest, rowOf: RowSource, create: (name: string
   return report;
 }
 
-async function writeCharts(sweep: NamedReport, create: (name: string) => OutputFile): Promise<void> {
-  const { report } = sweep;
-  for (const metric of report.points.length === 0 ? [] : report.view.metrics) {
-    for (const figure of [metricFigure(sweep, metric), differenceFigure(sweep, metric)]) {
-      if (figure !== undefined) {
-        create(`${figure.name}.vl.json`).write(jsonDocument(figure.spec));
-        create(`${figure.name}.svg`).write(await renderSvg(figure.spec));
-      }
-    }
-  }
-}
-
 /** Writes the tables and charts into an empty folder. One shard of several gets only its rows of `runs.csv`. */
-export async function writeOutputs(folder: string, manifest: Manifest, rowOf: RowSource): Promise<SweepReport> {
+export async function writeOutputs(
+  folder: string,
+  manifest: Manifest,
+  rowOf: RowSource,
+  drawCharts: DrawCharts | undefined,
+): Promise<SweepReport> {
   const files: OutputFile[] = [];
   const create = (name: string): OutputFile => {
     const file = new OutputFile(join(folder, name));
@@ -101,7 +95,9 @@ export async function writeOutputs(folder: string, manifest: Manifest, rowOf: Ro
   };
   try {
     const report = writeTables(manifest, rowOf, create);
-    await writeCharts({ report, names: axisNames(manifest.sweep) }, create);
+    for await (const [name, content] of drawCharts?.({ report, names: axisNames(manifest.sweep) }) ?? []) {
+      create(name).write(content);
+    }
     for (const file of files) {
       file.finish();
     }

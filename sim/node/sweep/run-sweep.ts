@@ -12,6 +12,7 @@ import { explainSystemError } from '../system-error.js';
 import { withSweepFolder } from './folder.js';
 import { Journal } from './journal.js';
 import { SWEEP_FILES } from './manifest-file.js';
+import type { DrawCharts } from './outputs.js';
 import { reportOf } from './outputs.js';
 import { type GridOptions, runGrid } from './run-grid.js';
 
@@ -26,6 +27,8 @@ export interface SweepProgress {
 export interface SweepOptions extends GridOptions {
   /** A folder to write or resume. With none, nothing is left on disk. */
   readonly out?: string;
+  /** Without it, the folder gets only tables. */
+  readonly drawCharts?: DrawCharts;
   readonly view?: View;
   readonly shard?: Shard;
   /** Repeats the runs that the folder has as timed out, out of memory or ended by an error. */
@@ -73,7 +76,7 @@ export async function runSweep(sweep: Sweep, options: SweepOptions = {}): Promis
   if (options.out !== undefined) {
     return withSweepFolder(options.out, manifest, async (folder) => {
       await fill(manifest, folder.journal, options, (row) => folder.add(row));
-      return folder.finish();
+      return folder.finish(options.drawCharts);
     });
   }
   let journal: Journal | undefined;

@@ -6,8 +6,7 @@ import { InputError } from '../../input/input-error.js';
 import { jsonDocument } from '../../output/escapes.js';
 import { listSome } from '../../text/quantities.js';
 import { sha256OfFile } from '../file-chunks.js';
-import { refuseNewerFormat } from '../run-folder/refusals.js';
-import { readStoredJson } from '../stored-json.js';
+import { readStoredJson, refuseNewerFormat } from '../stored-json.js';
 import { type FileContents, writeWholeFiles } from './write-whole.js';
 
 const INDEX_FORMAT_VERSION = 1;

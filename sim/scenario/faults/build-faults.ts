@@ -1,13 +1,16 @@
-import type { Fault } from '../../faults/fault.js';
 import type { Place } from '../../input/data-document.js';
 import type { Workload } from '../../workload/workload.js';
+import type { ChosenParts } from '../part.js';
+import { survivesManagerFault } from '../part.js';
 import type { ClusterConfig } from '../scenario.js';
 import { buildClientFault } from './client-faults.js';
 import { Directory, type WorkerGroup } from './directory.js';
+import type { Fault } from './fault.js';
+import { mayCrashManager } from './fault.js';
 import { buildLinkFault } from './link-faults.js';
 import { buildMessageFault } from './message-faults.js';
 import type { FaultKeys } from './schema.js';
-import type { Strike } from './targets.js';
+import type { UntimedFault } from './targets.js';
 import { buildTiming } from './timing.js';
 import { buildWorkerFault } from './worker-faults.js';
 
@@ -16,9 +19,10 @@ interface FaultSetting {
   readonly cluster: ClusterConfig;
   readonly groups: readonly WorkerGroup[];
   readonly workload: Workload;
+  readonly parts: ChosenParts;
 }
 
-function buildStrike(keys: FaultKeys, directory: Directory, place: Place): Strike {
+function buildUntimed(keys: FaultKeys, directory: Directory, place: Place): UntimedFault {
   switch (keys.kind) {
     case 'cut':
     case 'partition':
@@ -45,7 +49,13 @@ export function buildFaults(faults: readonly FaultKeys[], setting: FaultSetting,
   }
   const directory = new Directory(setting.cluster, setting.groups, setting.workload);
   return faults.map((keys, position) => {
-    const strike = buildStrike(keys, directory, place.at(position));
-    return { ...strike, ...buildTiming(keys, strike.pick, directory, place.at(position)), isOptional: keys.optional };
+    const untimed = buildUntimed(keys, directory, place.at(position));
+    if (mayCrashManager([untimed]) && !survivesManagerFault(setting.parts, 'crash')) {
+      const hint = `A manager or worker part that recovers from the journal says so with "survives: ['crash']". A whole scheduler has no disk: pause it, or cut its link.`;
+      throw place
+        .at(position)
+        .error("this scenario's scheduler does not declare that it survives a crash of the manager", hint);
+    }
+    return { ...untimed, ...buildTiming(keys, untimed.pick, directory, place.at(position)), isOptional: keys.optional };
   });
 }

@@ -1,7 +1,21 @@
+import * as z from 'zod';
+import type { TaskId } from '../../../src/protocol/ids.js';
 import type { Place } from '../../input/data-document.js';
+import { name, onDemand } from '../../input/fields.js';
+import { timing } from './common-keys.js';
 import type { Directory } from './directory.js';
-import type { ClientFaultKeys } from './schema.js';
-import { AT_NO_HOST, type Strike } from './targets.js';
+import { AT_NO_HOST, type UntimedFault } from './targets.js';
+
+export const clientFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    timing.extend({ kind: z.literal('cancel'), task: name }),
+    timing.extend({ kind: z.literal('shutdown') }),
+  ]),
+);
+
+type ClientFaultKeys = z.output<typeof clientFault>;
+
+export type ClientEffect = { readonly kind: 'cancel'; readonly task: TaskId } | { readonly kind: 'shutdown' };
 
 export function checkHasBatchClient(word: string, directory: Directory, place: Place): void {
   if (!directory.hasBatchClient) {
@@ -10,7 +24,7 @@ export function checkHasBatchClient(word: string, directory: Directory, place: P
   }
 }
 
-export function buildClientFault(keys: ClientFaultKeys, directory: Directory, place: Place): Strike {
+export function buildClientFault(keys: ClientFaultKeys, directory: Directory, place: Place): UntimedFault {
   if (keys.kind === 'cancel') {
     return { ...AT_NO_HOST, effect: { kind: keys.kind, task: directory.task(keys.task, place.at('task')) } };
   }

@@ -26,6 +26,7 @@ export interface Scope {
 }
 
 export const WORKERS: Scope = { sorts: ['worker', 'group', 'all'], noun: 'worker', plural: 'workers' };
+export const WORKERS_OR_MANAGER: Scope = { ...WORKERS, sorts: [...WORKERS.sorts, 'manager'] };
 export const RACKS: Scope = { sorts: ['rack'], noun: 'rack', plural: 'racks' };
 export const HOSTS: Scope = {
   sorts: ['worker', 'group', 'rack', 'manager', 'all'],

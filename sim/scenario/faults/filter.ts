@@ -1,9 +1,9 @@
 import { type HostId, MANAGER } from '../../../src/protocol/ids.js';
 import type { Message } from '../../../src/protocol/messages.js';
-import type { Filter } from '../../faults/fault.js';
 import type { Place } from '../../input/data-document.js';
+import type { FilterKeys } from './common-keys.js';
 import { type Directory, HOSTS } from './directory.js';
-import type { FilterKeys } from './schema.js';
+import type { Filter } from './fault.js';
 
 type End = 'manager' | 'worker' | 'either';
 

@@ -1,9 +1,44 @@
-import type { Route } from '../../faults/fault.js';
+import * as z from 'zod';
 import type { Place } from '../../input/data-document.js';
+import { bandwidth, names, onDemand, time } from '../../input/fields.js';
+import { timing } from './common-keys.js';
 import { type Directory, HOSTS, LINKS } from './directory.js';
+import type { Route } from './fault.js';
 import { areOneHost } from './filter.js';
-import type { LinkFaultKeys, RouteKeys } from './schema.js';
-import { type Aim, aimAt, asOneTarget, type Strike } from './targets.js';
+import { type Aim, aimAt, asOneTarget, type UntimedFault } from './targets.js';
+
+const direction = z.enum(['both', 'in', 'out']);
+const route = z.strictObject({
+  link: names.optional(),
+  direction: direction.optional(),
+  between: z.array(names).length(2).optional(),
+  from: names.optional(),
+  to: names.optional(),
+});
+
+export const linkFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    timing.extend({ kind: z.literal('cut'), ...route.shape }),
+    timing.extend({ kind: z.literal('partition'), hosts: names }),
+    timing.extend({ kind: z.literal('latency'), ...route.shape, add: time.prefault(0), jitter: time.prefault(0) }),
+    timing.extend({ kind: z.literal('bandwidth'), link: names, direction: direction.default('both'), bandwidth }),
+    timing.extend({
+      kind: z.literal('reset'),
+      link: route.shape.link,
+      between: route.shape.between,
+      endpoints: z.enum(['all', 'spare']).default('all'),
+    }),
+  ]),
+);
+
+type RouteKeys = z.output<typeof route>;
+type LinkFaultKeys = z.output<typeof linkFault>;
+
+export type LinkEffect =
+  | { readonly kind: 'cut' | 'partition'; readonly route: Route }
+  | { readonly kind: 'latency'; readonly route: Route; readonly addUs: number; readonly jitterUs: number }
+  | { readonly kind: 'bandwidth'; readonly direction: Route['direction']; readonly bytesPerSecond: number }
+  | { readonly kind: 'reset'; readonly peers: Route['peers']; readonly endpoints: 'all' | 'spare' };
 
 interface AimedRoute {
   readonly aim: Aim;
@@ -60,7 +95,7 @@ function routeOf(keys: RouteKeys & Pick<LinkFaultKeys, 'kind'>, directory: Direc
   throw place.error(`nothing says which link this ${keys.kind} fault strikes`, `Add ${choices}.`);
 }
 
-function buildPartition(names: readonly string[], directory: Directory, place: Place): Strike {
+function buildPartition(names: readonly string[], directory: Directory, place: Place): UntimedFault {
   const target = asOneTarget(directory.find(names, HOSTS, place));
   if (target.hosts.length > directory.cluster.workers.length) {
     throw place.error('no host is left on the other side of this partition', 'List only the hosts of one side.');
@@ -69,7 +104,7 @@ function buildPartition(names: readonly string[], directory: Directory, place: P
   return { targets: [target], pick: 'each', effect: { kind: 'partition', route } };
 }
 
-export function buildLinkFault(keys: LinkFaultKeys, directory: Directory, place: Place): Strike {
+export function buildLinkFault(keys: LinkFaultKeys, directory: Directory, place: Place): UntimedFault {
   if (keys.kind === 'partition') {
     return buildPartition(keys.hosts, directory, place.at('hosts'));
   }

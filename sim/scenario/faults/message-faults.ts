@@ -1,13 +1,47 @@
+import * as z from 'zod';
 import type { Message } from '../../../src/protocol/messages.js';
-import type { FaultMessageType, Filter } from '../../faults/fault.js';
 import type { Place } from '../../input/data-document.js';
+import { count, onDemand, oneOrMore, period, time } from '../../input/fields.js';
+import type { BuiltinMessageType } from '../../trace/record.js';
+import { BUILTIN_MESSAGE_TYPES } from '../../trace/record.js';
 import { checkHasBatchClient } from './client-faults.js';
+import { filter, share, timing } from './common-keys.js';
 import type { Directory } from './directory.js';
+import type { Filter } from './fault.js';
 import { buildFilter, checkCanMatch, findObstacle, MESSAGE_TRAITS, OF_A_TASK } from './filter.js';
-import type { MessageFaultKeys } from './schema.js';
-import { AT_NO_HOST, type Strike } from './targets.js';
+import { AT_NO_HOST, type UntimedFault } from './targets.js';
 
-function isBetweenHosts(type: FaultMessageType): type is Message['kind'] {
+const onMessages = timing.extend({
+  type: oneOrMore(BUILTIN_MESSAGE_TYPES, 'message types').optional(),
+  ...filter.shape,
+  count: count(1).optional(),
+  share,
+});
+
+export const messageFault = onDemand(() =>
+  z.discriminatedUnion('kind', [
+    onMessages.extend({ kind: z.literal('drop') }),
+    onMessages.extend({ kind: z.literal('delay'), by: period }),
+    onMessages.extend({ kind: z.literal('repeat'), by: time.prefault('1ms') }),
+    onMessages.extend({ kind: z.literal('reorder'), by: period.prefault('1s') }),
+  ]),
+);
+
+type MessageFaultKeys = z.output<typeof messageFault>;
+
+/** Affects `count` of the messages that match, from the filter's nth on, each with the chance `share`. */
+export interface MessageEffect {
+  readonly kind: 'drop' | 'delay' | 'repeat' | 'reorder';
+  /** Without them, every message between hosts. */
+  readonly types: ReadonlySet<string> | undefined;
+  readonly filter: Filter;
+  readonly count: number;
+  readonly share: number;
+  /** How late the message, or its repeat, arrives. */
+  readonly byUs: number;
+}
+
+function isBetweenHosts(type: BuiltinMessageType): type is Message['kind'] {
   return Object.hasOwn(MESSAGE_TRAITS, type);
 }
 
@@ -32,7 +66,7 @@ function checkTypes({ kind, type: types }: MessageFaultKeys, filter: Filter, dir
   }
 }
 
-export function buildMessageFault(keys: MessageFaultKeys, directory: Directory, place: Place): Strike {
+export function buildMessageFault(keys: MessageFaultKeys, directory: Directory, place: Place): UntimedFault {
   const filter = buildFilter(keys, directory, place);
   checkTypes(keys, filter, directory, place);
   return {

@@ -1,13 +1,13 @@
 import { NONE } from '../../../src/protocol/ids.js';
-import type { Fault, Target } from '../../faults/fault.js';
 import type { Place } from '../../input/data-document.js';
 import { quote } from '../../input/quote.js';
 import { type Directory, type Named, RACKS, type Scope } from './directory.js';
+import type { Fault, Target } from './fault.js';
 
 export type Aim = Pick<Fault, 'targets' | 'pick'>;
 
 /** A fault without its timing. */
-export type Strike = Aim & Pick<Fault, 'effect'>;
+export type UntimedFault = Aim & Pick<Fault, 'effect'>;
 
 export const AT_NO_HOST: Aim = { targets: [{ hosts: [], rack: NONE }], pick: 'each' };
 

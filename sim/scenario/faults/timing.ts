@@ -1,11 +1,11 @@
 import { MESSAGE_KINDS } from '../../../src/protocol/messages.js';
-import type { EventTiming, Fault, RandomTiming } from '../../faults/fault.js';
-import { type RecordPattern, TRIGGER_EVENTS } from '../../faults/trigger-events.js';
 import type { Place } from '../../input/data-document.js';
 import type { BatchEvent } from '../../trace/batch-events.js';
 import { RecordKind } from '../../trace/record.js';
 import { checkHasBatchClient } from './client-faults.js';
+import type { TriggerKeys } from './common-keys.js';
 import type { Directory } from './directory.js';
+import type { EventTiming, Fault, RandomTiming } from './fault.js';
 import {
   buildFilter,
   checkCanMatch,
@@ -15,7 +15,9 @@ import {
   OF_AN_ATTEMPT,
   type Traits,
 } from './filter.js';
-import type { FaultKeys, TriggerKeys } from './schema.js';
+import type { FaultKeys } from './schema.js';
+import type { RecordPattern } from './trigger-events.js';
+import { TRIGGER_EVENTS } from './trigger-events.js';
 
 type Kind = FaultKeys['kind'];
 

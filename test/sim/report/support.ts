@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { openScenario, scenarioFromData } from '../../../sim/node/load-scenario.js';
-import { writeRunFolder } from '../../../sim/node/run-folder/run-writer.js';
+import { saveRun as saveWithCharts } from '../../../sim/node/figures/save-run.js';
 import { RunCollector } from '../../../sim/report/collector.js';
 import { factsOfScenario } from '../../../sim/report/facts.js';
 import { Simulation } from '../../../sim/world/simulation.js';
@@ -38,5 +38,5 @@ export function collect(scenario) {
 
 export function saveRun(folder, document) {
   const simulation = new Simulation(scenarioFromData(document));
-  return writeRunFolder(folder, simulation, document, async () => simulation.result());
+  return saveWithCharts(folder, simulation, document, async () => simulation.result());
 }

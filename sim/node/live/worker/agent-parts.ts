@@ -14,14 +14,15 @@ export async function loadAgentParts({ parts, setup }: Briefing): Promise<AgentP
   if (parts === undefined) {
     return { build: () => new WorkerAgent(setup), watched: (action) => action() };
   }
-  const [{ openRequest }, { callOrHang }] = await Promise.all([
+  const [{ openRequest }, { callOrHang }, { connectParts }] = await Promise.all([
     import('../../scenario-request.js'),
     import('../call-or-hang.js'),
+import('../../../foreign/connect-parts.js'),
   ]);
   const request = { scenario: 'scenario', schedulerTimeoutMs: parts.timeoutMs };
-  const { seams, foreignCalls } = openRequest(request, { data: parts.scenario }).load().scenario;
+  const { seams, calls } = connectParts(openRequest(request, { data: parts.scenario }).load().scenario);
   return {
     build: () => buildSeam(seams.worker, setup, () => new WorkerAgent(setup, seams)),
-    watched: (action) => callOrHang(foreignCalls, action),
+    watched: (action) => callOrHang(calls, action),
   };
 }

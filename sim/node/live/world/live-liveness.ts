@@ -1,8 +1,9 @@
 import type { WorkerId } from '../../../../src/protocol/ids.js';
 import type { ToManager } from '../../../../src/protocol/messages.js';
+import type { HostEvent } from '../../../world/host.js';
 import type { Liveness } from '../../../world/liveness.js';
+import type { PublicPart } from '../../../world/services.js';
 import type { WorkerHost } from '../../../world/worker-host.js';
-import type { Face } from '../../../world/world.js';
 import type { LiveWorld } from './live-world.js';
 
 /** A worker's connection, as the manager's side sees it. */
@@ -17,7 +18,7 @@ interface Line {
 }
 
 /** Tells the manager when a connection closes, falls silent or is heard again. Every heartbeat is real. */
-export class LiveLiveness implements Face<Liveness> {
+export class LiveLiveness implements PublicPart<Liveness> {
   private readonly lines: Map<WorkerId, Line> = new Map();
   private readonly closedIncarnations: Map<WorkerId, number> = new Map();
 
@@ -32,13 +33,13 @@ export class LiveLiveness implements Face<Liveness> {
 
   watch(): undefined {}
 
-  workerStarted({ id, incarnation }: WorkerHost): void {
-    const heardUs = this.world.engine.nowUs;
-    this.lines.set(id, { incarnation, heardUs, beatsUs: [0, 0], isSilent: false, staysOpen: false });
-  }
-
-  workerEnding({ id }: WorkerHost, isSilent: boolean): void {
-    (this.lines.get(id) as Line).staysOpen = isSilent;
+  workerChanged({ id, incarnation, endedSilently }: WorkerHost, event: HostEvent): void {
+    if (event === 'up') {
+      const heardUs = this.world.engine.nowUs;
+      this.lines.set(id, { incarnation, heardUs, beatsUs: [0, 0], isSilent: false, staysOpen: false });
+    } else if (event === 'crashed' || event === 'exited') {
+      (this.lines.get(id) as Line).staysOpen = endedSilently;
+    }
   }
 
   admit(message: ToManager): boolean {
@@ -49,7 +50,7 @@ export class LiveLiveness implements Face<Liveness> {
       line.beatsUs = message.kind === 'heartbeat' ? [line.beatsUs[1], message.sentAtUs] : line.beatsUs;
       if (line.isSilent) {
         line.isSilent = false;
-        this.world.manager.receive({ kind: 'worker-heard', worker, incarnation });
+        this.world.hosts.manager.receive({ kind: 'worker-heard', worker, incarnation });
       }
     }
     return incarnation > (this.closedIncarnations.get(worker) ?? -1);
@@ -61,17 +62,17 @@ export class LiveLiveness implements Face<Liveness> {
       if (line?.incarnation === incarnation && !line.staysOpen) {
         this.lines.delete(worker);
         this.closedIncarnations.set(worker, incarnation);
-        this.world.manager.receive({ kind: 'worker-closed', worker, incarnation });
+        this.world.hosts.manager.receive({ kind: 'worker-closed', worker, incarnation });
       }
     });
   }
 
   noticeSilences(): void {
-    const { engine, scenario, manager } = this.world;
+    const { engine, scenario, hosts } = this.world;
     for (const [worker, line] of this.lines) {
       if (!line.isSilent && engine.nowUs - line.heardUs >= scenario.scheduler.heartbeat.timeoutUs) {
         line.isSilent = true;
-        manager.receive({ kind: 'worker-silent', worker, incarnation: line.incarnation });
+        hosts.manager.receive({ kind: 'worker-silent', worker, incarnation: line.incarnation });
       }
     }
   }

@@ -2,18 +2,19 @@ import type { AttemptId, TaskId } from '../../../../src/protocol/ids.js';
 import { type Dispatch, inputsOf, outputsOf } from '../../../../src/protocol/messages.js';
 import type { FileSpec } from '../../../../src/protocol/task.js';
 import type { ProcessExited } from '../../../../src/protocol/worker-io.js';
-import type { Strike } from '../../../faults/strike.js';
-import type { TraceReason } from '../../../trace/record.js';
-import { Process, type Processes } from '../../../world/processes.js';
+import type { Injection } from '../../../faults/injection.js';
+import type { HostEvent } from '../../../world/host.js';
+import { Process } from '../../../world/process.js';
+import type { Processes } from '../../../world/processes.js';
+import type { PublicPart } from '../../../world/services.js';
 import type { WorkerHost } from '../../../world/worker-host.js';
-import type { Face } from '../../../world/world.js';
 import type { NamedFile, Program } from '../protocol.js';
 import type { LiveWorld } from './live-world.js';
 
 /** Says what each attempt is to run, and keeps the record of the processes that workers report. */
-export class LiveProcesses implements Face<Processes> {
+export class LiveProcesses implements PublicPart<Processes> {
   private readonly failedRuns: Map<TaskId, number> = new Map();
-  private readonly dooms: Map<AttemptId, Strike> = new Map();
+  private readonly failuresByAttempt: Map<AttemptId, Injection> = new Map();
 
   constructor(private readonly world: LiveWorld) {}
 
@@ -21,10 +22,10 @@ export class LiveProcesses implements Face<Processes> {
     const { workload } = this.world.scenario;
     const { program: task, attempt, rank } = dispatch;
     const named = ({ id, bytes }: FileSpec): NamedFile => ({ id, bytes, name: workload.fileName(id) });
-    const failure = host.knownAilments?.pickFailure();
+    const failure = host.faults?.pickFailure();
     const isFailingRun = rank === 0 && (this.failedRuns.get(task) ?? 0) < workload.failingRuns(task);
     if (failure !== undefined) {
-      this.dooms.set(attempt, failure.strike);
+      this.failuresByAttempt.set(attempt, failure.injection);
     }
     return {
       taskName: workload.taskName(task),
@@ -38,55 +39,38 @@ export class LiveProcesses implements Face<Processes> {
   }
 
   start(host: WorkerHost, dispatch: Dispatch): void {
-    const { engine, recorder } = this.world;
-    const process = new Process(dispatch.spec);
-    process.assign(dispatch);
-    process.startedUs = engine.nowUs;
-    process.doom = this.dooms.get(dispatch.attempt);
-    host.addAttempt(process);
-    recorder.processStarted(process);
+    const { engine, trace } = this.world;
+    new Process(host, dispatch, engine.nowUs, this.failuresByAttempt.get(dispatch.attempt)).begin(trace);
   }
 
-  stop(host: WorkerHost, attempt: AttemptId, reason: 'killed' | 'worker-lost'): void {
-    const process = host.findAttempt(attempt);
-    if (process !== undefined) {
-      this.remove(host, process, reason);
-    }
+  kill(host: WorkerHost, attempt: AttemptId): void {
+    host.processes.find(attempt)?.end(this.world.trace, 'killed');
   }
 
   exited(host: WorkerHost, { attempt, outcome }: ProcessExited): void {
-    const process = host.findAttempt(attempt);
+    const process = host.processes.find(attempt);
     if (process === undefined) {
       return;
     }
-    const { task, program, rank, doom } = process;
-    doom?.hit({ host: host.id, task });
-    if (outcome !== 'success' && doom === undefined && rank === 0) {
+    const { task, program, rank } = process.dispatch;
+    process.failsBy?.hit({ host: host.id, task });
+    if (outcome !== 'success' && process.failsBy === undefined && rank === 0) {
       this.failedRuns.set(program, (this.failedRuns.get(program) ?? 0) + 1);
     }
-    this.remove(host, process, outcome);
-    for (const output of outcome === 'success' ? outputsOf(process) : []) {
-      host.disk.store(output.id);
+    process.end(this.world.trace, outcome);
+  }
+
+  workerChanged(host: WorkerHost, event: HostEvent): void {
+    if (event === 'paused' || event === 'resumed') {
+      this.world.worker(host.id).process?.signal(event === 'paused' ? 'SIGSTOP' : 'SIGCONT');
+      return;
+    }
+    for (const process of host.processes.list()) {
+      process.end(this.world.trace, 'worker-lost');
     }
   }
 
-  freeze(host: WorkerHost): void {
-    this.world.worker(host.id).process?.signal('SIGSTOP');
-  }
-
-  thaw(host: WorkerHost): void {
-    const worker = this.world.worker(host.id);
-    worker.process?.signal('SIGCONT');
-    worker.release();
-  }
-
-  slow(): never {
+  slowdownChanged(): never {
     throw new Error('a live run cannot slow a process');
-  }
-
-  private remove(host: WorkerHost, process: Process, reason: TraceReason): void {
-    const { engine, recorder } = this.world;
-    host.removeAttempt(process);
-    recorder.processEnded(process, reason, engine.nowUs - process.startedUs);
   }
 }

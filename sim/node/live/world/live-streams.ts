@@ -4,16 +4,15 @@ import { type HostId, MANAGER, NONE, type TransferId } from '../../../../src/pro
 import type { SendStream } from '../../../../src/protocol/machine.js';
 import type { TransferFailure } from '../../../../src/protocol/reasons.js';
 import { RecordKind, reasonCode } from '../../../trace/record.js';
-import { recordFile } from '../../../trace/recorders.js';
+import type { PublicPart } from '../../../world/services.js';
 import type { Streams } from '../../../world/streams.js';
-import type { Face } from '../../../world/world.js';
 import { FileExchange } from '../net/file-exchange.js';
 import type { Address, Cargo } from '../net/gate.js';
 import type { StreamClosed, StreamNews, StreamOpened } from '../protocol.js';
 import type { LiveWorld } from './live-world.js';
 
 /** Moves the manager's own files, and keeps the record of all streams from what their two ends report. */
-export class LiveStreams implements Face<Streams> {
+export class LiveStreams implements PublicPart<Streams> {
   private exchange: FileExchange | undefined = undefined;
   /** The latest word on each stream that is under way. */
   private readonly active: Map<TransferId, StreamOpened> = new Map();
@@ -41,7 +40,7 @@ export class LiveStreams implements Face<Streams> {
       addressOf: (host): Address | undefined =>
         world.worker(host).isUp ? world.worker(host).process?.address : undefined,
       report: (news): void => arrivals.add(() => this.enter(MANAGER, news)),
-      tell: (input): void => arrivals.add(() => world.manager.receive(input)),
+      tell: (input): void => arrivals.add(() => world.hosts.manager.receive(input)),
       sent: (): void => undefined,
     });
   }
@@ -76,7 +75,7 @@ export class LiveStreams implements Face<Streams> {
   }
 
   private isUp(host: HostId): boolean {
-    return host === MANAGER || this.world.worker(host).isUp;
+    return this.world.hosts.get(host).isUp;
   }
 
   private opened(stream: StreamOpened): void {
@@ -100,13 +99,8 @@ export class LiveStreams implements Face<Streams> {
     if (stream !== undefined && !isReceiversToEnd) {
       this.close(stream, failure, bytes);
     }
-    if (stored === NONE) {
-      return;
-    }
-    if (reporter === MANAGER) {
-      recordFile(this.world.trace, stored, MANAGER, 'stored');
-    } else {
-      this.world.worker(reporter).disk.store(stored);
+    if (stored !== NONE) {
+      this.world.hosts.get(reporter).disk.store(stored);
     }
   }
 

@@ -1,46 +1,33 @@
-import { type HostId, MANAGER } from '../../../../src/protocol/ids.js';
-import type { Message, PeerMessage, ToManager, ToWorker } from '../../../../src/protocol/messages.js';
-import type { Transport } from '../../../world/transport.js';
-import type { Face } from '../../../world/world.js';
+import { MANAGER } from '../../../../src/protocol/ids.js';
+import type { PeerMessage } from '../../../../src/protocol/messages.js';
+import type { Envelope } from '../../../world/transport.js';
+import { Transport } from '../../../world/transport.js';
 import type { LiveWorld } from './live-world.js';
 
-/** Records each message, and lets the scenario's faults strike it between its machine and the socket. */
-export class LiveTransport implements Face<Transport> {
-  constructor(private readonly world: LiveWorld) {}
-
-  toWorker(message: ToWorker): void {
-    this.pass(MANAGER, message.worker, message, () => this.world.worker(message.worker).receive(message));
+/** Lets the scenario's faults act on each message between its machine and the socket. */
+export class LiveTransport extends Transport {
+  constructor(private readonly live: LiveWorld) {
+    super(live);
   }
 
-  toManager(message: ToManager): void {
-    const { arrivals, liveness, manager } = this.world;
-    this.pass(message.worker, MANAGER, message, () =>
-      arrivals.atHorizon(() => {
-        if (liveness.admit(message)) {
-          manager.receive(message);
-        }
-      }),
-    );
-  }
-
-  /** With no such faults in the scenario, the worker has sent it already. */
-  toPeer(message: PeerMessage): void {
-    const sender = this.world.worker(message.from);
-    const { incarnation } = sender;
-    this.pass(message.from, message.to, message, () => {
-      if (this.world.interference.isPossible && sender.incarnation === incarnation) {
-        sender.send({ kind: 'relay', message });
+  /** With no such faults in the scenario, a worker has already sent a message for a peer. */
+  protected override carry(envelope: Envelope): void {
+    const { interference, arrivals, hosts } = this.live;
+    const { from, to, message } = envelope;
+    const { incarnation } = hosts.get(from);
+    const pass = (): void => {
+      if (from === MANAGER) {
+        this.deliver(envelope);
+      } else if (to === MANAGER) {
+        arrivals.atHorizon(() => this.deliver(envelope));
+      } else if (interference.isPossible && hosts.get(from).incarnation === incarnation) {
+        this.live.worker(from).send({ kind: 'relay', message: message as PeerMessage });
       }
-    });
-  }
-
-  private pass(from: HostId, to: HostId, message: Message, deliver: () => void): void {
-    const { recorder, interference } = this.world;
-    recorder.messageSent(from, to, message);
+    };
     if (interference.isPossible) {
-      interference.carry(from, to, message, deliver);
+      interference.courier.carry(envelope, pass);
     } else {
-      deliver();
+      pass();
     }
   }
 }

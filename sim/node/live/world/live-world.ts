@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
+import type { WorkerId } from '../../../../src/protocol/ids.js';
 import { assert } from '../../../../src/support/assert.js';
-import type { Scenario } from '../../../scenario/scenario.js';
+import type { Scenario, WorkerConfig } from '../../../scenario/scenario.js';
 import { World } from '../../../world/world.js';
 import type { Address, Greeting } from '../net/gate.js';
 import type { Briefing } from '../protocol.js';
@@ -19,7 +20,7 @@ export class LiveWorld extends World {
   override readonly liveness: LiveLiveness = new LiveLiveness(this);
   override readonly streams: LiveStreams = new LiveStreams(this);
   override readonly processes: LiveProcesses = new LiveProcesses(this);
-  override readonly workers: readonly RemoteWorker[];
+
   readonly arrivals: Arrivals;
   private openSite: Site | undefined = undefined;
 
@@ -29,7 +30,6 @@ export class LiveWorld extends World {
   ) {
     super(scenario);
     this.arrivals = new Arrivals(this.engine);
-    this.workers = scenario.cluster.workers.map((config, id) => new RemoteWorker(this, id, config));
   }
 
   get site(): Site {
@@ -37,7 +37,11 @@ export class LiveWorld extends World {
     return this.openSite;
   }
 
-  override worker(id: number): RemoteWorker {
+  get workers(): readonly RemoteWorker[] {
+    return this.hosts.workers as readonly RemoteWorker[];
+  }
+
+  worker(id: number): RemoteWorker {
     return this.workers[id] as RemoteWorker;
   }
 
@@ -65,6 +69,10 @@ export class LiveWorld extends World {
     for (const worker of this.workers) {
       worker.send({ kind: 'peer', address });
     }
+  }
+
+  protected override newWorker(id: WorkerId, config: WorkerConfig): RemoteWorker {
+    return new RemoteWorker(this, id, config);
   }
 
   private admit(socket: Socket, { from, cargo }: Greeting): void {

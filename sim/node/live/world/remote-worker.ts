@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { WorkerId } from '../../../../src/protocol/ids.js';
-import type { WorkerInput, WorkerMachine } from '../../../../src/protocol/worker-io.js';
+import type { WorkerInput, WorkerMachine, WorkerOutput } from '../../../../src/protocol/worker-io.js';
 import { InputError } from '../../../input/input-error.js';
 import type { WorkerConfig } from '../../../scenario/scenario.js';
 import { SchedulerFault } from '../../../world/scheduler-error.js';
@@ -9,6 +9,12 @@ import { explainSystemError } from '../../system-error.js';
 import type { News, Order } from '../protocol.js';
 import type { LiveWorld } from './live-world.js';
 import { WorkerProcess } from './worker-process.js';
+
+/** An output of the agent in the worker's own process. */
+interface Reported {
+  readonly kind: 'reported';
+  readonly output: WorkerOutput;
+}
 
 /**
  * A worker whose agent runs in a process of its own. Inputs go out to that process, and what it reports is entered
@@ -109,20 +115,29 @@ export class RemoteWorker extends WorkerHost {
     }
   }
 
+  protected override resume(): void {
+    super.resume();
+    this.release();
+  }
+
   /** Enters the reports that were held back. */
-  release(): void {
+  private release(): void {
     for (const news of this.held.splice(0)) {
       this.hear(this.process, news);
     }
   }
 
-  protected override buildAgent(): WorkerMachine {
+  /** Stands in for the agent: it passes inputs on to the process, and gives out what that reports. */
+  buildProxy(): WorkerMachine {
     const { live } = this;
     const process = this.process as WorkerProcess;
     this.ordersTaken = 0;
     process.send({ kind: 'begin', epochUs: live.arrivals.epochUs as number });
     live.introduceToPeers(process);
-    const forward = (input: WorkerInput): [] => {
+    const forward = (input: WorkerInput | Reported): WorkerOutput[] => {
+      if (input.kind === 'reported') {
+        return [input.output];
+      }
       // The process keeps its own beat.
       if (input.kind !== 'heartbeat-due') {
         const program = input.kind === 'dispatch' ? live.processes.programFor(this, input) : undefined;
@@ -172,15 +187,15 @@ export class RemoteWorker extends WorkerHost {
         live.streams.enter(this.id, news);
         break;
       case 'exit':
-        this.emit(news);
+        this.receive<Reported>({ kind: 'reported', output: news });
         // It is sent only if the worker is still up.
         this.send({ kind: 'stay' });
         break;
       case 'threw':
-        live.schedulerThrew(this.id, new SchedulerFault(news.text));
+        live.errors.report(this.id, new SchedulerFault(news.text));
         break;
       default:
-        this.emit(news);
+        this.receive<Reported>({ kind: 'reported', output: news });
     }
   }
 

@@ -1,0 +1,25 @@
+import { folderCharts } from '../../charts/folder-charts.js';
+import { renderSvg } from '../../charts/render.js';
+import { RunPlotter } from '../../charts/run-plotter.js';
+import type { ObservedRun } from '../../result/observed-run.js';
+import type { RunResult } from '../../result/result.js';
+import type { RunCharts, RunDriver } from '../run-folder/run-writer.js';
+import { writeRunFolder } from '../run-folder/run-writer.js';
+
+/** Records a run that has not begun in a folder, with its charts. */
+export function saveRun(
+  folder: string,
+  run: ObservedRun,
+  savedScenario: unknown,
+  drive: RunDriver,
+): Promise<RunResult> {
+  const plotter = new RunPlotter(run);
+  const charts: RunCharts = {
+    throughput: plotter.throughput,
+    async draw(result: RunResult): ReturnType<RunCharts['draw']> {
+      const { throughput, timeline } = folderCharts(plotter.finish(result), result);
+      return { throughputSvg: await renderSvg(throughput), timelineSvg: await renderSvg(timeline) };
+    },
+  };
+  return writeRunFolder(folder, { run, savedScenario, charts }, drive);
+}

@@ -1,0 +1,28 @@
+import type { HostId, WorkerId } from '../../src/protocol/ids.js';
+import { CLIENT, MANAGER } from '../../src/protocol/ids.js';
+import type { HostServices } from './host.js';
+import { Host } from './host.js';
+import type { WorkerHost } from './worker-host.js';
+
+/** Every host of a run, by its id. */
+export class HostTable {
+  readonly manager: Host;
+  /** The user's machine. It sits beside the manager, with no link between them. */
+  readonly client: Host;
+
+  constructor(
+    services: HostServices,
+    readonly workers: readonly WorkerHost[],
+  ) {
+    this.manager = new Host(services, MANAGER);
+    this.client = new Host(services, CLIENT);
+  }
+
+  get(id: HostId): Host {
+    return id >= 0 ? this.worker(id) : id === MANAGER ? this.manager : this.client;
+  }
+
+  worker(id: WorkerId): WorkerHost {
+    return this.workers[id] as WorkerHost;
+  }
+}

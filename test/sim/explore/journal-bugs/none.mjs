@@ -1,0 +1,1 @@
+export default { seam: 'manager', survives: ['crash', 'pause'], create: (_setup, builtin) => builtin() };
