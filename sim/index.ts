@@ -10,7 +10,8 @@ export { InputError } from './input/input-error.js';
 export { simulateFlows } from './network/simulate-flows.js';
 export { type SimulateOptions, simulate, startRun } from './node/api/simulate.js';
 export { type LiveReplay, type ReplayLiveOptions, replayLive } from './node/live/replay.js';
-export type { Finding, RunResult, Verdict } from './result/result.js';
+export type { Finding, RunResult } from './result/result.js';
+export type { Verdict } from './scenario/verdicts.js';
 
 // Writing a whole scheduler.
 export type {

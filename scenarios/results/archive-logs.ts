@@ -1,4 +1,4 @@
-import type { Verdict } from '../../sim/result/result.js';
+import type { Verdict } from '../../sim/scenario/verdicts.js';
 import { formatCount, formatNumber, toSeconds } from '../../sim/text/quantities.js';
 import { Simulation } from '../../sim/world/simulation.js';
 import { commands, lines, signedPercent, table } from './markdown.js';

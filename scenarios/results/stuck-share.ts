@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { COLOURS } from '../../sim/charts/theme.js';
-import type { Verdict } from '../../sim/result/result.js';
+import type { Verdict } from '../../sim/scenario/verdicts.js';
 import { Simulation } from '../../sim/world/simulation.js';
 import { titled, VARIANTS, type Variant } from './chart-parts.js';
 import { caseLink, commands, figure, lines, table } from './markdown.js';

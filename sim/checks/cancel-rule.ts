@@ -42,6 +42,8 @@ export class CancelRule {
   ) {
     const { trace, computations } = ledger;
     this.running = new RunningProcesses(ledger.tasks.count);
+    trace.on(RecordKind.ProcessStarted, ({ task, host }) => this.running.started(task, host));
+    trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
     trace.on(RecordKind.CancelRequested, (record) => this.requested(record));
     trace.onCode(RecordKind.Move, TaskState.CANCELLED, (record) => this.ended(record));
     trace.onCode(RecordKind.Move, TaskState.FAILED, (record) => {
@@ -65,11 +67,7 @@ export class CancelRule {
     return Math.min(excusedUntilUs, this.lastGraceEndUs + facts.patienceUs) + facts.managerLagUs;
   }
 
-  processStarted(record: TraceRecord): void {
-    this.running.started(record.task, record.host);
-  }
-
-  processEnded(record: TraceRecord): void {
+  private processEnded(record: TraceRecord): void {
     this.running.ended(record.task, record.host);
     if (this.orders.size > 0) {
       this.check(record.task, record.host, record.timeUs);

@@ -3,14 +3,9 @@ import { WORKER_BELIEFS } from '../../src/protocol/manager-io.js';
 import { hasFeatures, type TaskSpec } from '../../src/protocol/task.js';
 import { IntColumn } from '../../src/support/columns.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { formatBytes } from '../text/quantities.js';
-import { FILE_EVENTS, messageCode, RecordKind, type TraceRecord } from '../trace/record.js';
+import { messageCode, RecordKind, type TraceRecord } from '../trace/record.js';
 import { LoadTable } from './load-table.js';
 import type { Violations } from './violations.js';
-
-const DISPATCH = messageCode('dispatch');
-const RESULT = messageCode('result');
-const KILL = messageCode('kill');
 
 /** No worker is given or runs more than it has, nor a task whose features it lacks. */
 export class CapacityRules {
@@ -31,27 +26,23 @@ export class CapacityRules {
     this.sent = new LoadTable(capacities);
     this.running = new LoadTable(capacities);
     this.sentCoresByAttempt = new IntColumn(0, facts.workload.taskCount);
+    trace.onCode(RecordKind.Message, messageCode('dispatch'), (record) => this.dispatched(record));
+    trace.onCode(RecordKind.Message, messageCode('result'), ({ host, task, id }) => this.release(host, task, id));
+    trace.onCode(RecordKind.Message, messageCode('kill'), ({ peer, task, id }) => this.release(peer, task, id));
+    trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
+    trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
     trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
   }
 
-  readonly messageSent = (record: TraceRecord): void => {
-    const { code, task, id: attempt } = record;
-    if (code === DISPATCH) {
-      this.dispatched(record);
-    } else if (code === RESULT || code === KILL) {
-      this.release(code === RESULT ? record.host : record.peer, task, attempt);
-    }
-  };
-
-  processStarted(record: TraceRecord, spec: TaskSpec): void {
-    if (this.running.adjust(record.host, spec, record.value, -1)) {
+  private processStarted(record: TraceRecord): void {
+    if (this.running.adjust(record.host, this.ledger.spec(record.task), record.value, -1)) {
       const { host } = record;
       const use = `${this.ledger.names.host(host)} use ${this.running.describeExcess(host)}`;
       this.reportExcess(record, `the processes on ${use}`);
     }
   }
 
-  processEnded({ host, task, code: cores }: TraceRecord): void {
+  private processEnded({ host, task, code: cores }: TraceRecord): void {
     this.running.adjust(host, this.ledger.spec(task), cores, 1);
   }
 

@@ -4,8 +4,7 @@ import { NumberColumn } from '../../src/support/columns.js';
 import { getOrCreate } from '../../src/support/maps.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { formatBytes } from '../text/quantities.js';
-import { FILE_EVENTS, RecordKind, type TraceRecord } from '../trace/record.js';
-import { messageCode } from '../trace/recorders.js';
+import { FILE_EVENTS, messageCode, RecordKind, type TraceRecord } from '../trace/record.js';
 import type { Violations } from './violations.js';
 
 const STORED = FILE_EVENTS.indexOf('stored');

@@ -1,6 +1,7 @@
 import { NONE } from '../../src/protocol/ids.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { FINDING_KINDS, type Finding } from '../result/result.js';
+import type { Finding } from '../result/result.js';
+import { FINDING_KINDS } from '../scenario/verdicts.js';
 import { RecordKind } from '../trace/record.js';
 import { CancelRule } from './cancel-rule.js';
 import { CapacityRules } from './capacity-rules.js';
@@ -16,13 +17,12 @@ import { OnceRule } from './once-rule.js';
 import { OrderRules, reportEndedTwice } from './order-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
-import { type SafetyRules, TaskAudit } from './task-audit.js';
 import { Violations } from './violations.js';
 
 /** Runs every check over a run's trace. It never looks inside the scheduler. */
 export class Judge {
   private readonly violations: Violations;
-  private readonly rules: SafetyRules | undefined;
+  private readonly cancels: CancelRule | undefined;
   private readonly livelock: LivelockCheck;
   private readonly standstill: StandstillCheck;
   private readonly failedTasks: FailedTasksCheck | undefined;
@@ -36,18 +36,15 @@ export class Judge {
       ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
       this.forLog = { standstill: new LogStandstillCheck(ledger), decay: new LogDecayCheck(ledger) };
     } else {
-      this.rules = {
-        capacity: new CapacityRules(ledger, violations),
-        disk: new DiskRule(ledger, violations),
-        order: new OrderRules(ledger, violations),
-        once: new OnceRule(ledger, violations),
-        cancel: new CancelRule(ledger, violations),
-      };
+      for (const Rule of [CapacityRules, DiskRule, OrderRules, OnceRule]) {
+        new Rule(ledger, violations);
+      }
+      this.cancels = new CancelRule(ledger, violations);
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger);
     this.failedTasks = ledger.facts.declared && new FailedTasksCheck(ledger, ledger.facts.declared);
-    ledger.trace.auditor = new TaskAudit(ledger, this.livelock, this.rules);
+
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
       violations.report(
@@ -61,7 +58,7 @@ export class Judge {
 
   /** The run must last until this time for its cancels to be judged. */
   get lastCancelDeadlineUs(): number {
-    return this.rules?.cancel.lastDeadlineUs ?? NONE;
+    return this.cancels?.lastDeadlineUs ?? NONE;
   }
 
   /** Whether the run is going nowhere, though it still has events. */

@@ -4,7 +4,7 @@ import { getOrCreate } from '../../src/support/maps.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result/result.js';
 import { counted, formatDuration, listSome, toSeconds } from '../text/quantities.js';
-import { REASONS, type TraceRecord } from '../trace/record.js';
+import { REASONS, RecordKind, type TraceRecord } from '../trace/record.js';
 import { describeFile, describeUnfinished, takeCensus } from './evidence.js';
 import { type Ending, nameTasks } from './finding.js';
 import { describePeriod, gapsUs, LAPS_OF_REST, LAPS_TO_GIVE_UP, LAPS_TO_JUDGE, LAPS_TO_STOP, noteLap } from './laps.js';
@@ -36,10 +36,12 @@ export class LivelockCheck {
   private calmSinceUs: number = 0;
 
   constructor(private readonly ledger: Ledger) {
+    ledger.trace.onCode(RecordKind.Move, TaskState.READY, (record) => this.madeReady(record));
+    ledger.trace.onCode(RecordKind.Move, TaskState.RUNNING, (record) => this.sentAgain(record));
     this.rebuilds = new RebuildLoopCheck(ledger);
   }
 
-  madeReady(record: TraceRecord): void {
+  private madeReady(record: TraceRecord): void {
     if (record.detail > TaskState.READY) {
       this.lapped(record);
     } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {
@@ -48,9 +50,9 @@ export class LivelockCheck {
   }
 
   /** A scheduler need not report the READY between two attempts. Beside a running process, it is a speculative copy. */
-  sentAgain(record: TraceRecord): void {
+  private sentAgain(record: TraceRecord): void {
     const { tasks, facts } = this.ledger;
-    if (!facts.isFromLog && tasks.processCounts.get(record.task) === 0) {
+    if (record.detail > TaskState.READY && !facts.isFromLog && tasks.processCounts.get(record.task) === 0) {
       this.lapped(record);
     }
   }

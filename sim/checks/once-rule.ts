@@ -19,6 +19,7 @@ export class OnceRule {
   ) {
     this.lifeByWorker = new IntColumn(0, ledger.facts.workers.length);
     this.lifeByAttempt = new IntColumn(0, ledger.tasks.count);
+    ledger.trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
     ledger.trace.on(RecordKind.Worker, ({ host, code }) => {
       if (code === UP) {
         this.lifeByWorker.set(host, ++this.lives);
@@ -26,7 +27,7 @@ export class OnceRule {
     });
   }
 
-  processStarted({ task, id: attempt, host, timeUs }: TraceRecord): void {
+  private processStarted({ task, id: attempt, host, timeUs }: TraceRecord): void {
     const life = this.lifeByWorker.get(host);
     if (this.lifeByAttempt.get(attempt) === life) {
       this.report(task, host, timeUs);

@@ -3,6 +3,7 @@ import type { TaskSpec } from '../../src/protocol/task.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { TraceRecord } from '../trace/record.js';
+import { RecordKind } from '../trace/record.js';
 import { Conditions } from './conditions.js';
 import { describeFile } from './evidence.js';
 import type { Violations } from './violations.js';
@@ -16,16 +17,19 @@ export class OrderRules {
     private readonly violations: Violations,
   ) {
     this.conditions = new Conditions(ledger, false);
+    ledger.trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
+    ledger.trace.onCode(RecordKind.Move, TaskState.DONE, (record) => this.countedDone(record));
     ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
   }
 
-  processStarted(record: TraceRecord, spec: TaskSpec): void {
+  private processStarted(record: TraceRecord): void {
+    const spec = this.ledger.spec(record.task);
     if ((spec.after.length > 0 || spec.inputs.length > 0) && record.detail <= 0) {
       this.checkPrerequisites(record, spec);
     }
   }
 
-  countedDone(record: TraceRecord): void {
+  private countedDone(record: TraceRecord): void {
     const { tasks, computations } = this.ledger;
     const jobs = computations.jobsOf(record.task);
     if (jobs !== undefined) {

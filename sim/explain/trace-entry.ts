@@ -57,4 +57,3 @@ export interface TraceLines {
   readonly lines: IterableIterator<TraceLine>;
   parse(line: TraceLine): TraceEntry;
 }
-

@@ -1,5 +1,5 @@
 import { append } from '../../src/support/maps.js';
-import type { FindingKind } from '../result/result.js';
+import type { FindingKind } from '../scenario/verdicts.js';
 
 export type FailureKind = FindingKind | 'nondeterminism';
 

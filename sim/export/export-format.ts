@@ -2,8 +2,6 @@ import type { TraceEntry } from '../explain/trace-entry.js';
 import { escapeControls } from '../input/quote.js';
 import type { RunFacts } from '../ledger/facts.js';
 
-
-
 /** A finished run, as an export reads it. */
 export interface ExportSource {
   /** Streams the trace's entries of these kinds. It may be called again. */

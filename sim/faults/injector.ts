@@ -1,6 +1,5 @@
 import { MANAGER, NONE, type WorkerId } from '../../src/protocol/ids.js';
 import { exponential, type RandomStream, randomStream } from '../engine/random.js';
-import type { FaultReport } from '../result/result.js';
 import type { EventTiming, Fault, RandomTiming, Target } from '../scenario/faults/fault.js';
 import type { RecordPattern } from '../scenario/faults/trigger-events.js';
 import { TRIGGER_EVENTS } from '../scenario/faults/trigger-events.js';

@@ -1,6 +1,6 @@
 import type { ManagerSetup } from '../../src/manager/manager.js';
-import type { ChosenPart, Part, SeamName, Seams } from '../scenario/part.js';
-import { DEFAULT_TIMEOUT_MS } from '../scenario/part.js';
+import type { Part, Seams } from '../scenario/part.js';
+import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { ForeignCalls } from './foreign-calls.js';
 import { checkCreated, guardSeams } from './guard/guard-seams.js';
@@ -24,7 +24,7 @@ function factoryOf(exported: OpenSchedulerFactory): OpenSchedulerFactory {
 export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenario): ConnectedParts {
   const calls = new ForeignCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
   const roster = { workload, workers: cluster.workers };
-  const chosen = Object.entries(parts) as [SeamName, ChosenPart][];
+  const chosen = SEAM_NAMES.flatMap((seam) => (parts[seam] === undefined ? [] : [[seam, parts[seam]] as const]));
   const factories = chosen.map(([seam, { code, origin, options }]) => {
     type Arguments = Parameters<Part['create']>;
     const create = (context: Arguments[0], builtin: Arguments[1]): unknown => {

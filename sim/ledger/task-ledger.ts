@@ -4,9 +4,9 @@ import { ByteColumn, IntColumn, NumberColumn } from '../../src/support/columns.j
 import { REASONS, RecordKind, reasonCode, SUCCESS_CODE, type TraceReason, type TraceRecord } from '../trace/record.js';
 import type { RecordListener, Trace } from '../trace/trace.js';
 import { LostWork } from './lost-work.js';
-import { Occupancy, type OccupancyTotals } from './occupancy.js';
-import { WinningAttempts } from './winning-attempts.js';
+import type { Occupancy, OccupancyTotals } from './occupancy.js';
 import type { TaskSummary } from './task-summary.js';
+import { WinningAttempts } from './winning-attempts.js';
 
 const TASK_FAILED_CODE = reasonCode('task-failed');
 const FORSAKEN: readonly TraceReason[] = ['input-missing', 'no-room', 'out-of-order', 'draining', 'forsaken'];
@@ -17,10 +17,7 @@ interface RecoveryCopy {
   readonly ordinal: number;
 }
 
-/**
- * Each task's believed state and its true runs. Counts leave out recovery tasks unless they say otherwise.
- * `TaskAudit` hands it the submissions, moves and processes.
- */
+/** Each task's believed state and its true runs. Counts leave out recovery tasks unless they say otherwise. */
 export class TaskLedger {
   readonly states: ByteColumn;
   readonly submitUs: NumberColumn;
@@ -96,18 +93,12 @@ export class TaskLedger {
     this.attempts = new IntColumn(0, count);
     this.reasons = new ByteColumn(0, count);
     this.processCountsByWorker = new IntColumn(0, expectedWorkers);
+    trace.on(RecordKind.Submitted, this.submitted);
+    trace.on(RecordKind.Move, this.moved);
+    trace.on(RecordKind.ProcessStarted, this.processStarted);
+    trace.on(RecordKind.ProcessEnded, this.processEnded);
     trace.on(RecordKind.Held, (record) => this.held(record));
     trace.on(RecordKind.Recovery, (record) => this.copied(record));
-  }
-
-  /** One that stands alone, with no checks to hand it records. */
-  static listeningTo(trace: Trace, count: number, warmUpUs: number): TaskLedger {
-    const tasks = new TaskLedger(trace, count, new Occupancy(), warmUpUs);
-    trace.on(RecordKind.Submitted, (record) => tasks.submitted(record));
-    trace.on(RecordKind.Move, (record) => tasks.moved(record));
-    trace.on(RecordKind.ProcessStarted, (record) => tasks.processStarted(record));
-    trace.on(RecordKind.ProcessEnded, (record) => tasks.processEnded(record));
-    return tasks;
   }
 
   state(task: TaskId): TaskState {
@@ -155,7 +146,7 @@ export class TaskLedger {
     };
   }
 
-  readonly submitted = ({ task, timeUs, value }: TraceRecord): void => {
+  private readonly submitted = ({ task, timeUs, value }: TraceRecord): void => {
     if (this.submittedCount++ === 0) {
       this.firstSubmitted(timeUs);
     }
@@ -166,7 +157,7 @@ export class TaskLedger {
     this.cores.set(task, value);
   };
 
-  readonly moved = (record: TraceRecord): void => {
+  private readonly moved = (record: TraceRecord): void => {
     const { task, code: to } = record;
     const from = this.states.get(task);
     if (isFinal(from)) {
@@ -191,7 +182,7 @@ export class TaskLedger {
     }
   };
 
-  readonly processStarted = ({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void => {
+  private readonly processStarted = ({ task, timeUs, host, detail: rank, value: cores }: TraceRecord): void => {
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores += cores;
     this.runningProcesses += 1;
@@ -210,7 +201,7 @@ export class TaskLedger {
     }
   };
 
-  readonly processEnded = (record: TraceRecord): void => {
+  private readonly processEnded = (record: TraceRecord): void => {
     const { task, timeUs, host, code: cores, reason, value: ranUs } = record;
     this.occupancy.advanceTo(timeUs);
     this.occupancy.busyCores -= cores;

@@ -31,10 +31,13 @@ export class Topology {
   }
 
   latencyUs(from: HostId, to: HostId): number {
-if (from !== MANAGER && to !== MANAGER) { return this.addUpLatencyUs(from, to); }
-return this.managerLatenciesUs?.[Math.max(from, to)] ?? this.maxLatencyUs; }
+    if (from !== MANAGER && to !== MANAGER) {
+      return this.addUpLatencyUs(from, to);
+    }
+    return this.managerLatenciesUs?.[Math.max(from, to)] ?? this.maxLatencyUs;
+  }
 
-private addUpLatencyUs(from: HostId, to: HostId): number {
+  private addUpLatencyUs(from: HostId, to: HostId): number {
     const ownLinksUs = this.hostLink(from).latencyUs + this.hostLink(to).latencyUs;
     const [fromRack, toRack] = [this.rackOf(from), this.rackOf(to)];
     return fromRack === toRack

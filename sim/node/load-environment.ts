@@ -16,7 +16,7 @@ import {
   type ScenarioDocument,
   type ScenarioEnvironment,
 } from '../scenario/environment.js';
-import type { Part } from '../scenario/part.js';
+import type { Part, SchedulerExport } from '../scenario/part.js';
 import { DEFAULT_TIMEOUT_MS } from '../scenario/part.js';
 import type { ImportedSource } from '../workload/imported-file.js';
 import { bundledProfiles, namesIn, pointToBundledFile } from './bundled.js';

@@ -1,8 +1,5 @@
-import { renderSvg } from '../charts/render.js';
 import { jsonDocument } from '../output/escapes.js';
-import { planFigure } from '../plan/chart.js';
 import type { PlanReport } from '../plan/report.js';
-import type { AxisNames } from '../sweep/axis-title.js';
 import { withdrawReport } from './report/report-file.js';
 import { explainSystemError } from './system-error.js';
 import { IndexedFiles, type IndexKind } from './writing/indexed-files.js';
@@ -26,7 +23,7 @@ export function refuseForeignPlan(folder: string): void {
 
 /** Adds a plan to its sweep's folder. No file is replaced until all are written. */
 export function writePlanFiles(folder: string, report: PlanReport, chartFiles: readonly [string, string][]): void {
-const contents = new Map([...chartFiles, [PLAN_FILES.report, jsonDocument(report)]]);
+  const contents = new Map([...chartFiles, [PLAN_FILES.report, jsonDocument(report)]]);
   inFolder(folder, (files) => {
     files.write('plan', contents);
     withdrawReport(folder);

@@ -8,7 +8,6 @@ import { WORD_BYTES, wordOf } from './words.js';
 export const TIME_SLOT: number = SLOTS.length;
 const STEP_BYTES = 3 * WORD_BYTES;
 
-
 /** Where one of a record's numbers goes. */
 interface Gap {
   /** `NONE` for no gap at all. */
@@ -75,7 +74,7 @@ function shapeOf(record: TraceRecord, kind: KindTemplates): number {
     (record.detail === NONE ? 0x40 : 0) |
     (record.value === NONE ? 0x80 : 0);
   const withCode = withChoice(record.reason, record.code, kind.codeChoices);
-return withChoice(withCode, record.detail, kind.detailChoices) * 0x100 + absent;
+  return withChoice(withCode, record.detail, kind.detailChoices) * 0x100 + absent;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { TaskState } from '../../src/protocol/task-state.js';
 import { RunPlotter } from '../charts/run-plotter.js';
 import type { MoveCount } from '../charts/state-diagram.js';
+import { Occupancy } from '../ledger/occupancy.js';
 import { TaskLedger } from '../ledger/task-ledger.js';
 import type { WatchedRun } from '../result/observed-run.js';
 import type { RunResult } from '../result/result.js';
@@ -51,7 +52,7 @@ export class RunCollector {
   ) {
     const { facts, featured = new Set<number>(), runCount = 1, isFromLog = false } = options;
     this.plotter = new RunPlotter(run, { featured, mostKept: DEFAULT_ROOM.attemptsAndTransfers / runCount });
-    this.tasks = TaskLedger.listeningTo(run.trace, run.taskCount, facts?.warmUpUs ?? 0);
+    this.tasks = new TaskLedger(run.trace, run.taskCount, new Occupancy(), facts?.warmUpUs ?? 0);
     this.links = new LinkLoad(run, facts?.cluster);
     this.cores = new LiveCores(run.trace, facts?.workers ?? []);
     this.manager = new ManagerLoad(run);

@@ -1,6 +1,7 @@
 import { metricRows } from '../output/run-report.js';
 import { describeVerdict } from '../output/verdict-text.js';
-import type { Finding, RunResult, Verdict } from '../result/result.js';
+import type { Finding, RunResult } from '../result/result.js';
+import type { Verdict } from '../scenario/verdicts.js';
 import { type Html, html, htmlList, htmlTable } from './html.js';
 import { commandBlock, commandText, type Page, pageOf } from './page-parts.js';
 import type { RunData } from './run-data.js';

@@ -1,9 +1,20 @@
 import { describeComparison, describeFigure, type Figure, holds } from '../input/comparison.js';
+import type { DataPath } from '../input/data-document.js';
 import { formatPath, valueAt } from '../input/data-document.js';
+import type { ImportReport } from '../readers/job-log.js';
+import { BOUNDED_KEYS } from '../scenario/expectation-schema.js';
 import type { Fault } from '../scenario/faults/fault.js';
 import type { Bound, Expectation } from '../scenario/scenario.js';
 import { formatDuration } from '../text/quantities.js';
-import type { RunResult } from './result.js';
+import type {
+  BatchRate,
+  FetchFailures,
+  GroupMetrics,
+  Metrics,
+  RecordedMetrics,
+  RunResult,
+  TaskCounts,
+} from './result.js';
 
 type Outcome = Omit<RunResult, 'expectation'>;
 
@@ -78,3 +89,19 @@ export function unmetExpectations(expect: Expectation, faults: readonly Fault[],
     ...unfiredFaults(faults, result),
   ];
 }
+
+/** Keys of the result that describe the run, and are no figures of it. */
+type Unbounded =
+  'formatVersion' | 'version' | 'name' | 'variant' | 'seed' | 'live' | 'verdict' | 'findings' | 'expectation';
+
+// Has the compiler check that a scenario can bound every figure of a result.
+BOUNDED_KEYS satisfies {
+  figures: Record<Exclude<keyof RunResult, Unbounded>, unknown>;
+  tasks: Record<keyof TaskCounts, unknown>;
+  metrics: Record<keyof Metrics, unknown>;
+  recorded: Record<Exclude<keyof RecordedMetrics, 'simulated'>, unknown>;
+  group: Record<keyof GroupMetrics, unknown>;
+  importReport: Record<keyof ImportReport, unknown>;
+  fetchFailures: Record<keyof FetchFailures, unknown>;
+  batch: Record<keyof BatchRate, unknown>;
+};

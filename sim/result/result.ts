@@ -1,22 +1,8 @@
 import type { ImportReport } from '../readers/job-log.js';
+import type { FindingKind, Verdict } from '../scenario/verdicts.js';
 import type { StopReason } from '../trace/record.js';
 
 export const RESULT_FORMAT_VERSION = 1;
-
-/** From the gravest down. The verdict is the first of these that a run has. */
-export const FINDING_KINDS = [
-  'violation',
-  'livelock',
-  'stall',
-  'starvation',
-  'decay',
-  'leak',
-  'tasks-failed',
-  'blocked',
-  'inconclusive',
-] as const;
-export type FindingKind = (typeof FINDING_KINDS)[number];
-export type Verdict = FindingKind | 'ok';
 
 export interface Finding {
   readonly kind: FindingKind;

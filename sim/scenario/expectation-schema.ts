@@ -6,29 +6,11 @@ import { isDataObject } from '../input/data-document.js';
 import { expecting, name, onDemand, oneOrMore, parsing, refuse } from '../input/fields.js';
 import { quote } from '../input/quote.js';
 import { issueMessage } from '../input/validate.js';
-import type { ImportReport } from '../readers/job-log.js';
-import {
-  type BatchRate,
-  type FetchFailures,
-  FINDING_KINDS,
-  type GroupMetrics,
-  type Metrics,
-  type RecordedMetrics,
-  type RunResult,
-  type TaskCounts,
-  type WaitMetrics,
-} from '../result/result.js';
 import { REASONS, STOP_REASONS } from '../trace/record.js';
+import { FINDING_KINDS } from './verdicts.js';
 
 /** What must hold of one figure. In the parsed tree, only these are lists. */
 type Leaf = z.ZodType<Comparison[]>;
-
-/** Makes the compiler check that no key of a result is left out. */
-type Mirror<Shape> = Record<keyof Shape, z.ZodType>;
-
-/** Keys of the result that describe the run, and are no figures of it. */
-type Unbounded =
-  'formatVersion' | 'version' | 'name' | 'variant' | 'seed' | 'live' | 'verdict' | 'findings' | 'expectation';
 
 const POSITION = /^(0|[1-9]\d*)$/;
 
@@ -86,7 +68,7 @@ function listOf(shape: Record<string, z.ZodType>): z.ZodType {
   return onDemand(() => listBounds(someOf(shape)));
 }
 
-const tasks: Mirror<TaskCounts> = {
+const tasks = {
   total: number,
   done: number,
   failed: number,
@@ -94,7 +76,7 @@ const tasks: Mirror<TaskCounts> = {
   unfinished: number,
 };
 
-const waits: Mirror<WaitMetrics> = {
+const waits = {
   meanWaitSeconds: seconds,
   medianWaitSeconds: seconds,
   p95WaitSeconds: seconds,
@@ -106,9 +88,9 @@ const waits: Mirror<WaitMetrics> = {
   p99BoundedSlowdown: number,
 };
 
-const recorded: Mirror<Omit<RecordedMetrics, 'simulated'>> = { ...waits, tasks: number };
+const recorded = { ...waits, tasks: number };
 
-const group: Mirror<GroupMetrics> = { ...waits, tasks: number, coreHours: number, recordedMeanWaitSeconds: seconds };
+const group = { ...waits, tasks: number, coreHours: number, recordedMeanWaitSeconds: seconds };
 
 /** zod would pass over this one name, and with it the bound. */
 function refuseProtoKey(value: unknown, context: z.RefinementCtx): unknown {
@@ -119,7 +101,7 @@ function refuseProtoKey(value: unknown, context: z.RefinementCtx): unknown {
 
 const groups = z.preprocess(refuseProtoKey, z.record(z.string(), someOf(group)).meta({ id: 'groupBounds' }));
 
-const importReport: Mirror<ImportReport> = {
+const importReport = {
   format: equalTo(z.string()),
   read: number,
   kept: number,
@@ -127,7 +109,7 @@ const importReport: Mirror<ImportReport> = {
   dropped: z.record(z.string(), number),
 };
 
-const metrics: Mirror<Metrics> = {
+const metrics = {
   ...waits,
   measuredTasks: number,
   utilization: number,
@@ -156,22 +138,22 @@ const metrics: Mirror<Metrics> = {
 };
 
 /** The keys of a result's `metrics`. */
-export const METRIC_KEYS = Object.keys(metrics) as (keyof Metrics)[];
+export const METRIC_KEYS = Object.keys(metrics) as (keyof typeof metrics)[];
 
-const fetchFailures: Mirror<FetchFailures> = {
+const fetchFailures = {
   cause: equalTo(z.enum(TRANSFER_FAILURES)),
   // In a variant, null would remove the key.
   peer: equalTo(name.nullable().transform((peer) => (peer === 'none' ? null : peer))),
   count: number,
 };
 
-const batch: Mirror<BatchRate> = { tasks: number, seconds, tasksPerSecond: number };
+const batch = { tasks: number, seconds, tasksPerSecond: number };
 
 const digest = z
   .string()
   .regex(/^[0-9a-f]{16}$/, issueMessage('this is not a digest', 'Copy all 16 hex digits from the result.'));
 
-const figures: Mirror<Omit<RunResult, Unbounded>> = {
+const figures = {
   digest: equalTo(digest),
   makespanSeconds: seconds,
   stoppedBy: equalTo(z.enum(STOP_REASONS)),
@@ -195,3 +177,6 @@ export const expectationSchema = z.strictObject({
   findings: oneOrMore(FINDING_KINDS, 'kinds of finding').default([]),
   ...z.object(figures).partial().shape,
 });
+
+/** What can be bounded in each part of a result. */
+export const BOUNDED_KEYS = { figures, tasks, metrics, recorded, group, importReport, fetchFailures, batch };

@@ -67,9 +67,10 @@ export type ChosenParts = Readonly<Partial<Record<SeamName, ChosenPart>>>;
 
 /** The shipped machines survive both kinds, with any policies in them. A whole machine must say so. */
 export function survivesManagerFault({ manager, worker }: ChosenParts, kind: ManagerFaultKind): boolean {
-  return [manager, worker].every((part) => part === undefined || (typeof part.code !== 'function' && part.code.survives?.includes(kind)));
+  return [manager, worker].every(
+    (part) => part === undefined || (typeof part.code !== 'function' && part.code.survives?.includes(kind)),
+  );
 }
 
 /** The real time after which a part from a file counts as hung, unless the user says otherwise. */
 export const DEFAULT_TIMEOUT_MS = 10_000;
-

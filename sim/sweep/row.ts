@@ -1,5 +1,6 @@
-import type { RunResult, Verdict, WaitMetrics } from '../result/result.js';
+import type { RunResult, WaitMetrics } from '../result/result.js';
 import { METRIC_KEYS } from '../scenario/expectation-schema.js';
+import type { Verdict } from '../scenario/verdicts.js';
 import { capitalized } from '../text/words.js';
 
 /** Why a run has no result. `unfit`: some task fits no worker. `refused`: the scenario is not valid with this seed. */

@@ -19,7 +19,7 @@ export class Digest {
     const timeHigh = (record.timeUs / 0x100000000) | 0;
     const valueLow = record.value | 0;
     const valueHigh = (record.value / 0x100000000) | 0;
- const small = (imul(record.kind, 0x3c6ef373) + imul(record.reason, 0x510e527f) + valueHigh) | 0;
+    const small = (imul(record.kind, 0x3c6ef373) + imul(record.reason, 0x510e527f) + valueHigh) | 0;
     const when = (imul(timeLow, 0x9e3779b1) + imul(timeHigh, 0x7feb352d)) | 0;
     const what = (imul(small, 0x846ca68b) + imul(code, 0x27d4eb2f) + imul(detail, 0x165667b1)) | 0;
     const who = (imul(task, 0x2c1b3c6d) + imul(id, 0x297a2d39) + imul(valueLow, 0x1b873593)) | 0;

@@ -1,6 +1,5 @@
 import { NONE } from '../../src/protocol/ids.js';
 import { claimMemory } from '../input/memory.js';
-import { type Auditor, tellAuditor } from './auditor.js';
 import { Digest } from './digest.js';
 import { RECORD_LAYOUTS } from './layout.js';
 import type { RecordKind, TraceRecord } from './record.js';
@@ -36,7 +35,7 @@ interface Route {
 export class Trace {
   readonly labels: string[] = [...BUILTIN_MESSAGE_TYPES];
   private readonly digest: Digest = new Digest();
-  auditor: Auditor | undefined = undefined;
+
   private readonly labelCodes: Map<string, number> = new Map(this.labels.map((label, code) => [label, code]));
   private readonly routes: readonly Route[] = Object.keys(RECORD_LAYOUTS).map(() => ({ general: [], byCode: [] }));
   private recordsUntilClaim: number = RECORDS_PER_CLAIM;
@@ -83,9 +82,7 @@ export class Trace {
 
   commit(record: TraceRecord): void {
     this.digest.add(record);
-    if (this.auditor !== undefined) {
-      tellAuditor(this.auditor, record);
-    }
+
     const { general, byCode } = this.routes[record.kind] as Route;
     const listeners = (record.code >= 0 && record.code < byCode.length && byCode[record.code]) || general;
     for (let index = 0; index < listeners.length; index++) {

@@ -19,7 +19,10 @@ export class HostTable {
   }
 
   get(id: HostId): Host {
-    return id >= 0 ? this.worker(id) : id === MANAGER ? this.manager : this.client;
+    if (id >= 0) {
+      return this.worker(id);
+    }
+    return id === MANAGER ? this.manager : this.client;
   }
 
   worker(id: WorkerId): WorkerHost {

@@ -39,7 +39,7 @@ export class Simulation implements ObservedRun {
   ) {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
     this.programs = new Programs(world, parts.seams);
-    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task) => this.programs.client.hasEnded(task) });
+    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.client.hasEnded(task) });
     this.ledger = new Ledger(this.world.trace, facts);
     this.judge = new Judge(this.ledger);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');

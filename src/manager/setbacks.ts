@@ -57,7 +57,7 @@ export class Setbacks {
   record(attempt: Attempt, reason: Reason, missingInput: FileId = NONE): RetryDecision {
     const { task, worker } = attempt;
     const failingShare = reason === 'task-failed' ? this.compareWithPeers(attempt) : 1;
-const setbacks = this.count(task, reason);
+    const setbacks = this.count(task, reason);
     const { failures, otherSetbacks } = setbacks;
     const setback = { task, worker: worker.id, reason, failures, otherSetbacks, failingShare };
     const decision = this.state.policy.afterSetback(setback);

@@ -18,7 +18,7 @@ export interface Sink<Output> {
 /** Takes one input and the time, and says what to do. It has no clock and does no I/O. */
 export interface Machine<Input, Output> {
   step(input: Input, nowUs: number): readonly Output[];
-  
+
   sizes?(): readonly HeldSize[];
   /** For one that stands in for something outside, such as a process, and must let go of it. */
   close?(): void;

@@ -25,8 +25,6 @@ export interface Dispatch extends Addressed<'dispatch'> {
   readonly promised: readonly FileId[];
 }
 
-
-
 interface Kill extends Addressed<'kill'> {
   readonly task: TaskId;
   readonly attempt: AttemptId;

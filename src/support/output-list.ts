@@ -17,7 +17,6 @@ export class OutputList<Output> implements Sink<Output> {
 
 /** Spells out `move` and `work` as outputs. */
 export class ManagerOutputList extends OutputList<ManagerOutput> implements ManagerSink {
-
   move(
     task: TaskId,
     from: TaskState,
@@ -34,4 +33,3 @@ export class ManagerOutputList extends OutputList<ManagerOutput> implements Mana
     this.emit({ kind: 'work', label, steps });
   }
 }
-

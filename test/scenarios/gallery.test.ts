@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadScenario } from '../../sim/node/load-scenario.js';
-import { observe } from '../support/runs.js';
+import { observe, partsOf } from '../support/runs.js';
 
 function faulty(name, ...set) {
   return observe(loadScenario(name, { set }).scenario);
@@ -102,7 +102,7 @@ test('full-cluster-scan: the counted scan is as long as a walked one', () => {
     };
   }
   const counted = observe(scenario).result;
-  const walked = observe({ ...scenario, seams: { queue: walkingQueue } }).result;
+  const walked = observe({ ...scenario, parts: partsOf({ queue: walkingQueue }) }).result;
   expect(counted.work['queue-scan'].steps).toBeGreaterThan(10_000);
   expect(counted.work['queue-scan'].steps + counted.work.placement.steps).toBe(walked.work.placement.steps);
   expect(counted.makespanSeconds).toBeCloseTo(walked.makespanSeconds, 5);

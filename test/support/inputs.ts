@@ -39,7 +39,7 @@ export function taskRows(workload) {
 }
 
 /** A scenario as plain data, so that two can be compared. */
-export function comparable({ workload, seams, ...rest }) {
+export function comparable({ workload, parts, ...rest }) {
   const { files, plans, cancels } = workload;
-  return { ...rest, seams: Object.keys(seams), tasks: taskRows(workload), files, plans, cancels };
+  return { ...rest, parts: Object.keys(parts), tasks: taskRows(workload), files, plans, cancels };
 }

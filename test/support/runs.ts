@@ -46,14 +46,18 @@ export function observe(scenario, options = {}) {
   return { ...watch(simulation, scenario, options), result: simulation.result() };
 }
 
+/** Factories by seam, as a scenario's `parts`. */
+export function partsOf(seams) {
+  return Object.fromEntries(
+    Object.entries(seams).map(([seam, create]) => [seam, { origin: 'bundled', code: { seam, create }, options: {} }]),
+  );
+}
+
 /** Runs a scenario given as data, with `seams` planted in it. */
 export function run(document, { seams = {}, keepRecords = true } = {}) {
   const scenario = scenarioFromData({ version: 1, ...document });
-  const planted = Object.entries(seams).map(([seam, create]) => [
-    seam,
-    { origin: 'bundled', code: { seam, create }, options: {} },
-  ]);
-  return observe({ ...scenario, parts: { ...scenario.parts, ...Object.fromEntries(planted) } }, { keepRecords });
+
+  return observe({ ...scenario, parts: { ...scenario.parts, ...partsOf(seams) } }, { keepRecords });
 }
 
 export function workers(count, cores = 1, more = {}) {

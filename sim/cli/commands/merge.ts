@@ -13,7 +13,7 @@ async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<vo
   const [{ mergeSweep }, { printSweep }, { sweepChartFiles }] = await Promise.all([
     import('../../node/sweep/merge.js'),
     import('../sweep.js'),
-import('../../charts/chart-files.js'),
+    import('../../charts/chart-files.js'),
   ]);
   printSweep(await mergeSweep(dirs, out, { drawCharts: sweepChartFiles }), json, out);
 }

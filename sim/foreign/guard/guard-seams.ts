@@ -35,12 +35,14 @@ export function checkCreated(created: unknown, seam: SeamName): unknown {
 /** Puts a guard round each machine that holds one of the `foreign` seams. The others cost what they did. */
 export function guardSeams(seams: Seams, foreign: readonly SeamName[], roster: Roster, calls: ForeignCalls): Seams {
   let guard: GuardedManager | undefined;
-const manager: Seams['manager'] = (setup, builtin) => {
+  const manager: Seams['manager'] = (setup, builtin) => {
     const machine = buildSeam(seams.manager, setup, builtin);
     // An adapter checks its scheduler's outputs in the form in which they were given.
-    if (machine instanceof WireAdapter) { return machine; }
-guard = guard?.restart(machine) ?? new GuardedManager(machine, roster, MANAGER, calls);
-return guard;
+    if (machine instanceof WireAdapter) {
+      return machine;
+    }
+    guard = guard?.restart(machine) ?? new GuardedManager(machine, roster, MANAGER, calls);
+    return guard;
   };
   const worker: Seams['worker'] = (setup, builtin) =>
     new GuardedWorker(buildSeam(seams.worker, setup, builtin), roster, setup.worker, calls);

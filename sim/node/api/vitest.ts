@@ -4,7 +4,9 @@ import { failureReport } from '../../api/failure-report.js';
 import { isDataObject } from '../../input/data-document.js';
 import { suggest } from '../../input/nearest.js';
 import { describeValue } from '../../input/quote.js';
-import { FINDING_KINDS, type FindingKind, type RunResult, type Verdict } from '../../result/result.js';
+import type { RunResult } from '../../result/result.js';
+import type { FindingKind, Verdict } from '../../scenario/verdicts.js';
+import { FINDING_KINDS } from '../../scenario/verdicts.js';
 
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must match vitest's own declaration.

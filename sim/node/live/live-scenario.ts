@@ -8,7 +8,6 @@ import type { ClusterConfig, CostModel, LinkConfig, Scenario } from '../../scena
 import { counted, formatDuration } from '../../text/quantities.js';
 import { firstSubmissionUs } from '../../workload/first-submission.js';
 import type { Briefing } from './protocol.js';
-import type { Recorder } from './recording.js';
 import { LIVE_LIMITS, leastLengthUs } from './refusals.js';
 
 const WORKER_SEAMS: readonly SeamName[] = ['worker', 'cache', 'transferServer', 'peers'];

@@ -9,4 +9,3 @@ export function missing(folder: string, name: string): InputError {
 export function damaged(problem: string, location: InputLocation): InputError {
   return new InputError(`damaged: ${problem}`, RUN_AGAIN, location);
 }
-

@@ -169,7 +169,7 @@ describe('the profile', () => {
       cluster: CLUSTER,
       workload: bag(1),
     });
-    expect([scenario.scheduler.queue, 'history' in scenario.seams, scenario.costs.perInputUs]).toEqual([
+    expect([scenario.scheduler.queue, 'history' in scenario.parts, scenario.costs.perInputUs]).toEqual([
       'fifo',
       true,
       0,

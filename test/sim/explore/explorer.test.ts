@@ -37,7 +37,9 @@ test("a seed's document gives the run that the search made, and expects ok", () 
   const digests = [];
   const run = runner.run;
   runner.run = (simulation) => {
-    digests.push(run(simulation).digest);
+    const { seed, digest } = run(simulation);
+// A seed whose tasks fail is run again without its faults.
+digests[seed - 2] ??= digest;
     return simulation.result();
   };
   explorer.trySeeds({ first: 2, last: 11 });

@@ -3,7 +3,7 @@ import { causeOf, failuresOf } from '../../../sim/explore/cause.js';
 import { shrink } from '../../../sim/explore/shrink/shrink.js';
 import { scenarioFromData } from '../../../sim/node/load-scenario.js';
 import { Simulation } from '../../../sim/world/simulation.js';
-import { wrapping } from '../../support/runs.js';
+import { partsOf, wrapping } from '../../support/runs.js';
 
 export const LEFT_TO_CHANCE = /mtbf|mttr|share|"any"|jitter|uniform|exponential|lognormal|poisson|sha256/;
 
@@ -28,7 +28,7 @@ export function throwingOn(isFatal) {
  * with them it fails for the same cause, without them it passes, and nothing in it is left to chance.
  */
 export function shrinkPlanted(keys, seams, { shouldStop = () => false } = {}) {
-  const load = (data) => ({ ...scenarioFromData(data), seams });
+  const load = (data) => ({ ...scenarioFromData(data), parts: partsOf(seams) });
   const document = { version: 1, ...keys };
   const cause = causeOf(failuresOf(new Simulation(load(document)).result())[0]);
   const shrunk = shrink({ document, cause, load, run: (simulation) => simulation.result(), shouldStop });

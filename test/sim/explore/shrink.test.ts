@@ -8,7 +8,7 @@ import { openRequest } from '../../../sim/node/scenario-request.js';
 import { Simulation } from '../../../sim/world/simulation.js';
 import { ROOT } from '../../support/cli.js';
 import { scratchFiles } from '../../support/inputs.js';
-import { listed, workers, wrapping } from '../../support/runs.js';
+import { listed, partsOf, workers, wrapping } from '../../support/runs.js';
 import { LEFT_TO_CHANCE, overlooking, shrinkPlanted, throwingOn } from './shrink-support.js';
 
 const CLUSTER = { ...workers(8, 4, { memory: '16GB' }), network: { bandwidth: '1GB/s', latency: '50us' } };
@@ -218,9 +218,8 @@ describe('the mended scheduler can pass', () => {
 
   test('though the bug is in the core, where no run can tell', () => {
     const document = { version: 1, cluster: CLUSTER, workload: BAG, faults: [CRASH] };
-    // The seams hide from the shrinker, which takes them for the core.
-    const seams = Object.create(FAILS_ON_CLOSE);
-    const load = (data) => ({ ...scenarioFromData(data), seams });
+    // The parts hide from the shrinker, which takes them for the core.
+    const load = (data) => ({ ...scenarioFromData(data), parts: Object.create(partsOf(FAILS_ON_CLOSE)) });
     const cause = causeOf(new Simulation(load(document)).result().findings[0]);
     const shrunk = shrink({ document, cause, load, run: (run) => run.result(), shouldStop: () => false });
     expect(shrunk.result.tasks.total).toBe(1);
@@ -237,12 +236,12 @@ test.each(['lost-completion', 'cancel-race'])('the case %s shrinks', (name) => {
   expect(failuresOf(result).map(causeOf)).toContain(cause);
   expect(result.tasks.total).toBeLessThan(scenario.workload.taskCount);
   expect(JSON.stringify(document)).not.toMatch(LEFT_TO_CHANCE);
-  expect(new Simulation({ ...scenarioFromData(document), seams: {} }).result().expectation.problems).toEqual([]);
+  expect(new Simulation({ ...scenarioFromData(document), parts: {} }).result().expectation.problems).toEqual([]);
 });
 
 test('a scenario that no scheduler can finish says so', () => {
   const seams = throwingOn(({ kind }) => kind === 'submit');
-  const load = (data) => ({ ...scenarioFromData(data), seams });
+  const load = (data) => ({ ...scenarioFromData(data), parts: partsOf(seams) });
   const document = { version: 1, cluster: workers(1), workload: listed({ id: 'a', duration: 9 }), limits: { time: 1 } };
   const cause = causeOf(new Simulation(load(document)).result().findings[0]);
   const shrunk = (shouldStop) => shrink({ document, cause, load, run: (run) => run.result(), shouldStop }).document;
@@ -268,5 +267,5 @@ test('a case that the shipped core would never end keeps a limit on its events',
   const loaded = scenarioFromData(shrunk.document);
   expect(failuresOf(shrunk.result).map(causeOf)).toContain(cause);
   expect(loaded.limits.events).toBeLessThan(200_000);
-  expect(new Simulation({ ...loaded, seams: {} }).result().stoppedBy).toBe('event-limit');
+  expect(new Simulation({ ...loaded, parts: {} }).result().stoppedBy).toBe('event-limit');
 });

@@ -145,14 +145,14 @@ variants:
 
   it('lays a scenario over its profile, whose paths are its own', () => {
     const path = scratchFiles(files);
-    const { scheduler, costs, seams } = loadScenario(path('run/s.yaml'), { variant: 'slow' }).scenario;
-    expect([scheduler.replicas, scheduler.queue, costs.perInputUs, seams.history()]).toEqual([
+    const { scheduler, costs, parts } = loadScenario(path('run/s.yaml'), { variant: 'slow' }).scenario;
+    expect([scheduler.replicas, scheduler.queue, costs.perInputUs, parts.history.options]).toEqual([
       3,
       'fifo',
       1000,
       { waitUs: 2e6 },
     ]);
-    expect(loadScenario(path('run/s.yaml'), { variant: 'bare' }).scenario.seams).toEqual({});
+    expect(loadScenario(path('run/s.yaml'), { variant: 'bare' }).scenario.parts).toEqual({});
   });
 
   it('blames the profile for its own errors, and keeps the network out of it', () => {
@@ -168,7 +168,7 @@ variants:
   it('takes a path in --set from the working folder', () => {
     const path = scratchFiles({ 'deep/down/s.yaml': PLAIN, 'part.js': PART.replace(': string', '') });
     const set = [`parts.history=${relative('.', path('part.js'))}`];
-    expect(loadScenario(path('deep/down/s.yaml'), { set }).scenario.seams.history()).toEqual({ waitUs: 1 });
+    expect(loadScenario(path('deep/down/s.yaml'), { set }).scenario.parts.history.options).toEqual({ waitUs: 1 });
   });
 
   it.each([
@@ -187,7 +187,7 @@ variants:
     const again = loadScenario(scratchFiles({ 'scenario.json': JSON.stringify(first.saved) })());
     expect(comparable(again.scenario)).toEqual(comparable(first.scenario));
     expect(again.scenario).toMatchObject({ name: 's', variant: 'slow', seed: 5 });
-    expect(again.scenario.seams.history()).toEqual({ waitUs: 2e6 });
+    expect(again.scenario.parts.history.options).toEqual({ waitUs: 2e6 });
     expect(JSON.stringify(again.saved)).toBe(JSON.stringify(first.saved));
   });
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { openScenario, scenarioFromData } from '../../../sim/node/load-scenario.js';
 import { saveRun as saveWithCharts } from '../../../sim/node/figures/save-run.js';
+import { openScenario, scenarioFromData } from '../../../sim/node/load-scenario.js';
 import { RunCollector } from '../../../sim/report/collector.js';
 import { factsOfScenario } from '../../../sim/report/facts.js';
 import { Simulation } from '../../../sim/world/simulation.js';

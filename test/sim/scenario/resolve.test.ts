@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { connectParts } from '../../../sim/foreign/connect-parts.js';
 import { InputError } from '../../../sim/input/input-error.js';
 import { scenarioJsonSchema } from '../../../sim/scenario/schema.js';
 import { refusal } from '../../support/inputs.js';
@@ -63,7 +64,7 @@ it('fills in the documented defaults', () => {
     },
     limits: { timeUs: 3660 * 86_400e6, events: 2e9 },
     faults: [],
-    seams: {},
+    parts: {},
     expect: { verdict: 'ok', findings: [], bounds: [] },
   });
 });
@@ -161,7 +162,7 @@ describe('parts', () => {
     resolve({ parts, ...more }, overrides, { bundledParts: { probe } });
 
   it('passes options over their defaults, with times in microseconds', () => {
-    const { seams } = withPart({ history: { use: 'probe', options: { delay: '15s', loud: true } } });
+    const { seams } = connectParts(withPart({ history: { use: 'probe', options: { delay: '15s', loud: true } } }));
     expect(seams.history('context', 'builtin')).toEqual([
       'context',
       'builtin',
@@ -170,7 +171,7 @@ describe('parts', () => {
   });
 
   it('takes options by --set for a part given by name alone', () => {
-    const { seams } = withPart({ history: 'probe' }, {}, { set: ['parts.history.options.tries=4'] });
+    const { seams } = connectParts(withPart({ history: 'probe' }, {}, { set: ['parts.history.options.tries=4'] }));
     expect(seams.history()[2].tries).toBe(4);
   });
 

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { sweepChartFiles } from '../../../sim/charts/chart-files.js';
 import { withSweepFolder } from '../../../sim/node/sweep/folder.js';
 import { readManifest } from '../../../sim/node/sweep/manifest-file.js';
 import { mergeSweep } from '../../../sim/node/sweep/merge.js';
@@ -154,7 +155,7 @@ test('names stay text in tables and charts', async () => {
   const names = ['=1+1', 'a "b", c', '$(id)', "<script>'&"];
   const folder = scratchFolder();
   const sweep = sweepOf([`name=${names.map((name) => JSON.stringify(name))}`, ...VARY]);
-  await write(folder, sweep, { view: { ...VIEW, metrics: ['makespanSeconds'] } });
+  await write(folder, sweep, { view: { ...VIEW, metrics: ['makespanSeconds'] }, drawCharts: sweepChartFiles });
   for (const table of ['runs.csv', 'summary.csv']) {
     expect([...new Set(readCsv(folder, table).map(({ name }) => name))]).toEqual(["'=1+1", ...names.slice(1)]);
   }

@@ -7,8 +7,9 @@ test("the shipped machines' direct stepping equals their step, under any fault",
   for (let seed = 0; seed < 60; seed++) {
     const document = withManagerFaults(randomScenario(seed).document);
     // Sizes are sampled as a task ends, which only direct stepping does in the middle of a step.
-const recordsWith = (planted) => JSON.stringify(run(document, { seams: planted }).entries.filter(({ kind }) => kind !== 'size'));
-expect(recordsWith(seams) === recordsWith({}), `seed ${seed}`).toBe(true);
+    const recordsWith = (planted) =>
+      JSON.stringify(run(document, { seams: planted }).entries.filter(({ kind }) => kind !== 'size'));
+    expect(recordsWith(seams) === recordsWith({}), `seed ${seed}`).toBe(true);
   }
 });
 

@@ -17,7 +17,7 @@ export async function loadAgentParts({ parts, setup }: Briefing): Promise<AgentP
   const [{ openRequest }, { callOrHang }, { connectParts }] = await Promise.all([
     import('../../scenario-request.js'),
     import('../call-or-hang.js'),
-import('../../../foreign/connect-parts.js'),
+    import('../../../foreign/connect-parts.js'),
   ]);
   const request = { scenario: 'scenario', schedulerTimeoutMs: parts.timeoutMs };
   const { seams, calls } = connectParts(openRequest(request, { data: parts.scenario }).load().scenario);
