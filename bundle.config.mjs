@@ -7,41 +7,40 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { bundlePages } from './sim/browser/bundle.mjs';
+import { bundlePages } from './bundle-pages.mjs';
 
 export const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
-/** As deep as dist/sim/node, so that paths from a module's own place lead to the same files. */
 const BIN = 'dist/sim/bin';
 
 /** Each gets a launcher, dist/sim/bin/NAME.js, with its default export. A script cannot `await` at its top level. */
 const PROGRAMS = {
   clustersim: './sim/cli/main.ts',
-  'explore-thread': './sim/node/explore/thread.ts',
-  'live-janitor': './sim/node/live/machine/janitor.ts',
-  'live-worker': './sim/node/live/worker/main.ts',
-  'sweep-thread': './sim/node/sweep/thread.ts',
+  'explore-thread': './sim/experiments/explore/node/thread.ts',
+  'live-janitor': './sim/run/node/live/machine/janitor.ts',
+  'live-worker': './sim/run/node/live/worker/main.ts',
+  'sweep-thread': './sim/experiments/sweep/node/thread.ts',
 };
 /** Each loads when it is first called, so that a user of `simulateFlows` does not wait for the simulator. */
 const LIBRARY_FUNCTIONS = {
-  simulate: './sim/node/api/simulate.ts',
-  startRun: './sim/node/api/simulate.ts',
-  simulateFlows: './sim/network/simulate-flows.ts',
-  replayLive: './sim/node/live/replay.ts',
+  simulate: './sim/run/api/node/simulate.ts',
+  startRun: './sim/run/api/node/simulate.ts',
+  simulateFlows: './sim/world/network/simulate-flows.ts',
+  replayLive: './sim/run/node/live/replay.ts',
 };
 const LIBRARY_VALUES = { InputError: './sim/input/input-error.ts' };
 const LIBRARY = {
   ...LIBRARY_FUNCTIONS,
   ...LIBRARY_VALUES,
   index: './sim/index.ts',
-  vitest: './sim/node/api/vitest.ts',
+  vitest: './sim/vitest.ts',
 };
 const CHARTS = { vega: 'vega', 'vega-lite': 'vega-lite' };
 /** Each file says what it spares every start. */
 const YARGS_STAND_INS = {
-  assert: './sim/node/bundle/plain-assert.ts',
-  'escalade/sync': './sim/node/bundle/find-nothing.ts',
-  'string-width': './sim/node/bundle/ascii-width.ts',
+  assert: './sim/cli/bundle/plain-assert.ts',
+  'escalade/sync': './sim/cli/bundle/find-nothing.ts',
+  'string-width': './sim/cli/bundle/ascii-width.ts',
 };
 
 const COMMON_OPTIONS = { absWorkingDir: ROOT, bundle: true, format: 'cjs', platform: 'node', logLevel: 'warning' };
@@ -56,7 +55,7 @@ function withOneModuleKey(code) {
   return code.replace(/(= __(?:esm|commonJS)\(\{\n {2})"[^"\n]+"\(/g, '$1load(');
 }
 
-/** A script is one function, which sim/node/bundle/load.ts calls. It returns a function for each entry point. */
+/** A script is one function, which sim/cli/bundle/load.ts calls. It returns a function for each entry point. */
 async function buildScript(outfile, entryPoints, options) {
   const loaders = Object.entries(entryPoints).map(([name, path]) => `'${name}': () => require('${path}')`);
   await build({
@@ -79,7 +78,7 @@ async function buildScript(outfile, entryPoints, options) {
 export async function bundlePrograms(packageRoot, plugins = []) {
   const bin = join(packageRoot, BIN);
   await Promise.all([
-    build({ ...COMMON_OPTIONS, entryPoints: ['sim/node/bundle/load.ts'], outdir: bin }),
+    build({ ...COMMON_OPTIONS, entryPoints: ['sim/cli/bundle/load.ts'], outdir: bin }),
     buildScript(
       join(bin, 'core.js'),
       { ...PROGRAMS, ...LIBRARY },
@@ -132,7 +131,7 @@ function writeLibrary(bin) {
 function cacheCode(bin, script, flags) {
   const program = `process.on('exit', () => require('./load.js').writeCodeCache('${script}'));
     require('./clustersim.js');`;
-  const words = ['run', join(ROOT, 'sim/node/bundle/warm-up.yaml'), ...flags];
+  const words = ['run', join(ROOT, 'sim/cli/bundle/warm-up.yaml'), ...flags];
   // A cache holds only under the V8 flags that it was made with.
   const env = { ...process.env, NODE_OPTIONS: '' };
   execFileSync(process.execPath, ['--eval', program, 'clustersim', ...words], { cwd: bin, env });

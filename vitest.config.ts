@@ -24,7 +24,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^clustersim$/, replacement: join(DIST, 'sim/index.js') },
-      { find: /^clustersim\/vitest$/, replacement: join(DIST, 'sim/node/api/vitest.js') },
+      { find: /^clustersim\/vitest$/, replacement: join(DIST, 'sim/vitest.js') },
     ],
   },
   test: {

@@ -2,15 +2,15 @@
 // The library. docs/testing.md describes the first group, docs/schedulers.md the second and docs/parts.md the third.
 
 // Running a scenario from a test or a script.
-export type { Invariant } from './api/invariants.js';
-export type { ScenarioData } from './api/scenario-data.js';
-export type { Run, TaskStatus } from './api/stepped-run.js';
-export type { TraceEntry } from './explain/trace-entry.js';
+export type { Invariant } from './run/api/invariants.js';
+export type { ScenarioData } from './run/api/scenario-data.js';
+export type { Run, TaskStatus } from './run/api/stepped-run.js';
+export type { TraceEntry } from './trace/trace-entry.js';
 export { InputError } from './input/input-error.js';
-export { simulateFlows } from './network/simulate-flows.js';
-export { type SimulateOptions, simulate, startRun } from './node/api/simulate.js';
-export { type LiveReplay, type ReplayLiveOptions, replayLive } from './node/live/replay.js';
-export type { Finding, RunResult } from './result/result.js';
+export { simulateFlows } from './world/network/simulate-flows.js';
+export { type SimulateOptions, simulate, startRun } from './run/api/node/simulate.js';
+export { type LiveReplay, type ReplayLiveOptions, replayLive } from './run/node/live/replay.js';
+export type { Finding, RunResult } from './verdict/result.js';
 export type { Verdict } from './scenario/verdicts.js';
 
 // Writing a whole scheduler.
@@ -21,7 +21,7 @@ export type {
   SchedulerOutput,
   SchedulerSetup,
   SchedulerTask,
-} from './foreign/wire/protocol.js';
+} from './plugins/wire/protocol.js';
 
 // Writing a part.
 export type { BatchInput, BatchMachine, BatchOutput } from '../src/batch/io.js';

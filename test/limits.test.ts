@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { SWEEP_LIMITS } from '../sim/experiments/sweep/limits.js';
 import { simulate, startRun } from '../sim/index.js';
 import { LIMITS } from '../sim/input/limits.js';
-import { SWEEP_LIMITS } from '../sim/sweep/limits.js';
 import { clustersim, contentsOf, folderWith, ROOT } from './support/cli.js';
 import { refusal } from './support/inputs.js';
 

@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { publishedRowsIn, strayFiles } from '../sim/node/results/files.js';
-import { NodeSources } from '../sim/node/results/sources.js';
+import { publishedRowsIn, strayFiles } from '../sim/cli/results/files.js';
+import { NodeSources } from '../sim/cli/results/sources.js';
 import { contentsOf, execute, ROOT, readCsv, scratchFolder } from './support/cli.js';
 
 const RESULTS = join(ROOT, 'results');
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');
-const results = (words, env = {}) => execute(process.execPath, ['dist/sim/cli/results.js', ...words], { env });
+const results = (words, env = {}) => execute(process.execPath, ['dist/sim/cli/results/main.js', ...words], { env });
 
 test('no published result is stale, and no stray file lies among them', () => {
   const { status, stdout, stderr } = results(['--check']);

@@ -1,6 +1,6 @@
+import { formatCount, formatNumber, toSeconds } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import type { Verdict } from '../../sim/scenario/verdicts.js';
-import { formatCount, formatNumber, toSeconds } from '../../sim/text/quantities.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { commands, lines, signedPercent, table } from './markdown.js';
 import type { Cell, Page, Publication, Sources } from './publication.js';
 

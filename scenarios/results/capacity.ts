@@ -1,8 +1,8 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { FOLDER_FRAME } from '../../sim/charts/figure.js';
-import { planFigure } from '../../sim/plan/chart.js';
-import type { Estimate } from '../../sim/sweep/statistics.js';
-import { formatNumber } from '../../sim/text/quantities.js';
+import type { Estimate } from '../../sim/experiments/sweep/statistics.js';
+import { formatNumber } from '../../sim/input/text/quantities.js';
+import { FOLDER_FRAME } from '../../sim/views/charts/figure.js';
+import { planFigure } from '../../sim/views/charts/plan/chart.js';
 import { commands, figure, lines, table } from './markdown.js';
 import type { Page, PlanQuestion, Publication, Sources } from './publication.js';
 

@@ -1,6 +1,6 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { RunResult } from '../../sim/result/result.js';
-import { formatCount, formatNumber } from '../../sim/text/quantities.js';
+import { formatCount, formatNumber } from '../../sim/input/text/quantities.js';
+import type { RunResult } from '../../sim/verdict/result.js';
 import { titled, VARIANTS, type Variant, variantSteps } from './chart-parts.js';
 import { type Step, stepsWithin, thinned } from './steps.js';
 

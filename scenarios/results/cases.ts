@@ -1,7 +1,7 @@
-import type { RunResult } from '../../sim/result/result.js';
-import { counted, formatCount, formatDuration, toSeconds, US_PER_SECOND } from '../../sim/text/quantities.js';
+import { counted, formatCount, formatDuration, toSeconds, US_PER_SECOND } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { RecordKind } from '../../sim/trace/record.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import type { RunResult } from '../../sim/verdict/result.js';
 import { type CaseRun, casePanel, casesChart } from './cases-chart.js';
 import { caseLink, commands, figure, lines, table } from './markdown.js';
 import type { Cell, Page, Publication, Sources } from './publication.js';

@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { COLOURS, THEME } from '../../sim/charts/theme.js';
+import { COLOURS, THEME } from '../../sim/views/charts/theme.js';
 
 export const VARIANTS = ['faulty', 'fixed'] as const;
 export type Variant = (typeof VARIANTS)[number];

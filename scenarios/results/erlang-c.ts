@@ -1,6 +1,6 @@
-import { type Estimate, Sample } from '../../sim/sweep/statistics.js';
-import { formatCount } from '../../sim/text/quantities.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import { type Estimate, Sample } from '../../sim/experiments/sweep/statistics.js';
+import { formatCount } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { lines, signedPercent, table } from './markdown.js';
 import type { Cell, Page, Publication, Sources } from './publication.js';
 

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { COLOURS } from '../../sim/charts/theme.js';
-import { formatCount, formatNumber } from '../../sim/text/quantities.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import { formatCount, formatNumber } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
+import { COLOURS } from '../../sim/views/charts/theme.js';
 import { label, titled, VARIANT_COLOURS, type Variant } from './chart-parts.js';
 import { caseLink, commands, figure, lines, percent, signedPercent, table } from './markdown.js';
 import type { Page, Publication, Sources } from './publication.js';

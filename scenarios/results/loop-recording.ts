@@ -1,6 +1,6 @@
-import { LogRun } from '../../sim/logs/log-run.js';
-import type { RunResult } from '../../sim/result/result.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import { LogRun } from '../../sim/run/logs/log-run.js';
+import { Simulation } from '../../sim/run/simulation.js';
+import type { RunResult } from '../../sim/verdict/result.js';
 import { caseLink, commands, lines, table } from './markdown.js';
 import type { Page, Publication, Sources } from './publication.js';
 

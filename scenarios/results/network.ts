@@ -1,6 +1,6 @@
-import type { FlowProblem } from '../../sim/network/flow-problem.js';
-import { simulateFlows } from '../../sim/network/simulate-flows.js';
-import { formatCount, formatNumber, US_PER_SECOND } from '../../sim/text/quantities.js';
+import { formatCount, formatNumber, US_PER_SECOND } from '../../sim/input/text/quantities.js';
+import type { FlowProblem } from '../../sim/world/network/flow-problem.js';
+import { simulateFlows } from '../../sim/world/network/simulate-flows.js';
 import { lines, table } from './markdown.js';
 import type { Cell, Page, Publication, Sources } from './publication.js';
 

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { History } from '../../sim/logs/history.js';
-import type { PlanReport } from '../../sim/plan/report.js';
+import type { PlanReport } from '../../sim/experiments/plan/report.js';
 import type { ScenarioOverrides } from '../../sim/scenario/compose.js';
+import type { History } from '../../sim/scenario/logs/history.js';
 import type { Scenario } from '../../sim/scenario/scenario.js';
 
 export type Cell = string | number;

@@ -1,5 +1,5 @@
-import { toSeconds } from '../../sim/text/quantities.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import { toSeconds } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import type { Sources } from './publication.js';
 

@@ -1,5 +1,5 @@
+import { Simulation } from '../../sim/run/simulation.js';
 import { RecordKind } from '../../sim/trace/record.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { lines, table } from './markdown.js';
 import type { Page, Publication, Sources } from './publication.js';
 

@@ -1,5 +1,5 @@
-import type { ObservedRun } from '../../sim/result/observed-run.js';
-import { toSeconds } from '../../sim/text/quantities.js';
+import { toSeconds } from '../../sim/input/text/quantities.js';
+import type { ObservedRun } from '../../sim/run/observed-run.js';
 import { RecordKind } from '../../sim/trace/record.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { COLOURS } from '../../sim/charts/theme.js';
-import type { RunResult } from '../../sim/result/result.js';
-import { formatNumber } from '../../sim/text/quantities.js';
+import { formatNumber } from '../../sim/input/text/quantities.js';
+import type { RunResult } from '../../sim/verdict/result.js';
+import { COLOURS } from '../../sim/views/charts/theme.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import { label, titled, VARIANT_COLOURS, VARIANTS, type Variant, variantSteps } from './chart-parts.js';
 import { type Step, stepsWithin } from './steps.js';

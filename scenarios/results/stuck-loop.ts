@@ -1,6 +1,6 @@
-import { formatCount, formatNumber, toSeconds } from '../../sim/text/quantities.js';
+import { formatCount, formatNumber, toSeconds } from '../../sim/input/text/quantities.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { REASONS, RecordKind } from '../../sim/trace/record.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 import { VARIANTS, type Variant } from './chart-parts.js';
 import { caseLink, commands, figure, lines } from './markdown.js';

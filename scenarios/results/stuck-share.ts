@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { COLOURS } from '../../sim/charts/theme.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import type { Verdict } from '../../sim/scenario/verdicts.js';
-import { Simulation } from '../../sim/world/simulation.js';
+import { COLOURS } from '../../sim/views/charts/theme.js';
 import { titled, VARIANTS, type Variant } from './chart-parts.js';
 import { caseLink, commands, figure, lines, table } from './markdown.js';
 import type { Page, Publication, Sources } from './publication.js';

@@ -1,6 +1,6 @@
-import { mean } from '../../sim/calibrate/fit.js';
+import { mean } from '../../sim/experiments/calibrate/fit.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { RecordKind } from '../../sim/trace/record.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { commands, lines, percent, signedPercent, table } from './markdown.js';
 import type { Cell, Page, Publication, Sources } from './publication.js';
 

@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
 import { printable } from '../input/quote.js';
-import { LogRun } from '../logs/log-run.js';
-import type { LoadedLog } from '../node/load-log.js';
-import { savedAnalysisOf } from '../node/run-folder/saved-analysis.js';
-import type { RunResult } from '../result/result.js';
+import { LogRun } from '../run/logs/log-run.js';
+import { savedAnalysisOf } from '../run/node/folder/saved-analysis.js';
+import type { LoadedLog } from '../scenario/node/load-log.js';
+import type { RunResult } from '../verdict/result.js';
 import type { RecordArguments } from './options.js';
 import { recordRun } from './record-run.js';
 import { printNote } from './terminal.js';

@@ -1,7 +1,7 @@
-import type { SeedRange } from '../explore/explorer.js';
-import { SWEEP_LIMITS } from '../sweep/limits.js';
-import type { Shard } from '../sweep/shard.js';
-import { formatCount } from '../text/quantities.js';
+import type { SeedRange } from '../experiments/explore/explorer.js';
+import { SWEEP_LIMITS } from '../experiments/sweep/limits.js';
+import type { Shard } from '../experiments/sweep/shard.js';
+import { formatCount } from '../input/text/quantities.js';
 import { nonEmpty, realTimeMs } from './options.js';
 
 export const MOST_SEEDS: number = SWEEP_LIMITS.searchSeeds;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { loadScenario } from '../node/load-scenario.js';
-import { describeBatchRates, describeTasks, formatSeconds } from '../output/run-report.js';
-import { wrap } from '../output/text-layout.js';
-import type { RunResult } from '../result/result.js';
+import { wrap } from '../input/text/text-layout.js';
+import { describeBatchRates, describeTasks, formatSeconds } from '../run/output/run-report.js';
+import { loadScenario } from '../scenario/node/load-scenario.js';
+import type { RunResult } from '../verdict/result.js';
 import { runProgram, setOutcome } from './exit-status.js';
 import { simulate } from './simulate.js';
 import { explainCommandLine, printLines } from './terminal.js';

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import { watchedAdvance } from '../node/run-to-end.js';
-import { tuneV8For } from '../node/tune-v8.js';
-import type { ObservedRun } from '../result/observed-run.js';
-import type { RunResult } from '../result/result.js';
-import { formatCount, formatDuration } from '../text/quantities.js';
-import type { Simulation } from '../world/simulation.js';
+import { formatCount, formatDuration } from '../input/text/quantities.js';
+import { watchedAdvance } from '../run/node/run-to-end.js';
+import { tuneV8For } from '../run/node/tune-v8.js';
+import type { ObservedRun } from '../run/observed-run.js';
+import type { Simulation } from '../run/simulation.js';
+import type { RunResult } from '../verdict/result.js';
 import { Progress } from './progress.js';
 
 const EVENTS_PER_TURN = 10_000;

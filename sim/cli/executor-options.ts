@@ -1,7 +1,7 @@
 import type { Argv } from 'yargs';
+import { SWEEP_LIMITS } from '../experiments/sweep/limits.js';
 import { InputError } from '../input/input-error.js';
-import { SWEEP_LIMITS } from '../sweep/limits.js';
-import { formatCount } from '../text/quantities.js';
+import { formatCount } from '../input/text/quantities.js';
 
 export interface ExecutorArguments {
   readonly executor: 'slurm' | undefined;

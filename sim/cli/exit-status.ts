@@ -1,8 +1,8 @@
 import { InputError } from '../input/input-error.js';
-import { blamePart } from '../node/foreign/stray-errors.js';
-import { guardHeap } from '../node/heap-guard.js';
-import { loadedPartPaths } from '../node/load-part.js';
-import { errorCode } from '../node/system-error.js';
+import { guardHeap } from '../input/node/heap-guard.js';
+import { errorCode } from '../input/node/system-error.js';
+import { blamePart } from '../plugins/node/stray-errors.js';
+import { loadedPartPaths } from '../scenario/node/load-part.js';
 import { VERSION } from '../version.js';
 import { printError } from './terminal.js';
 

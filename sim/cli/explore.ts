@@ -1,26 +1,26 @@
-import type { FailureCase } from '../explore/failure-case.js';
-import { subjectOf } from '../explore/report.js';
-import { seedsOfShard } from '../explore/search-shard.js';
-import { kindsFor, parseKinds } from '../explore/storm/storm.js';
-import { takeSurvey } from '../explore/survey.js';
-import type { Tally } from '../explore/tally.js';
-import { terrainOf } from '../explore/terrain.js';
-import type { DataObject } from '../input/data-document.js';
-import { InputError } from '../input/input-error.js';
-import { prepareFolder } from '../node/explore/case-folder.js';
+import type { FailureCase } from '../experiments/explore/failure-case.js';
+import { prepareFolder } from '../experiments/explore/node/case-folder.js';
 import {
   openSearchPool,
   type SearchExtent,
   type SearchPool,
   searchSeeds,
   shrinkFailures,
-} from '../node/explore/search.js';
-import { searchId, writeSearchShard } from '../node/explore/shard-file.js';
-import { runToEnd } from '../node/run-to-end.js';
-import { openRequest } from '../node/scenario-request.js';
-import { usableCores } from '../node/threads/usable-cores.js';
-import { WHOLE } from '../sweep/shard.js';
-import { counted, formatCount, formatDuration } from '../text/quantities.js';
+} from '../experiments/explore/node/search.js';
+import { searchId, writeSearchShard } from '../experiments/explore/node/shard-file.js';
+import { subjectOf } from '../experiments/explore/report.js';
+import { kindsFor, parseKinds } from '../experiments/explore/schedule/draw-schedule.js';
+import { seedsOfShard } from '../experiments/explore/search-shard.js';
+import { takeSurvey } from '../experiments/explore/survey.js';
+import type { Tally } from '../experiments/explore/tally.js';
+import { terrainOf } from '../experiments/explore/terrain.js';
+import { usableCores } from '../experiments/node/threads/usable-cores.js';
+import { WHOLE } from '../experiments/sweep/shard.js';
+import type { DataObject } from '../input/data-document.js';
+import { InputError } from '../input/input-error.js';
+import { counted, formatCount, formatDuration } from '../input/text/quantities.js';
+import { runToEnd } from '../run/node/run-to-end.js';
+import { openRequest } from '../run/node/scenario-request.js';
 import { MOST_SEEDS } from './batch-options.js';
 import type { ExploreArguments } from './commands/explore.js';
 import { Progress } from './progress.js';

@@ -1,4 +1,4 @@
-import type { RunResult } from '../result/result.js';
+import type { RunResult } from '../verdict/result.js';
 import { explainCommandLine } from './terminal.js';
 
 /** The closing lines of a report: where the files are, or how to get them, and what to look at first. */

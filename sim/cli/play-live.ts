@@ -1,10 +1,10 @@
-import { LiveRun } from '../node/live/live-run.js';
-import { liveNotes } from '../node/live/live-scenario.js';
-import { refuseUnreal } from '../node/live/refusals.js';
-import type { LoadedScenario } from '../node/load-scenario.js';
-import type { RunDriver, StagedFolder } from '../node/run-folder/run-writer.js';
-import type { RunResult } from '../result/result.js';
-import { formatCount, formatDuration } from '../text/quantities.js';
+import { formatCount, formatDuration } from '../input/text/quantities.js';
+import type { RunDriver, StagedFolder } from '../run/node/folder/run-writer.js';
+import { LiveRun } from '../run/node/live/live-run.js';
+import { liveNotes } from '../run/node/live/live-scenario.js';
+import { refuseUnreal } from '../run/node/live/refusals.js';
+import type { LoadedScenario } from '../scenario/node/load-scenario.js';
+import type { RunResult } from '../verdict/result.js';
 import { Progress } from './progress.js';
 import { printNote } from './terminal.js';
 
@@ -32,7 +32,7 @@ export async function playLive(loaded: LoadedScenario, folder: string | undefine
   if (folder === undefined) {
     return play(run);
   }
-  const { saveRun } = await import('../node/figures/save-run.js');
+  const { saveRun } = await import('../views/charts/node/save-run.js');
   const drive: RunDriver = (checkFiles, staged) => play(run, checkFiles, staged);
   return saveRun(folder, run, loaded.saved, drive);
 }

@@ -1,5 +1,5 @@
-import type { ObservedRun } from '../result/observed-run.js';
-import type { RunResult } from '../result/result.js';
+import type { ObservedRun } from '../run/observed-run.js';
+import type { RunResult } from '../verdict/result.js';
 import { drive } from './drive.js';
 import { type RecordArguments, STANDARD_OUTPUT } from './options.js';
 
@@ -13,7 +13,7 @@ export async function recordRun(
     if (out === undefined) {
       return drive(run, afterTurn);
     }
-    const { saveRun } = await import('../node/figures/save-run.js');
+    const { saveRun } = await import('../views/charts/node/save-run.js');
     return saveRun(out, run, saved(), (checkFiles) =>
       drive(run, () => {
         checkFiles();
@@ -25,6 +25,6 @@ export async function recordRun(
   if (trace === undefined) {
     return driveIntoFolder();
   }
-  const { streamTrace } = await import('../node/run-folder/trace-stream.js');
+  const { streamTrace } = await import('../run/node/folder/trace-stream.js');
   return streamTrace(trace === STANDARD_OUTPUT ? undefined : trace, run, driveIntoFolder);
 }

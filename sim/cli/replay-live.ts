@@ -1,10 +1,10 @@
-import { excerpt } from '../foreign/excerpt.js';
 import { InputError } from '../input/input-error.js';
-import type { Deed } from '../node/live/recording.js';
-import { type LiveReplay, replayLive } from '../node/live/replay.js';
-import { RUN_FILES } from '../node/run-folder/file-names.js';
-import { table, wrap } from '../output/text-layout.js';
-import { counted, formatDuration } from '../text/quantities.js';
+import { counted, formatDuration } from '../input/text/quantities.js';
+import { table, wrap } from '../input/text/text-layout.js';
+import { excerpt } from '../plugins/excerpt.js';
+import { RUN_FILES } from '../run/node/folder/file-names.js';
+import type { Deed } from '../run/node/live/recording.js';
+import { type LiveReplay, replayLive } from '../run/node/live/replay.js';
 import { setOutcome } from './exit-status.js';
 import type { FolderArguments, SchedulerArguments } from './options.js';
 import { printJson, printLines } from './terminal.js';

@@ -1,8 +1,8 @@
-import type { SeedRange } from '../explore/explorer.js';
+import type { SeedRange } from '../experiments/explore/explorer.js';
+import { prepareFolder } from '../experiments/explore/node/case-folder.js';
+import { isPipe } from '../experiments/explore/node/search.js';
+import { mergeSearch, searchShardIn } from '../experiments/explore/node/shard-file.js';
 import { InputError } from '../input/input-error.js';
-import { prepareFolder } from '../node/explore/case-folder.js';
-import { isPipe } from '../node/explore/search.js';
-import { mergeSearch, searchShardIn } from '../node/explore/shard-file.js';
 import type { ExploreArguments } from './commands/explore.js';
 import { reportSearch } from './search-output.js';
 import { flagWords, runningFlags, runOnSlurm } from './slurm.js';

@@ -1,10 +1,10 @@
-import { type CasePaths, type SearchReport, searchReport } from '../explore/report.js';
-import { type CommandLine, describeDoubt, searchReportLines } from '../explore/report-lines.js';
-import type { SearchOutcome } from '../explore/search-shard.js';
-import { hasPassed } from '../explore/tally.js';
-import { prepareFolder, temporaryFolder, writeCases } from '../node/explore/case-folder.js';
-import { describeShard, type Shard } from '../sweep/shard.js';
-import { counted } from '../text/quantities.js';
+import { prepareFolder, temporaryFolder, writeCases } from '../experiments/explore/node/case-folder.js';
+import { type CasePaths, type SearchReport, searchReport } from '../experiments/explore/report.js';
+import { type CommandLine, describeDoubt, searchReportLines } from '../experiments/explore/report-lines.js';
+import type { SearchOutcome } from '../experiments/explore/search-shard.js';
+import { hasPassed } from '../experiments/explore/tally.js';
+import { describeShard, type Shard } from '../experiments/sweep/shard.js';
+import { counted } from '../input/text/quantities.js';
 import { setOutcome } from './exit-status.js';
 import type { CommonArguments } from './options.js';
 import { commandLine, printJson, printLines, printNote } from './terminal.js';

@@ -1,6 +1,6 @@
-import type { LoadedScenario } from '../node/load-scenario.js';
-import type { RunResult } from '../result/result.js';
-import { Simulation } from '../world/simulation.js';
+import { Simulation } from '../run/simulation.js';
+import type { LoadedScenario } from '../scenario/node/load-scenario.js';
+import type { RunResult } from '../verdict/result.js';
 import type { RecordArguments } from './options.js';
 import { recordRun } from './record-run.js';
 import { printNote } from './terminal.js';

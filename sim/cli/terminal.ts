@@ -1,5 +1,5 @@
 import { escapeControls } from '../input/quote.js';
-import { jsonDocument, shellQuote } from '../output/escapes.js';
+import { jsonDocument, shellQuote } from '../input/text/escapes.js';
 import { type RecordArguments, STANDARD_OUTPUT } from './options.js';
 
 function asText(lines: readonly string[]): string {

@@ -1,7 +1,7 @@
-import { toSeconds } from '../text/quantities.js';
 import { type Comparison, OPERATORS } from './comparison.js';
 import { InputError } from './input-error.js';
 import { describeValue } from './quote.js';
+import { toSeconds } from './text/quantities.js';
 import { parseBytes, parseTimeUs, type Quantity } from './units.js';
 
 export type FigureUnit = 'seconds' | 'bytes' | 'number';

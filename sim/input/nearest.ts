@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { listSome } from '../text/quantities.js';
 import { printable, quote } from './quote.js';
+import { listSome } from './text/quantities.js';
 
 const MOST_LISTED = 25;
 const MOST_EDITS = 8;

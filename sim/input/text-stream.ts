@@ -1,10 +1,10 @@
-import { formatBytes, formatCount } from '../text/quantities.js';
 import { decodeChunks } from './decode-text.js';
 import { InputError } from './input-error.js';
 import { InputText } from './input-text.js';
 import { LIMITS } from './limits.js';
 import type { LineInput } from './line-input.js';
 import { claimMemory } from './memory.js';
+import { formatBytes, formatCount } from './text/quantities.js';
 
 const HEAD_CHARACTERS = 65_536;
 const SIZE_MEND = 'Cut it down to the part that you want to simulate.';

@@ -1,6 +1,6 @@
-import { US_PER_SECOND } from '../text/quantities.js';
 import { InputError } from './input-error.js';
 import { quote } from './quote.js';
+import { US_PER_SECOND } from './text/quantities.js';
 
 /** A bare number, or a number and its unit. The parsers here throw errors that have no location yet. */
 export type Quantity = number | string;

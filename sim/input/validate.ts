@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { formatCount } from '../text/quantities.js';
 import { type DataPath, formatPath, isDataObject, type Place } from './data-document.js';
 import type { InputError } from './input-error.js';
 import { countValues, withListsCut } from './large-data.js';
 import { claimMemory } from './memory.js';
 import { suggest } from './nearest.js';
 import { describeValue, quote } from './quote.js';
+import { formatCount } from './text/quantities.js';
 
 const BYTES_PER_CHECKED_VALUE = 32;
 const BYTES_PER_ISSUE = 500;

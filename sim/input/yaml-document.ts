@@ -1,10 +1,10 @@
 import * as Yaml from 'yaml';
-import { formatBytes, formatCount } from '../text/quantities.js';
 import type { DataDocument, DataPath } from './data-document.js';
 import { InputError, type InputLocation } from './input-error.js';
 import { LIMITS } from './limits.js';
 import { claimMemory } from './memory.js';
 import { describeThrown, quote } from './quote.js';
+import { formatBytes, formatCount } from './text/quantities.js';
 
 const BYTES_PER_LEXEME = 100;
 const MOST_FAULTS_KEPT = 100;

@@ -1,18 +1,18 @@
 import { type DataObject, isDataObject, valueAt } from '../input/data-document.js';
 import { InputError } from '../input/input-error.js';
+import { counted } from '../input/text/quantities.js';
 import { validate } from '../input/validate.js';
-import type { JobLog } from '../readers/job-log.js';
-import { counted } from '../text/quantities.js';
-import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
-import type { ImportedWorkload } from '../workload/imported-workload.js';
-import { sourceSchema } from '../workload/source-schema.js';
 import { composeScenario, type ScenarioOverrides } from './compose.js';
 import type { ScenarioDocument, ScenarioEnvironment } from './environment.js';
 import { importFile } from './import-files.js';
 import { logMachine } from './log-machine.js';
+import type { JobLog } from './readers/job-log.js';
 import { type LoadedScenario, resolveDocument } from './resolve-document.js';
 import type { Scenario } from './scenario.js';
 import { DEFAULT_TIME_LIMIT_DAYS, SCENARIO_VERSION, scenarioSchema } from './schema.js';
+import { type ImportedSource, isJobLog } from './workload/imported-file.js';
+import type { ImportedWorkload } from './workload/imported-workload.js';
+import { sourceSchema } from './workload/source-schema.js';
 
 const US_PER_DAY = 86_400_000_000;
 

@@ -6,7 +6,7 @@ import { bandwidth, capacity, count, name, names, onDemand, refuse, time, timeOr
 import { LIMITS } from '../input/limits.js';
 import { claimMemory } from '../input/memory.js';
 import { quote } from '../input/quote.js';
-import { formatCount } from '../text/quantities.js';
+import { formatCount } from '../input/text/quantities.js';
 import type { ClusterConfig, LinkConfig, RackConfig, WorkerConfig } from './scenario.js';
 
 const WORKER_CONFIG_BYTES = 250;

@@ -1,7 +1,7 @@
 import type { DataDocument, Place } from '../input/data-document.js';
-import type { ReaderOptions } from '../readers/job-log.js';
-import type { ImportedSource } from '../workload/imported-file.js';
 import type { Part, SchedulerExport } from './part.js';
+import type { ReaderOptions } from './readers/job-log.js';
+import type { ImportedSource } from './workload/imported-file.js';
 
 /** A document that may refer to files. */
 export interface ScenarioDocument extends DataDocument {

@@ -1,10 +1,10 @@
 import type { DataObject } from '../input/data-document.js';
-import { withoutIgnored } from '../workload/ignore-requests.js';
-import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
-import { reshaped } from '../workload/reshape.js';
-import type { Source } from '../workload/source-schema.js';
 import type { LoadedFile, ScenarioEnvironment } from './environment.js';
 import type { LayeredDocument } from './layers.js';
+import { withoutIgnored } from './workload/ignore-requests.js';
+import { type ImportedSource, isJobLog } from './workload/imported-file.js';
+import { reshaped } from './workload/reshape.js';
+import type { Source } from './workload/source-schema.js';
 
 /** Reads the `file` source at this position in the workload. */
 export function importFile(

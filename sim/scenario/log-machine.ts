@@ -1,8 +1,8 @@
 import { ANY_OF } from '../../src/protocol/task.js';
 import type { DataObject } from '../input/data-document.js';
 import { printable } from '../input/quote.js';
-import type { JobLog } from '../readers/job-log.js';
-import { counted, listSome } from '../text/quantities.js';
+import { counted, listSome } from '../input/text/quantities.js';
+import type { JobLog } from './readers/job-log.js';
 
 const MOST_LISTED = 10;
 

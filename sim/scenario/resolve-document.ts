@@ -1,13 +1,10 @@
 import { printable } from '../input/quote.js';
 import { validate } from '../input/validate.js';
-import { buildWorkload } from '../workload/build-workload.js';
-import type { ImportedSource } from '../workload/imported-file.js';
-import { notesOn } from '../workload/imported-file.js';
 import { buildCluster, workerKinds } from './cluster.js';
 import { composeScenario, type ScenarioOverrides } from './compose.js';
 import { buildCosts } from './costs.js';
 import type { ScenarioDocument, ScenarioEnvironment } from './environment.js';
-import { buildExpectation } from './expectation.js';
+import { buildExpectation } from './expect/expectation.js';
 import { buildFaults } from './faults/build-faults.js';
 import { compiledFaultsSchema, type FaultKeys } from './faults/schema.js';
 import { importFiles } from './import-files.js';
@@ -15,6 +12,9 @@ import { resolveParts } from './resolve-parts.js';
 import type { Scenario } from './scenario.js';
 import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
+import { buildWorkload } from './workload/build-workload.js';
+import type { ImportedSource } from './workload/imported-file.js';
+import { notesOn } from './workload/imported-file.js';
 
 export interface LoadedScenario {
   readonly scenario: Scenario;

@@ -3,10 +3,10 @@ import type { Resources } from '../../src/protocol/task.js';
 import type { SchedulerSettings } from '../../src/settings.js';
 import type { Comparison } from '../input/comparison.js';
 import type { DataPath } from '../input/data-document.js';
-import type { Workload } from '../workload/workload.js';
 import type { Fault } from './faults/fault.js';
 import type { ChosenParts } from './part.js';
 import type { FindingKind, Verdict } from './verdicts.js';
+import type { Workload } from './workload/workload.js';
 
 export interface LinkConfig {
   /** Each way. Infinity for a link that never limits. */

@@ -11,7 +11,7 @@ import {
 import { count, name, onDemand, period, refuse, time } from '../input/fields.js';
 import { LIMITS } from '../input/limits.js';
 import { quote } from '../input/quote.js';
-import { formatDuration } from '../text/quantities.js';
+import { formatDuration } from '../input/text/quantities.js';
 
 const retry = z.strictObject({
   maxFailures: count(0).default(3),

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { count, label, name, period, time } from '../input/fields.js';
-import { sourceSchema } from '../workload/source-schema.js';
 import { clusterSchema } from './cluster.js';
 import { costsSchema } from './costs.js';
-import { expectationSchema } from './expectation-schema.js';
+import { expectationSchema } from './expect/schema.js';
 import { faultsSchema } from './faults/schema.js';
 import { partsSchema } from './resolve-parts.js';
 import { schedulerSchema } from './scheduler-settings.js';
+import { sourceSchema } from './workload/source-schema.js';
 
 export const SCENARIO_VERSION = 1;
 export const DEFAULT_TIME_LIMIT_DAYS = 3660;

@@ -2,7 +2,7 @@ import { type DataObject, type DataPath, formatPath, isDataObject, valueAt } fro
 import { InputError, type InputLocation } from '../input/input-error.js';
 import { LIMITS } from '../input/limits.js';
 import { describeValue, printable, quote } from '../input/quote.js';
-import { counted } from '../text/quantities.js';
+import { counted } from '../input/text/quantities.js';
 import type { ScenarioEnvironment } from './environment.js';
 import { expandShorthand, type Layer } from './layers.js';
 

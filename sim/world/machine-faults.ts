@@ -1,5 +1,5 @@
 import type { HostId, TaskId } from '../../src/protocol/ids.js';
-import type { Injection } from '../faults/injection.js';
+import type { Injection } from './faults/injection.js';
 
 interface FailingTasks {
   readonly share: number;

@@ -4,10 +4,10 @@ import { outputsOf } from '../../src/protocol/messages.js';
 import type { Listed } from '../../src/support/attempt-list.js';
 import type { EventHandle } from '../engine/engine.js';
 import { NO_EVENT } from '../engine/engine.js';
-import type { Injection } from '../faults/injection.js';
 import type { TraceReason } from '../trace/record.js';
 import { RecordKind, reasonCode } from '../trace/record.js';
 import type { DraftRecord, Trace } from '../trace/trace.js';
+import type { Injection } from './faults/injection.js';
 import type { WorkerHost } from './worker-host.js';
 
 /** One worker's part of an attempt, as it truly runs. */

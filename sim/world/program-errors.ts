@@ -1,9 +1,9 @@
 import type { HostId } from '../../src/protocol/ids.js';
 import type { Engine } from '../engine/engine.js';
 import { InputError } from '../input/input-error.js';
+import { describeSchedulerError } from '../scenario/part-error.js';
 import { RecordKind } from '../trace/record.js';
 import type { Trace } from '../trace/trace.js';
-import { describeSchedulerError } from './scheduler-error.js';
 
 /** A program's exception is a finding about that program, and ends the run. Its refusal is bad input. */
 export class ProgramErrors {

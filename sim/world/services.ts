@@ -1,12 +1,12 @@
 import type { Engine } from '../engine/engine.js';
-import type { Interference } from '../faults/interference.js';
-import type { FlowNetwork } from '../network/flow-network.js';
-import type { Topology } from '../network/topology.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { Trace } from '../trace/trace.js';
 import type { ExternalEvents } from './external-events.js';
+import type { Interference } from './faults/interference.js';
 import type { HostTable } from './host-table.js';
 import type { Liveness } from './liveness.js';
+import type { FlowNetwork } from './network/flow-network.js';
+import type { Topology } from './network/topology.js';
 import type { Overheads } from './overheads.js';
 import type { PeerEndpoints } from './peer-endpoints.js';
 import type { Processes } from './processes.js';

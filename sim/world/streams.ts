@@ -4,8 +4,8 @@ import type { TransferFailure } from '../../src/protocol/reasons.js';
 import type { FileSpec } from '../../src/protocol/task.js';
 import { getOrCreate } from '../../src/support/maps.js';
 import { type EventHandle, NO_EVENT } from '../engine/engine.js';
-import type { Flow } from '../network/flow-network.js';
 import { RecordKind, reasonCode } from '../trace/record.js';
+import type { Flow } from './network/flow-network.js';
 import type { Uses } from './services.js';
 
 /** One end of a stream. It is gone once the host has ended or restarted. */

@@ -16,7 +16,7 @@ export const MUTANTS = [
   {
     name: 'a task is not retried when its worker dies during retrieval',
     file: 'src/manager/outcomes.ts',
-    find: "this.retryOrFail(attempt, 'worker-lost', this.setbacks.record(attempt, 'worker-lost'));",
+    find: "this.retry(attempt, 'worker-lost');",
     replace: '',
   },
   {
@@ -197,10 +197,15 @@ export const MUTANTS = [
   {
     name: 'an attempt waits for an input that was evicted',
     file: 'src/worker/agent.ts',
-    find: 'this.fileSettled(file);',
+    find: 'this.executions.fileSettled(file);',
     replace: '',
   },
-  { name: 'an evicted file stays in the cache', file: 'src/worker/agent.ts', find: 'cache.remove(file);', replace: '' },
+  {
+    name: 'an evicted file stays in the cache',
+    file: 'src/worker/agent.ts',
+    find: 'this.cache.remove(file);',
+    replace: '',
+  },
   { name: 'retries have no bound', file: 'src/policies/bounded-recovery.ts', find: 'triesLeft >= 0 && ', replace: '' },
   {
     name: 'a task that needs all the free cores is skipped',

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BUNDLED_PARTS } from '../../scenarios/parts.js';
-import { listBundled } from '../../sim/node/bundled.js';
-import { loadScenario } from '../../sim/node/load-scenario.js';
+import { listBundled } from '../../sim/scenario/node/bundled.js';
+import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe } from '../support/runs.js';
 
 const SEEDS = Number(process.env.CLUSTERSIM_CASE_SEEDS ?? 3);

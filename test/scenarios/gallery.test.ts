@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadScenario } from '../../sim/node/load-scenario.js';
+import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe, partsOf } from '../support/runs.js';
 
 function faulty(name, ...set) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../sim/node/load-scenario.js';
+import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe } from '../support/runs.js';
 
 function runVariant(variant, seed = 1) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../sim/node/load-scenario.js';
+import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe } from '../support/runs.js';
 
 const load = (options) => loadScenario('pool-leak', options).scenario;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { replaySlurm } from '../../scenarios/results/slurm-replay.js';
-import { NodeSources } from '../../sim/node/results/sources.js';
+import { NodeSources } from '../../sim/cli/results/sources.js';
 import { listed, run, workers } from '../support/runs.js';
 
 const WORKLOADS = ['chain-array', 'failures', 'four-nodes', 'overestimate'];

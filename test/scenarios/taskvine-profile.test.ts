@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mean } from '../../sim/calibrate/fit.js';
+import { mean } from '../../sim/experiments/calibrate/fit.js';
 import { ROOT, readCsv } from '../support/cli.js';
 
 // The check of results/ keeps this table true. These are the bounds that a rewritten table must still meet.

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import wrongEndHistory from '../../scenarios/throughput-decay/wrong-end-history.js';
-import { loadScenario } from '../../sim/node/load-scenario.js';
+import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe } from '../support/runs.js';
 
 const reported = JSON.parse(readFileSync('test/data/flux-throughput.json', 'utf8')).jobsPerSecond;

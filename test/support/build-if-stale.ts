@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SOURCE_FOLDERS = ['src', 'sim', 'scenarios'];
-const BUILD_SETTINGS = ['bundle.config.mjs', 'tsconfig.json', 'package.json'];
+const BUILD_SETTINGS = ['bundle.config.mjs', 'bundle-pages.mjs', 'tsconfig.json', 'package.json'];
 
 function changedAtMs(path) {
   return statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { defineSweep } from '../../sim/node/sweep/define.js';
-import { conclude } from '../../sim/plan/conclude.js';
-import { Curve, smallestFirst } from '../../sim/plan/curve.js';
-import { parseGoal } from '../../sim/plan/goal.js';
+import { conclude } from '../../sim/experiments/plan/conclude.js';
+import { Curve, smallestFirst } from '../../sim/experiments/plan/curve.js';
+import { parseGoal } from '../../sim/experiments/plan/goal.js';
+import { defineSweep } from '../../sim/experiments/sweep/node/define.js';
 import { folderWith } from './cli.js';
 import { axisOf, rowsOnThisThread } from './sweep.js';
 

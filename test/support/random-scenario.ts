@@ -1,5 +1,5 @@
 import { randomStream } from '../../sim/engine/random.js';
-import { Dice } from '../../sim/explore/dice.js';
+import { Dice } from '../../sim/experiments/explore/dice.js';
 import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
 import { PLACEMENT_NAMES, QUEUE_NAMES } from '../../src/settings.js';
 

@@ -1,6 +1,6 @@
-import { scenarioFromData } from '../../sim/node/load-scenario.js';
+import { Simulation } from '../../sim/run/simulation.js';
+import { scenarioFromData } from '../../sim/scenario/node/load-scenario.js';
 import { RECORD_LAYOUTS } from '../../sim/trace/layout.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { TaskState } from '../../src/protocol/task-state.js';
 
 function decode(record, names) {

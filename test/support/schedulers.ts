@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runToEnd } from '../../sim/node/run-to-end.js';
-import { openRequest } from '../../sim/node/scenario-request.js';
+import { runToEnd } from '../../sim/run/node/run-to-end.js';
+import { openRequest } from '../../sim/run/node/scenario-request.js';
+import { Simulation } from '../../sim/run/simulation.js';
 import { documentFromData, resolveDocument } from '../../sim/scenario/resolve-document.js';
-import { Simulation } from '../../sim/world/simulation.js';
 import { folderWith, ROOT } from './cli.js';
 import { randomScenario } from './random-scenario.js';
 

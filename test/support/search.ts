@@ -1,8 +1,8 @@
-import { Explorer } from '../../sim/explore/explorer.js';
-import { STORM_KINDS } from '../../sim/explore/storm/storm.js';
-import { takeSurvey } from '../../sim/explore/survey.js';
-import { runnerFor } from '../../sim/node/explore/service.js';
-import { openRequest } from '../../sim/node/scenario-request.js';
+import { Explorer } from '../../sim/experiments/explore/explorer.js';
+import { runnerFor } from '../../sim/experiments/explore/node/service.js';
+import { STORM_KINDS } from '../../sim/experiments/explore/schedule/draw-schedule.js';
+import { takeSurvey } from '../../sim/experiments/explore/survey.js';
+import { openRequest } from '../../sim/run/node/scenario-request.js';
 
 /** A search on this thread. `request` is a scenario's name, or the whole request. */
 export function explorerOf(request, plan = {}) {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { parseVaryFlag } from '../../sim/experiments/sweep/axis.js';
+import { placeOfRun, runCount } from '../../sim/experiments/sweep/grid.js';
+import { defineSweep } from '../../sim/experiments/sweep/node/define.js';
+import { SweepService } from '../../sim/experiments/sweep/node/service.js';
 import { parseYaml } from '../../sim/input/yaml-document.js';
-import { defineSweep } from '../../sim/node/sweep/define.js';
-import { SweepService } from '../../sim/node/sweep/service.js';
-import { parseVaryFlag } from '../../sim/sweep/axis.js';
-import { placeOfRun, runCount } from '../../sim/sweep/grid.js';
 import { folderWith } from './cli.js';
 
 export const BAG = {

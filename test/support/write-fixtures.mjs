@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundlePrograms, ROOT } from '../../bundle.config.mjs';
-import { checksumsDocument } from '../../dist/sim/node/run-folder/checksums.js';
+import { SWEEP_FILE_VERSION } from '../../dist/sim/experiments/sweep/sweep-file.js';
+import { checksumsDocument } from '../../dist/sim/run/node/folder/checksums.js';
 import { SCENARIO_VERSION } from '../../dist/sim/scenario/schema.js';
-import { SWEEP_FILE_VERSION } from '../../dist/sim/sweep/sweep-file.js';
 import { VERSION } from '../../dist/sim/version.js';
 
 const WRITER_PACKAGE = join(ROOT, 'dist/fixture-writer');

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import { logReport } from '../../output/run-report.js';
+import { logReport } from '../../run/output/run-report.js';
 import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { nextSteps } from '../next-steps.js';
@@ -12,7 +12,7 @@ interface AnalyzeArguments extends CommonArguments, RecordArguments {
 
 async function analyze({ log: path, out, trace, json }: AnalyzeArguments): Promise<void> {
   const [{ loadLog }, { analyzeLog }] = await Promise.all([
-    import('../../node/load-log.js'),
+    import('../../scenario/node/load-log.js'),
     import('../analyze-log.js'),
   ]);
   const log = loadLog(path);

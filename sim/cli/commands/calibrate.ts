@@ -22,8 +22,8 @@ function closingLines(profile: string | null, out: string | undefined): string[]
 
 async function calibrate(request: CalibrateArguments): Promise<void> {
   const [{ calibrateFiles }, { calibrationReport }] = await Promise.all([
-    import('../../node/calibrate/calibrate-files.js'),
-    import('../../calibrate/report-lines.js'),
+    import('../../experiments/calibrate/node/calibrate-files.js'),
+    import('../../experiments/calibrate/report-lines.js'),
   ]);
   const calibration = calibrateFiles(request);
   if (request.json) {

@@ -19,8 +19,8 @@ const FOLDER = {
 
 async function diff({ a, b, json }: DiffArguments): Promise<void> {
   const [{ diffRuns }, { diffReport }] = await Promise.all([
-    import('../../node/run-folder/diff-runs.js'),
-    import('../../diff/diff-report.js'),
+    import('../../views/diff/node/diff-runs.js'),
+    import('../../views/diff/diff-report.js'),
   ]);
   await refuseSweeps([a, b]);
   const outcome = diffRuns(a, b);

@@ -10,8 +10,8 @@ interface ExplainArguments extends FolderArguments {
 
 async function explain({ dir, task, json }: ExplainArguments): Promise<void> {
   const [{ readStory }, { storyReport }] = await Promise.all([
-    import('../../node/run-folder/read-story.js'),
-    import('../../explain/story.js'),
+    import('../../views/explain/node/read-story.js'),
+    import('../../views/explain/story.js'),
   ]);
   await refuseSweeps([dir]);
   const story = readStory(dir, task, printNote);

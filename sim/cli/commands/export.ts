@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
-import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } from '../../charts/print.js';
-import { EXPORT_FORMATS, type ExportFormatName } from '../../export/formats.js';
 import { InputError } from '../../input/input-error.js';
-import { counted } from '../../text/quantities.js';
+import { counted } from '../../input/text/quantities.js';
+import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } from '../../views/charts/print.js';
+import { EXPORT_FORMATS, type ExportFormatName } from '../../views/export/formats.js';
 import { exampleLines } from '../examples.js';
 import { refuseSweeps } from '../one-run.js';
 import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../options.js';
@@ -30,7 +30,7 @@ async function exportCharts(format: FigureFormat, given: ExportArguments): Promi
   if (out === undefined) {
     throw new InputError('the charts are several files, and need a folder', 'Add --out DIR.');
   }
-  const { exportFigures } = await import('../../node/figures/export-figures.js');
+  const { exportFigures } = await import('../../views/charts/node/export-figures.js');
   const folders = beside === undefined ? [dir] : [dir, beside];
   const request = { folders, out, format, size, chart, fromUs: from, toUs: to, isTitled: !untitled };
   const files = await exportFigures(request, printNote);
@@ -52,7 +52,7 @@ async function exportRecords(format: ExportFormatName, given: ExportArguments): 
     throw new InputError('--json and the export cannot share standard output', 'Add --out FILE, or leave out --json.');
   }
   await refuseSweeps([dir]);
-  const { exportRun } = await import('../../node/run-folder/export-run.js');
+  const { exportRun } = await import('../../views/export/node/export-run.js');
   const tasks = await exportRun(dir, format, out, printNote);
   if (json) {
     printJson({ format, file: out, tasks });

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import { table } from '../../output/text-layout.js';
+import { table } from '../../input/text/text-layout.js';
 import { exampleLines } from '../examples.js';
 import type { CommonArguments } from '../options.js';
 import { commandLine, printJson, printLines } from '../terminal.js';
@@ -10,7 +10,7 @@ const HEADINGS = [
 ] as const;
 
 async function list({ json }: CommonArguments): Promise<void> {
-  const { listBundled } = await import('../../node/bundled.js');
+  const { listBundled } = await import('../../scenario/node/bundled.js');
   const bundled = listBundled();
   if (json) {
     printJson(bundled);

@@ -5,7 +5,7 @@ import { printRun, type RunArguments } from './run.js';
 
 async function live({ out, json, ...request }: RunArguments): Promise<void> {
   const [{ openRequest }, { playLive }] = await Promise.all([
-    import('../../node/scenario-request.js'),
+    import('../../run/node/scenario-request.js'),
     import('../play-live.js'),
   ]);
   const loaded = openRequest(request).load();

@@ -11,9 +11,9 @@ interface MergeArguments extends CommonArguments {
 
 async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<void> {
   const [{ mergeSweep }, { printSweep }, { sweepChartFiles }] = await Promise.all([
-    import('../../node/sweep/merge.js'),
+    import('../../experiments/sweep/node/merge.js'),
     import('../sweep.js'),
-    import('../../charts/chart-files.js'),
+    import('../../views/charts/chart-files.js'),
   ]);
   printSweep(await mergeSweep(dirs, out, { drawCharts: sweepChartFiles }), json, out);
 }
@@ -24,8 +24,8 @@ async function merge(given: MergeArguments): Promise<void> {
     throw new InputError('no such folder', 'Give the folders that "--shard i/n --out DIR" wrote.', { file: absent });
   }
   const [{ holdsSearchShard, mergeSearch }, { holdsSweep }] = await Promise.all([
-    import('../../node/explore/shard-file.js'),
-    import('../../node/writing/own-files.js'),
+    import('../../experiments/explore/node/shard-file.js'),
+    import('../../input/node/own-files.js'),
   ]);
   if (given.dirs.filter(holdsSearchShard).length <= given.dirs.filter(holdsSweep).length) {
     return mergeSweepShards(given);

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import type { SeedRange } from '../../explore/explorer.js';
+import type { SeedRange } from '../../experiments/explore/explorer.js';
 import { JOBS, RUN_TIMEOUT, SEEDS, WARM_UP } from '../batch-options.js';
 import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER, type ScenarioArguments, withScenario } from '../options.js';

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import { counted } from '../../text/quantities.js';
+import { counted } from '../../input/text/quantities.js';
 import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER } from '../options.js';
 import { printJson, printLines } from '../terminal.js';
@@ -9,8 +9,8 @@ interface PlaygroundArguments extends CommonArguments {
 }
 
 async function playground({ out, json }: PlaygroundArguments): Promise<void> {
-  const { readCatalog } = await import('../../node/playground/read-catalog.js');
-  const { writePage } = await import('../../node/playground/write-page.js');
+  const { readCatalog } = await import('../../views/playground/node/read-catalog.js');
+  const { writePage } = await import('../../views/playground/node/write-page.js');
   const catalog = readCatalog();
   const file = await writePage(out, catalog);
   const scenarios = catalog.entries.map(({ name }) => name);

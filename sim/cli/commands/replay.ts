@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { CommandModule } from 'yargs';
 import { InputError } from '../../input/input-error.js';
-import type { SavedAnalysis } from '../../node/run-folder/saved-analysis.js';
-import type { RunResult } from '../../result/result.js';
+import type { SavedAnalysis } from '../../run/node/folder/saved-analysis.js';
+import type { RunResult } from '../../verdict/result.js';
 import { JOBS, RUN_TIMEOUT } from '../batch-options.js';
 import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
@@ -29,7 +29,7 @@ async function simulateAgain(
   out: string | undefined,
 ): Promise<RunResult> {
   const [{ openRequest }, { simulate }] = await Promise.all([
-    import('../../node/scenario-request.js'),
+    import('../../run/node/scenario-request.js'),
     import('../simulate.js'),
   ]);
   return simulate(openRequest({ ...flags, scenario }).load({ set }), { out });
@@ -37,7 +37,7 @@ async function simulateAgain(
 
 async function analyzeAgain(analysis: SavedAnalysis, out: string | undefined): Promise<RunResult> {
   const [{ reloadLog }, { analyzeLog }] = await Promise.all([
-    import('../../node/run-folder/saved-analysis.js'),
+    import('../../run/node/folder/saved-analysis.js'),
     import('../analyze-log.js'),
   ]);
   const { path, log } = reloadLog(analysis);
@@ -61,8 +61,8 @@ function diffAdvice(dir: string, out: string | undefined): string[] {
 
 async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise<void> {
   const [{ readSavedRun }, { compareRuns, replayReport }] = await Promise.all([
-    import('../../node/run-folder/read-saved-run.js'),
-    import('../../output/replay-report.js'),
+    import('../../run/node/folder/read-saved-run.js'),
+    import('../../run/output/replay-report.js'),
   ]);
   const { summary, scenarioPath, set, analysis, changed } = readSavedRun(dir);
   refuseMisuse(dir, out, analysis !== undefined && (flags.scheduler ?? flags.schedulerCommand) !== undefined);
@@ -86,7 +86,7 @@ async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise
 }
 
 async function replay(given: ReplayArguments): Promise<void> {
-  const { holdsSweep } = await import('../../node/writing/own-files.js');
+  const { holdsSweep } = await import('../../input/node/own-files.js');
   if (holdsSweep(given.dir)) {
     const { replaySweepFolder } = await import('../sweep.js');
     return replaySweepFolder(given);

@@ -1,5 +1,5 @@
 import type { CommandModule } from 'yargs';
-import { formatBytes } from '../../text/quantities.js';
+import { formatBytes } from '../../input/text/quantities.js';
 import { exampleLines } from '../examples.js';
 import { type CommonArguments, OUT_FOLDER, pathList } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
@@ -10,7 +10,7 @@ interface ReportArguments extends CommonArguments {
 }
 
 async function report({ dirs, out, json }: ReportArguments): Promise<void> {
-  const { writeReport } = await import('../../node/report/write-report.js');
+  const { writeReport } = await import('../../views/report/node/write-report.js');
   const [first = '', ...others] = dirs;
   const written = await writeReport([first, ...others], printNote, out);
   if (json) {

@@ -1,7 +1,7 @@
 import type { CommandModule } from 'yargs';
-import { runReport } from '../../output/run-report.js';
-import type { RunResult } from '../../result/result.js';
+import { runReport } from '../../run/output/run-report.js';
 import type { Scenario } from '../../scenario/scenario.js';
+import type { RunResult } from '../../verdict/result.js';
 import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
 import { nextSteps } from '../next-steps.js';
@@ -33,7 +33,7 @@ export function printRun(
 
 async function run({ out, trace, json, ...request }: RunArguments): Promise<void> {
   const [{ openRequest }, { simulate }] = await Promise.all([
-    import('../../node/scenario-request.js'),
+    import('../../run/node/scenario-request.js'),
     import('../simulate.js'),
   ]);
   const loaded = openRequest(request).load();

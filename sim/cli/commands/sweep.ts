@@ -1,6 +1,6 @@
 import type { CommandModule } from 'yargs';
-import type { SeedRange } from '../../explore/explorer.js';
-import type { Shard } from '../../sweep/shard.js';
+import type { SeedRange } from '../../experiments/explore/explorer.js';
+import type { Shard } from '../../experiments/sweep/shard.js';
 import { JOBS, RUN_TIMEOUT, SEEDS, SHARD, WARM_UP } from '../batch-options.js';
 import { exampleLines } from '../examples.js';
 import { type ExecutorArguments, withExecutor } from '../executor-options.js';

@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
 import { InputError } from '../../input/input-error.js';
-import { table } from '../../output/text-layout.js';
+import { counted } from '../../input/text/quantities.js';
+import { table } from '../../input/text/text-layout.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import { counted } from '../../text/quantities.js';
 import { exampleLines } from '../examples.js';
 import { type CommonArguments, type ScenarioArguments, withScenario } from '../options.js';
 import { printJson, printLines, printNote } from '../terminal.js';
@@ -41,7 +41,7 @@ function inVariant(error: unknown, variant: string): unknown {
 
 async function validate({ json, ...request }: ScenarioArguments): Promise<void> {
   const { scenario, variant } = request;
-  const { openRequest } = await import('../../node/scenario-request.js');
+  const { openRequest } = await import('../../run/node/scenario-request.js');
   const opened = openRequest(request);
   const first = opened.load();
   const checked = [summarize(first.scenario)];

@@ -1,8 +1,8 @@
 import type { Place } from '../../input/data-document.js';
-import type { Workload } from '../../workload/workload.js';
 import type { ChosenParts } from '../part.js';
 import { survivesManagerFault } from '../part.js';
 import type { ClusterConfig } from '../scenario.js';
+import type { Workload } from '../workload/workload.js';
 import { buildClientFault } from './client-faults.js';
 import { Directory, type WorkerGroup } from './directory.js';
 import type { Fault } from './fault.js';

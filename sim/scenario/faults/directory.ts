@@ -3,9 +3,9 @@ import type { Place } from '../../input/data-document.js';
 import { LIMITS } from '../../input/limits.js';
 import { suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
-import { formatCount } from '../../text/quantities.js';
-import type { Workload } from '../../workload/workload.js';
+import { formatCount } from '../../input/text/quantities.js';
 import type { ClusterConfig } from '../scenario.js';
+import type { Workload } from '../workload/workload.js';
 
 /** Only so many tasks are searched for the nearest name. */
 const MOST_SUGGESTED_TASKS = 100_000;

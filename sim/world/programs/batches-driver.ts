@@ -1,4 +1,4 @@
-import type { BatchesPlan } from '../../workload/workload.js';
+import type { BatchesPlan } from '../../scenario/workload/workload.js';
 import type { DriverSurroundings, PlanDriver } from './plan-driver.js';
 
 /** Submits each batch when the last has ended. */

@@ -6,8 +6,8 @@ import { MANAGER } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { buildSeam } from '../../../src/seams/context.js';
+import type { LoopsPlan } from '../../scenario/workload/workload.js';
 import { recordSubmission } from '../../trace/recorders.js';
-import type { LoopsPlan } from '../../workload/workload.js';
 import type { DriverSurroundings, PlanDriver } from './plan-driver.js';
 
 /** Hosts the machine that runs parallel loops. */

@@ -4,10 +4,10 @@ import { NONE } from '../../../src/protocol/ids.js';
 import type { ReplicaBelief, WorkerBelief } from '../../../src/protocol/manager-io.js';
 import { REPLICA_BELIEFS, WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
 import type { TaskSpec } from '../../../src/protocol/task.js';
-import { Computations } from '../../ledger/computations.js';
+import { Computations } from '../../scenario/workload/computation-jobs.js';
+import type { Workload } from '../../scenario/workload/workload.js';
 import { messageCode, RecordKind } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
-import type { Workload } from '../../workload/workload.js';
 
 /** Passes on the manager's outputs, and nothing of the truth. Taken from the trace, they cost other runs nothing. */
 export function reportToPool(trace: Trace, workload: Workload, report: (report: PoolReport) => void): void {

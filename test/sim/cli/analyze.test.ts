@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { BIN, clustersim, execute, readCsv, scratchFolder } from '../../support/cli.js';
-import { fluxJob, RECORDINGS, recordedText, VineLog } from '../logs/logs.js';
+import { fluxJob, RECORDINGS, recordedText, VineLog } from '../run/logs/logs.js';
 
 const SMALL = new VineLog().ready(1, 1).run(1, 2, 3).end(4).text;
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { judgedTooLittle } from '../../../sim/explore/tally.js';
+import { judgedTooLittle } from '../../../sim/experiments/explore/tally.js';
 import { clustersim, ROOT, scratchFolder } from '../../support/cli.js';
 
 const JOBS = {

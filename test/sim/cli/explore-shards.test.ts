@@ -2,8 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seedsOfShard } from '../../../sim/explore/search-shard.js';
-import { mergeSearch } from '../../../sim/node/explore/shard-file.js';
+import { mergeSearch } from '../../../sim/experiments/explore/node/shard-file.js';
+import { seedsOfShard } from '../../../sim/experiments/explore/search-shard.js';
 import { clustersim, contentsOf, scratchFolder } from '../../support/cli.js';
 
 const RACE = ['explore', 'cancel-race', '--jobs', '1'];

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { usableCores } from '../../../sim/node/threads/usable-cores.js';
+import { usableCores } from '../../../sim/experiments/node/threads/usable-cores.js';
 import { clustersim, contentsOf, execute, scratchFolder, startClustersim } from '../../support/cli.js';
 
 const SLURM = ['--executor', 'slurm'];

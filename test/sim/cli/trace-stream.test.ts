@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, clustersim, execute, folderWith, ROOT, scratchFolder } from '../../support/cli.js';
-import { RECORDINGS } from '../logs/logs.js';
+import { RECORDINGS } from '../run/logs/logs.js';
 
 /** Its trace is many times what a pipe holds, and more than is written at once. */
 const BAG = { cluster: { workers: [{ count: 4 }] }, workload: [{ bag: { count: 4000, duration: '1s' } }] };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { loadScenario } from '../../../sim/node/load-scenario.js';
+import { loadScenario } from '../../../sim/scenario/node/load-scenario.js';
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import { refusal, scratchFiles } from '../../support/inputs.js';
 import { resolveScenario } from '../../support/resolve-scenario.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { connectParts } from '../../../sim/foreign/connect-parts.js';
 import { InputError } from '../../../sim/input/input-error.js';
+import { connectParts } from '../../../sim/plugins/connect-parts.js';
 import { scenarioJsonSchema } from '../../../sim/scenario/schema.js';
 import { refusal } from '../../support/inputs.js';
 import { resolveScenario } from '../../support/resolve-scenario.js';

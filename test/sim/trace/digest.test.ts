@@ -72,7 +72,9 @@ test('reading the digest leaves it as it is', () => {
 test("a trace's digest covers the text of its labels", () => {
   const digests = [['ab', 'c'], ['a', 'bc'], ['c', 'ab'], ['abc']].map((labels) => {
     const trace = new Trace({ nowUs: 0 });
-    expect([...labels, ...labels].map((label) => trace.labelCode(label))).toEqual([...labels.keys(), ...labels.keys()]);
+    const codes = labels.map((label) => trace.labelCode(label));
+    expect(codes.map((code) => trace.labels[code])).toEqual(labels);
+    expect(labels.map((label) => trace.labelCode(label))).toEqual(codes);
     return trace.digestHex();
   });
   expect(new Set(digests).size).toBe(4);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../../sim/node/load-scenario.js';
+import { loadScenario } from '../../../sim/scenario/node/load-scenario.js';
 import { refusal, scratchFiles } from '../../support/inputs.js';
 import { run, workers } from '../../support/runs.js';
 

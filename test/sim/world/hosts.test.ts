@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { decodeRecord } from '../../../sim/explain/decode-record.js';
-import { FaultInjector } from '../../../sim/faults/injector.js';
-import { scenarioFromData } from '../../../sim/node/load-scenario.js';
-import { startTraceLines } from '../../../sim/output/trace-lines.js';
+import { scenarioFromData } from '../../../sim/scenario/node/load-scenario.js';
+import { decodeRecord } from '../../../sim/trace/decode-record.js';
+import { startTraceLines } from '../../../sim/trace/jsonl/trace-lines.js';
 import { RecordKind } from '../../../sim/trace/record.js';
+import { FaultInjector } from '../../../sim/world/faults/injector.js';
 import { World } from '../../../sim/world/world.js';
 import { MANAGER } from '../../../src/protocol/ids.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { metricRows } from '../../../sim/output/run-report.js';
+import { metricRows } from '../../../sim/run/output/run-report.js';
 import { listed, run, workers } from '../../support/runs.js';
 
 const excludedIn = ({ records }) => new Set(records('worker-belief', { belief: 'excluded' }).map((r) => r.worker));

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { archiveReplays, measureReplay } from '../../../scenarios/results/archive-logs.js';
-import { publishedRowsIn } from '../../../sim/node/results/files.js';
-import { NodeSources } from '../../../sim/node/results/sources.js';
-import { Simulation } from '../../../sim/world/simulation.js';
+import { publishedRowsIn } from '../../../sim/cli/results/files.js';
+import { NodeSources } from '../../../sim/cli/results/sources.js';
+import { Simulation } from '../../../sim/run/simulation.js';
 import { describeWithPublicData, publicPath } from '../../support/public-data.js';
 
 describeWithPublicData('logs of the Parallel Workloads Archive', () => {

@@ -3,7 +3,7 @@ import type { TaskId } from '../../../../src/protocol/ids.js';
 import { NONE } from '../../../../src/protocol/ids.js';
 import type { Reason } from '../../../../src/protocol/reasons.js';
 import { TaskState } from '../../../../src/protocol/task-state.js';
-import type { Computation, ComputationsPlan } from '../../../workload/workload.js';
+import type { Computation, ComputationsPlan } from '../../../scenario/workload/workload.js';
 import type { DriverSurroundings } from '../plan-driver.js';
 import { FlagFolder } from './flag-folder.js';
 import { JobTable } from './job-table.js';

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../input/input-error.js';
+import { opensWith } from '../../../input/node/own-files.js';
+import { readStoredJson, refuseNewerFormat } from '../../../input/node/stored-json.js';
+import { writeWholeFile } from '../../../input/node/write-whole.js';
+import { VERSION } from '../../../version.js';
+import { checkShards, type Shard, type ShardFolder } from '../../sweep/shard.js';
+import { inputsOf, jsonWithPaths } from '../../sweep/sweep.js';
+import type { SearchPlan, SeedRange } from '../explorer.js';
+import { mergeOutcomes, type SearchOutcome } from '../search-shard.js';
+import { inFolder } from './case-folder.js';
+
+const SHARD_FILE = 'explore-shard.json';
+const SHARD_FORMAT = 'clustersim-explore-shard';
+const SHARD_FORMAT_VERSION = 1;
+
+interface SearchShard {
+  readonly id: string;
+  readonly shard: Shard;
+  readonly outcome: SearchOutcome;
+}
+
+function sha256Of(value: unknown): string {
+  return createHash('sha256')
+    .update(JSON.stringify(value ?? null))
+    .digest('hex');
+}
+
+/** Equal among the shards of one search. Input files count by their contents, as in a sweep. */
+export function searchId(plan: Omit<SearchPlan, 'survey'>, seeds: SeedRange, schedulerCommand?: string): string {
+  const { document, kinds, stopsAtFailure } = plan;
+  const hashes = new Map(inputsOf(document).map(({ path, sha256 }) => [path, sha256]));
+  const scenario = jsonWithPaths(document, hashes);
+  return sha256Of([VERSION, scenario, kinds, stopsAtFailure, seeds.first, seeds.last, schedulerCommand]);
+}
+
+export function holdsSearchShard(folder: string): boolean {
+  return existsSync(join(folder, SHARD_FILE));
+}
+
+function readSearchShard(folder: string): SearchShard {
+  const file = join(folder, SHARD_FILE);
+  const saved = readStoredJson(file) as { readonly sha256?: unknown; readonly content?: unknown } | undefined;
+  refuseNewerFormat(saved, SHARD_FORMAT_VERSION, file);
+  if (saved?.content === undefined || saved.sha256 !== sha256Of(saved.content)) {
+    const mend = 'Copy it again, or remove it and repeat the command that made it.';
+    throw new InputError('this is not a shard as clustersim wrote it', mend, { file });
+  }
+  const shard = saved.content as SearchShard;
+  const { tally } = shard.outcome;
+  // Version 0.1.0 counted only the verdicts.
+  const absent = { failedTasks: {}, cancelledTasks: {}, inconclusive: tally.verdicts.inconclusive ?? 0 };
+  return { ...shard, outcome: { ...shard.outcome, tally: { ...absent, ...tally } } };
+}
+
+export function searchShardIn(folder: string): (ShardFolder & SearchShard) | undefined {
+  return holdsSearchShard(folder) ? { ...readSearchShard(folder), folder, isComplete: true } : undefined;
+}
+
+function refuseForeignShard(file: string): void {
+  const status = lstatSync(file, { throwIfNoEntry: false });
+  if (status !== undefined && !(status.isFile() && (status.size === 0 || opensWith(file, SHARD_FORMAT)))) {
+    throw new InputError('will not overwrite this: clustersim did not write it', 'Move it away.', { file });
+  }
+}
+
+/** One file, which appears whole. So two runs of the same shard at once do no harm. */
+export function writeSearchShard(folder: string, content: SearchShard): void {
+  const saved = { format: SHARD_FORMAT, formatVersion: SHARD_FORMAT_VERSION, sha256: sha256Of(content), content };
+  inFolder(folder, () => {
+    refuseForeignShard(join(folder, SHARD_FILE));
+    writeWholeFile(folder, SHARD_FILE, `${JSON.stringify(saved)}\n`);
+  });
+}
+
+export function mergeSearch(folders: readonly string[]): SearchOutcome {
+  const found = folders.map(searchShardIn);
+  const shards = found.filter((shard) => shard !== undefined).sort((a, b) => a.shard.index - b.shard.index);
+  const strangers = folders.filter((_, position) => found[position] === undefined);
+  checkShards(shards, strangers, 'search');
+  return mergeOutcomes(shards.map(({ outcome }) => outcome));
+}

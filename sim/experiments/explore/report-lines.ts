@@ -1,0 +1,94 @@
+import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
+import { wrap } from '../../input/text/text-layout.js';
+import { isHang, NONDETERMINISM } from './explorer.js';
+import type { Shrinking } from './failure-case.js';
+import type { FailureReport, SearchReport } from './report.js';
+import { judgedTooLittle, type Tally } from './tally.js';
+
+/** Makes a line that the user can paste. `run` also gets the flags that a scenario file cannot hold. */
+export type CommandLine = (command: 'run' | 'diff', words: readonly string[]) => string;
+
+const SEEDS_SHOWN = 5;
+const TOO_LITTLE_JUDGED =
+  'Those runs reached a limit with work under way. Raise limits.time or limits.events if the scenario sets them; ' +
+  'otherwise look for retries that go on for very long.';
+
+const SHRINKING_LEADS: Readonly<Record<Shrinking, string>> = {
+  finished: 'Shrunk to',
+  'out-of-work': 'Shrinking reached its limit of work at',
+  'timed-out': 'Shrinking ran out of time at',
+  skipped: 'Not shrunk, since it does not repeat:',
+};
+
+function nextSteps({ cause, scenario, test }: FailureReport, commandLine: CommandLine): string[] {
+  if (cause === NONDETERMINISM) {
+    return [
+      '  To see the first record at which two runs part:',
+      `    ${commandLine('run', [scenario, '--out', 'first'])}`,
+      `    ${commandLine('run', [scenario, '--out', 'second'])}`,
+      `    ${commandLine('diff', ['first', 'second'])}`,
+    ];
+  }
+  return [`  Run it:    ${commandLine('run', [scenario])}`, ...(test === null ? [] : [`  Its test:  ${test}`])];
+}
+
+function failureLines(failure: FailureReport, { runs, reruns }: SearchReport, commandLine: CommandLine): string[] {
+  const { cause, seeds, message, size, shrinking } = failure;
+  const tried = cause === NONDETERMINISM ? `${counted(reruns, 'seed')} run twice` : counted(runs, 'seed');
+  const share = cause === NONDETERMINISM ? '' : ` (${formatNumber(100 * failure.share)}%)`;
+  const shown = listSome(seeds.slice(0, SEEDS_SHOWN).map(String), SEEDS_SHOWN, seeds.length);
+  const parts = `${counted(size.tasks, 'task')}, ${counted(size.workers, 'worker')} and ${counted(size.faults, 'fault')}`;
+  return [
+    ...wrap(`${cause}, in ${formatCount(seeds.length)} of ${tried}${share}: ${shown}`),
+    ...wrap(message, '  '),
+    `  ${SHRINKING_LEADS[shrinking]} ${parts}.`,
+    ...(isHang(failure) ? ['  The search ended here, since each hang takes a whole --scheduler-timeout.'] : []),
+    ...nextSteps(failure, commandLine),
+    '',
+  ];
+}
+
+function verdictLines({ verdicts, failedTasks, cancelledTasks }: SearchReport): string[] {
+  const phrases = Object.entries(verdicts)
+    .sort(([, a], [, b]) => b - a)
+    .map(([verdict, runs]) => {
+      const [failed = 0, cancelled = 0] = [failedTasks[verdict], cancelledTasks[verdict]];
+      const undone = ` (${counted(failed, 'task')} failed, ${formatCount(cancelled)} cancelled)`;
+      return `${formatCount(runs)} ${verdict}${failed + cancelled === 0 ? '' : undone}`;
+    });
+  return wrap(`Verdicts: ${phrases.join(', ')}.`);
+}
+
+/** What follows the count of failures in a search's first line. */
+export function describeDoubt(tally: Pick<Tally, 'runs' | 'inconclusive'>): string {
+  const doubt = tally.inconclusive === 0 ? '' : `; ${counted(tally.inconclusive, 'run')} ended inconclusive`;
+  return judgedTooLittle(tally) ? `${doubt}, too many for the search to pass` : doubt;
+}
+
+function coverageLines({ reruns, failures, situations, unreached }: SearchReport): string[] {
+  const isDeterministic = failures.every(({ cause }) => cause !== NONDETERMINISM);
+  const total = Object.keys(situations).length;
+  return [
+    ...(isDeterministic && reruns > 0
+      ? [`Determinism: a second run of ${counted(reruns, 'seed')} gave the same trace.`]
+      : []),
+    `Rare situations: reached ${total - unreached.length} of ${total}.${unreached.length > 0 ? ' In no run:' : ''}`,
+    ...unreached.map((name) => `  ${name}`),
+  ];
+}
+
+export function searchReportLines(report: SearchReport, commandLine: CommandLine): string[] {
+  const { name, variant, seeds, runs, failures } = report;
+  const doubt = describeDoubt(report);
+  const outcome =
+    failures.length === 0 ? 'no failure' : counted(failures.length, 'kind of failure', 'kinds of failure');
+  const title = variant === null ? name : `${name} (${variant})`;
+  return [
+    ...wrap(`${title}: ${outcome} in ${counted(runs, 'run')}, seeds ${seeds.first}..${seeds.last}${doubt}`),
+    '',
+    ...failures.flatMap((failure) => failureLines(failure, report, commandLine)),
+    ...(judgedTooLittle(report) ? [...wrap(TOO_LITTLE_JUDGED), ''] : []),
+    ...verdictLines(report),
+    ...coverageLines(report),
+  ];
+}

@@ -1,0 +1,99 @@
+import { VERSION } from '../../version.js';
+import { causeOf, failuresOf } from './cause.js';
+import type { SeedRange } from './explorer.js';
+import type { FailureCase, Shrinking } from './failure-case.js';
+import { situationNames } from './situations.js';
+import { type Counts, type FailureKind, hasPassed, type Tally } from './tally.js';
+import type { Terrain } from './terrain.js';
+
+export const REPORT_FORMAT = 'clustersim-explore';
+const REPORT_FORMAT_VERSION = 1;
+
+/** Both are absolute. */
+export interface CasePaths {
+  readonly scenario: string;
+  readonly test: string | null;
+}
+
+export interface FailureReport extends CasePaths {
+  readonly kind: FailureKind;
+  readonly cause: string;
+  /** Of the run in `scenario`. */
+  readonly message: string;
+  readonly share: number;
+  readonly seeds: readonly number[];
+  readonly shrinking: Shrinking;
+  readonly size: { readonly tasks: number; readonly workers: number; readonly faults: number };
+}
+
+/** What `explore --json` prints and `explore.json` holds. Nothing in it depends on the number of threads. */
+export interface SearchReport {
+  readonly format: typeof REPORT_FORMAT;
+  readonly formatVersion: number;
+  readonly version: string;
+  readonly name: string;
+  readonly variant: string | null;
+  readonly passed: boolean;
+  readonly seeds: SeedRange;
+  readonly runs: number;
+  readonly reruns: number;
+  readonly failures: readonly FailureReport[];
+  readonly verdicts: Counts;
+  /** By the verdict of their runs. */
+  readonly failedTasks: Counts;
+  readonly cancelledTasks: Counts;
+  readonly inconclusive: number;
+  readonly faults: Counts;
+  readonly situations: Counts;
+  readonly unreached: readonly string[];
+}
+
+function failureReport(found: FailureCase, paths: CasePaths, runs: number): FailureReport {
+  const { group, result, workers, shrinking } = found;
+  const { kind, cause, seeds } = group;
+  const message = failuresOf(result).find((finding) => causeOf(finding) === cause)?.message ?? group.message;
+  const size = { tasks: result.tasks.total, workers, faults: result.faults.length };
+  return { kind, cause, message, ...paths, shrinking, size, share: seeds.length / runs, seeds };
+}
+
+/** What a report tells of the search itself. It is plain data. */
+export interface SearchSubject {
+  readonly name: string;
+  readonly variant: string | null;
+  readonly firstSeed: number;
+  readonly situationNames: readonly string[];
+}
+
+export function subjectOf(terrain: Terrain, firstSeed: number): SearchSubject {
+  const { name, variant = null } = terrain.scenario;
+  return { name, variant, firstSeed, situationNames: situationNames(terrain) };
+}
+
+export function searchReport(
+  subject: SearchSubject,
+  tally: Tally,
+  cases: readonly FailureCase[],
+  paths: readonly CasePaths[],
+): SearchReport {
+  const { runs, reruns, verdicts, failedTasks, cancelledTasks, inconclusive, faults } = tally;
+  const { firstSeed: first, situationNames: names } = subject;
+  return {
+    format: REPORT_FORMAT,
+    formatVersion: REPORT_FORMAT_VERSION,
+    version: VERSION,
+    name: subject.name,
+    variant: subject.variant,
+    passed: hasPassed(tally),
+    seeds: { first, last: first + runs - 1 },
+    runs,
+    reruns,
+    failures: cases.map((found, index) => failureReport(found, paths[index] as CasePaths, runs)),
+    verdicts,
+    failedTasks,
+    cancelledTasks,
+    inconclusive,
+    faults,
+    situations: Object.fromEntries(names.map((name) => [name, tally.situations[name] ?? 0])),
+    unreached: names.filter((name) => tally.situations[name] === undefined),
+  };
+}

@@ -1,0 +1,158 @@
+import { InputError } from '../../../input/input-error.js';
+import { Simulation } from '../../../run/simulation.js';
+import type { Scenario } from '../../../scenario/scenario.js';
+import { decodeRecord } from '../../../trace/decode-record.js';
+import type { TraceEntry } from '../../../trace/trace-entry.js';
+import type { Finding, RunResult } from '../../../verdict/result.js';
+import { causeOf, failuresOf } from '../cause.js';
+import type { Draft } from './draft.js';
+import { hasLastingWorkers } from './lasting-workers.js';
+
+const MOST_RUNS = 3000;
+/** Large scenarios get fewer runs: all of them together may take about this many events, and tasks to load. */
+const MOST_WORK = 30_000_000;
+/** A candidate may take this many events, plus twice what the first run took. Beyond that it is no smaller. */
+const LEAST_EVENT_ALLOWANCE = 20_000;
+const EVENT_ALLOWANCE_FACTOR = 2;
+/** The shipped core must get to the end, which the failing run may have been far from. */
+const CORE_EVENTS_PER_TASK = 200;
+
+export interface SearchSetup {
+  /** As `causeOf` gives it. */
+  readonly cause: string;
+  /** Throws an `InputError` for a scenario that is not valid. */
+  readonly load: (document: unknown) => Scenario;
+  readonly run: (simulation: Simulation) => RunResult;
+  /** Asked before each run. Once it says so, the smallest scenario so far is the answer. */
+  readonly shouldStop: () => boolean;
+}
+
+/** A scenario that shows the failure. */
+export interface Specimen {
+  readonly draft: Draft;
+  readonly scenario: Scenario;
+  readonly result: RunResult;
+  /** The run of the shipped core, unless that fails too. It stands in for the mended scheduler. */
+  readonly mended: RunResult | undefined;
+  /** Whether a correct scheduler can be expected to end it with the verdict `ok`. */
+  readonly isFair: boolean;
+}
+
+/** Holds the best scenario so far, and tries others in its place. */
+export class Search {
+  runs: number = 0;
+  best: Specimen;
+  /** Every scenario that was taken shows its failure within so many events. */
+  readonly eventAllowance: number;
+  private work: number = 0;
+  private lastEventCount: number = 0;
+  private readonly refused: Set<string> = new Set();
+  private traced: { readonly draft: Draft; readonly entries: readonly TraceEntry[] } | undefined = undefined;
+
+  constructor(
+    first: Draft,
+    private readonly setup: SearchSetup,
+  ) {
+    const scenario = setup.load(first);
+    const simulation = new Simulation(scenario);
+    const result = this.run(simulation);
+    this.eventAllowance = LEAST_EVENT_ALLOWANCE + EVENT_ALLOWANCE_FACTOR * simulation.eventCount;
+    this.best = this.examine(first, scenario, result);
+  }
+
+  get draft(): Draft {
+    return this.best.draft;
+  }
+
+  /** Undefined only if the first scenario did not show the failure. */
+  get finding(): Finding | undefined {
+    return this.findingIn(this.best.result);
+  }
+
+  get isOver(): boolean {
+    return this.runs >= MOST_RUNS || this.work >= MOST_WORK || this.setup.shouldStop();
+  }
+
+  /** Takes the candidate as the best if it shows the same failure, is no less fair, and is wanted. */
+  attempt(candidate: Draft, isWanted: (specimen: Specimen) => boolean = () => true): boolean {
+    if (this.isOver) {
+      return false;
+    }
+    const key = JSON.stringify(candidate);
+    const specimen = this.refused.has(key) ? undefined : this.reproduce(candidate);
+    if (specimen === undefined) {
+      this.refused.add(key);
+      return false;
+    }
+    const isTaken = (specimen.isFair || !this.best.isFair) && isWanted(specimen);
+    this.best = isTaken ? specimen : this.best;
+    return isTaken;
+  }
+
+  /** Takes the first of these that will do. */
+  attemptAny(candidates: Iterable<Draft>, isWanted?: (specimen: Specimen) => boolean): boolean {
+    for (const candidate of candidates) {
+      if (this.attempt(candidate, isWanted)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The trace of the best scenario. It costs a run. */
+  entries(): readonly TraceEntry[] {
+    if (this.traced?.draft !== this.draft) {
+      const entries: TraceEntry[] = [];
+      const simulation = new Simulation(this.best.scenario);
+      simulation.trace.onEvery((record) => entries.push(decodeRecord(record, simulation.names)));
+      this.run(simulation);
+      this.traced = { draft: this.draft, entries };
+    }
+    return this.traced.entries;
+  }
+
+  run(simulation: Simulation): RunResult {
+    const result = this.setup.run(simulation);
+    this.runs += 1;
+    this.lastEventCount = simulation.eventCount;
+    this.work += simulation.eventCount + simulation.taskCount;
+    return result;
+  }
+
+  private findingIn(result: RunResult): Finding | undefined {
+    return failuresOf(result).find((finding) => causeOf(finding) === this.setup.cause);
+  }
+
+  private reproduce(draft: Draft): Specimen | undefined {
+    try {
+      const scenario = this.setup.load(draft);
+      const result = this.runWithin(scenario, this.eventAllowance);
+      return result !== undefined && this.findingIn(result) ? this.examine(draft, scenario, result) : undefined;
+    } catch (thrown) {
+      if (thrown instanceof InputError) {
+        return undefined;
+      }
+      throw thrown;
+    }
+  }
+
+  /** Undefined if the run needs more events than that. */
+  private runWithin(scenario: Scenario, allowance: number): RunResult | undefined {
+    const events = Math.min(scenario.limits.events, allowance);
+    const result = this.run(new Simulation({ ...scenario, limits: { ...scenario.limits, events } }));
+    return result.stoppedBy === 'event-limit' && events < scenario.limits.events ? undefined : result;
+  }
+
+  private examine(draft: Draft, scenario: Scenario, result: RunResult): Specimen {
+    const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
+    const isCore = Object.keys(scenario.parts).length === 0;
+    const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {} }, allowance);
+    if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
+      return { draft, scenario, result, mended: ofCore, isFair: ofCore?.verdict === 'ok' };
+    }
+    // The bug is in the core, so no correct scheduler is at hand.
+    const bugs = failuresOf(ofCore).filter(({ kind }) => kind !== 'tasks-failed');
+    const isFair = bugs.length === ofCore.findings.length && hasLastingWorkers(scenario);
+    return { draft, scenario, result, mended: undefined, isFair };
+  }
+}

@@ -1,0 +1,60 @@
+import { NONE } from '../../../src/protocol/ids.js';
+import { Simulation } from '../../run/simulation.js';
+import { TRIGGER_EVENTS } from '../../scenario/faults/trigger-events.js';
+import type { Scenario } from '../../scenario/scenario.js';
+import { RecordKind, SUCCESS_CODE } from '../../trace/record.js';
+import type { RunResult } from '../../verdict/result.js';
+
+/** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
+export interface Survey {
+  readonly firstSubmitUs: number;
+  /** From the first submission to the last success. What follows is the tail of a run that is stuck. */
+  readonly lengthUs: number;
+  readonly meanProcessUs: number;
+  /** Up to that success. Where polls make more events than there are records, it is those that the limit counts. */
+  readonly records: number;
+  /** How often each event that can set a fault off occurred. */
+  readonly events: Readonly<Record<string, number>>;
+}
+
+/** Stands in for a length where tasks take no time, or none ran. */
+const LEAST_LENGTH_US = 1000;
+
+export function takeSurvey(scenario: Scenario, run: (simulation: Simulation) => RunResult): Survey {
+  const simulation = new Simulation({ ...scenario, faults: [] });
+  const { trace } = simulation;
+  const events: Record<string, number> = {};
+  let firstSubmitUs = NONE;
+  let lastEndUs = 0;
+  let processUs = 0;
+  let records = 0;
+  let usefulRecords = 0;
+  for (const [event, { kind, code }] of TRIGGER_EVENTS) {
+    trace.on(kind, (record) => {
+      if (code === undefined || record.code === code) {
+        events[event] = (events[event] ?? 0) + 1;
+      }
+    });
+  }
+  trace.on(RecordKind.Submitted, ({ timeUs }) => {
+    firstSubmitUs = firstSubmitUs === NONE ? timeUs : firstSubmitUs;
+  });
+  trace.on(RecordKind.ProcessEnded, ({ timeUs, reason, value: ranUs }) => {
+    if (reason === SUCCESS_CODE) {
+      lastEndUs = timeUs;
+      usefulRecords = Math.max(records, simulation.eventCount - simulation.idleEvents.total);
+    }
+    processUs += ranUs;
+  });
+  trace.onEvery(() => {
+    records += 1;
+  });
+  run(simulation);
+  return {
+    firstSubmitUs: Math.max(0, firstSubmitUs),
+    lengthUs: Math.max(LEAST_LENGTH_US, lastEndUs - firstSubmitUs),
+    meanProcessUs: Math.max(LEAST_LENGTH_US, Math.round(processUs / (events['process-ended'] ?? 1))),
+    records: usefulRecords,
+    events,
+  };
+}

@@ -1,0 +1,44 @@
+import type { TaskId } from '../../../src/protocol/ids.js';
+import type { Scenario } from '../../scenario/scenario.js';
+import type { Survey } from './survey.js';
+
+/** What only some scenarios have. Faults and rare situations that need one are left out where it is missing. */
+export type Feature = 'files' | 'peers' | 'returns' | 'batch' | 'speculation';
+
+/** What the search knows of a scenario before it draws any fault. */
+export interface Terrain {
+  readonly scenario: Scenario;
+  readonly survey: Survey;
+  readonly workers: readonly string[];
+  readonly racks: readonly string[];
+  /** The tasks that stand for a batch client's computations. */
+  readonly computations: readonly TaskId[];
+  /** One way, from the manager to the first worker. */
+  readonly latencyUs: number;
+  readonly features: ReadonlySet<Feature>;
+}
+
+export function terrainOf(scenario: Scenario, survey: Survey): Terrain {
+  const { cluster, workload, scheduler } = scenario;
+  const computations = workload.plans.flatMap((plan) =>
+    plan.kind === 'computations' ? plan.computations.map(({ task }) => task) : [],
+  );
+  const hasReaders = workload.files.some(({ readers }) => readers > 0);
+  const hasOthers = cluster.workers.length > 1;
+  const has: Record<Feature, boolean> = {
+    files: hasReaders,
+    peers: hasReaders && hasOthers,
+    returns: workload.files.some(({ returned }) => returned),
+    batch: computations.length > 0,
+    speculation: scheduler.speculation.slowdown !== Infinity && hasOthers,
+  };
+  return {
+    scenario,
+    survey,
+    workers: cluster.workers.map(({ name }) => name),
+    racks: cluster.racks.map(({ name }) => name),
+    computations,
+    latencyUs: cluster.managerLink.latencyUs + (cluster.workers[0]?.link.latencyUs ?? 0),
+    features: new Set((Object.keys(has) as Feature[]).filter((feature) => has[feature])),
+  };
+}

@@ -1,0 +1,63 @@
+import { escapeControls } from '../../input/quote.js';
+import { counted, formatNumber } from '../../input/text/quantities.js';
+import { describeError } from '../../run/output/import-report.js';
+import { unitOf } from './goal.js';
+import {
+  type Baseline,
+  type BaselineFigure,
+  type BaselineReplay,
+  type Machine,
+  type PlanReport,
+  withholdsAnswer,
+} from './report.js';
+
+const MACHINE_ORIGINS: Readonly<Record<Machine['from'], string>> = {
+  log: 'which the log states',
+  scenario: 'which the scenario states',
+  peak: 'enough for the most that its jobs held at once',
+};
+
+function describeFigure({ metric, simulated, recorded }: BaselineFigure): string {
+  const amount = (figure: number): string => `${formatNumber(figure)}${unitOf(metric) === 'seconds' ? ' s' : ''}`;
+  return `${metric} is ${amount(simulated)} simulated and ${amount(recorded)} recorded (${describeError(simulated, recorded)})`;
+}
+
+export function describeReplay({ logs, machine, problem, figures }: BaselineReplay): string {
+  const size = `${counted(machine.cores, 'core')}${machine.workers > 1 ? ` in ${counted(machine.workers, 'worker')}` : ''}`;
+  const outcome = problem === null ? figures.map(describeFigure).join('; ') : `nothing to compare, since ${problem}`;
+  return `${escapeControls(logs.join(', '))} on ${size}, ${MACHINE_ORIGINS[machine.from]}: ${outcome.replace(/\.$/, '')}.`;
+}
+
+function thingsToTry({ replays }: Baseline, path: string): string[] {
+  const failed = replays.filter(({ reproduced }) => !reproduced);
+  const today = path.startsWith('cluster.') ? `, or give today's value with --set ${escapeControls(path)}=VALUE` : '';
+  const suggestions: [applies: boolean, text: string][] = [
+    [
+      failed.some(({ machine }) => machine.from !== 'log'),
+      `Describe the machine that ran the log under "cluster" in a scenario${today}.`,
+    ],
+    [
+      failed.some(({ machine }) => machine.from === 'log'),
+      'If jobs could not use the whole machine, give an SWF log its usable size with --set workload.0.options.machineCores=N.',
+    ],
+    [
+      true,
+      "Model the site's scheduler, as with --set profile=slurm-backfill, profile=taskvine or scheduler.queue=fifo.",
+    ],
+    [true, 'Choose a period with no outage or reservation by workload.0.window, and give it a --warm-up.'],
+    [true, "To study the policy itself, and not this site, add --baseline ignore. It gives the model's answer."],
+  ];
+  return suggestions.filter(([applies]) => applies).map(([, text]) => text);
+}
+
+export function baselineRows({ baseline, path }: PlanReport): string[][] {
+  if (baseline === null) {
+    return [];
+  }
+  const rows = baseline.replays.map((replay) => [
+    'Baseline',
+    `${replay.reproduced ? 'Close enough for these goals' : 'Not reproduced'}. ${describeReplay(replay)}`,
+  ]);
+  const tries = withholdsAnswer(baseline) ? thingsToTry(baseline, path) : [];
+  return [...rows, ...tries.map((text, position) => [position === 0 ? 'What to try' : '', text])];
+}

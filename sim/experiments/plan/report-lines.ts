@@ -1,0 +1,177 @@
+import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
+import { table, wrap } from '../../input/text/text-layout.js';
+import { seedCount } from '../sweep/grid.js';
+import { describeEstimate, describeOneSeed, shortLabel } from '../sweep/report-lines.js';
+import { besideVerdict, describeNotDone } from '../sweep/task-tally.js';
+import { baselineRows } from './baseline-lines.js';
+import { unitOf } from './goal.js';
+import { isScarce } from './limit.js';
+import {
+  type Certainty,
+  type PlanPoint,
+  type PlanReport,
+  type Resource,
+  type WrongTurn,
+  withholdsAnswer,
+} from './report.js';
+import { isKnownSmallest } from './warnings.js';
+
+const MOST_ROWS = 60;
+const MOST_LISTED = 8;
+const MOST_PROBLEMS = 5;
+
+const RESOURCE_NAMES: Readonly<Record<Resource, string>> = {
+  cores: 'cores',
+  memory: 'memory',
+  gpus: 'GPUs',
+  link: 'busiest link',
+  manager: 'manager',
+};
+
+function labelOrNone(value: unknown): string {
+  return value === null ? 'no value here' : shortLabel(value);
+}
+
+function listValues(values: readonly unknown[]): string {
+  return listSome(values.slice(0, MOST_LISTED).map(shortLabel), MOST_LISTED, values.length);
+}
+
+function standingOf(point: PlanPoint, { modelAnswer, baseline }: PlanReport): string {
+  if (point.met) {
+    const answer = withholdsAnswer(baseline) ? "the model's answer" : 'the answer';
+    return point.value === modelAnswer ? `meets: ${answer}` : 'meets';
+  }
+  if (point.problem === null) {
+    return 'misses';
+  }
+  return point.undoneTasks > 0 ? 'cannot count: work undone' : 'cannot count';
+}
+
+function limitName({ limit }: PlanPoint): string {
+  return limit !== null && isScarce(limit) ? (limit.link ?? RESOURCE_NAMES[limit.resource]) : '-';
+}
+
+/** A long curve is cut down to the rows around the answer. */
+function curveLines(report: PlanReport): string[] {
+  const { path, goals, points } = report;
+  const seeds = seedCount(report);
+  const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
+  const showsTasks = points.some(({ tasks }) => describeNotDone(tasks) !== '');
+  const header = [path, ...goals.map(({ metric }) => metric), ...(showsCost ? ['cost'] : [])];
+  const cells = (point: PlanPoint): string[] => [
+    shortLabel(point.value),
+    ...point.goals.map(({ estimate }) => describeEstimate(estimate, false)),
+    ...(showsCost ? [describeEstimate(point.cost, false)] : []),
+    ...(seeds > 1 ? [`${formatCount(point.seedsMet)}/${formatCount(seeds)}`] : []),
+    ...(showsTasks ? [point.tasks === null ? '-' : describeNotDone(point.tasks) || 'all done'] : []),
+    limitName(point),
+    standingOf(point, report),
+  ];
+  const centre = report.modelAnswer === null ? points.length : points.findIndex(({ met }) => met);
+  const first = Math.max(0, Math.min(centre - MOST_ROWS / 2, points.length - MOST_ROWS));
+  const rows = [
+    [...header, ...(seeds > 1 ? ['seeds'] : []), ...(showsTasks ? ['tasks'] : []), 'limit', ''],
+    ...points.slice(first, first + MOST_ROWS).map(cells),
+  ];
+  const more =
+    points.length > MOST_ROWS ? [`  and ${counted(points.length - MOST_ROWS, 'more value')}, which --json lists`] : [];
+  // The last column of a table wraps, so it is left empty.
+  return [
+    ...table(
+      rows.map((row) => [...row, '']),
+      '  ',
+    ),
+    ...more,
+  ];
+}
+
+function describeCertainty({ optimistic, safe, everySeed }: Certainty, report: PlanReport): string {
+  const seedsMet = report.points.find(({ met }) => met)?.seedsMet;
+  const atAnswer =
+    seedsMet === undefined ? '' : `The answer meets the goals in ${seedsMet} of ${seedCount(report)} seeds. `;
+  const always = everySeed === null ? '' : ` In every seed, ${shortLabel(everySeed)} meets them.`;
+  const byIntervals = `By the 95% intervals, ${labelOrNone(optimistic)} may do, and ${labelOrNone(safe)} is safe.`;
+  return `${atAnswer}${byIntervals}${always}`;
+}
+
+function describeLimit(limit: NonNullable<PlanReport['limit']>): string {
+  const { at, resource, link, utilizations, isBinding } = limit;
+  const shares = Object.entries(utilizations)
+    .filter(([, share]) => share > 0)
+    .map(([name, share]) => `${RESOURCE_NAMES[name as Resource]} ${formatNumber(100 * share)}%`);
+  const name = link === null ? `The ${RESOURCE_NAMES[resource]}` : `The link "${link}"`;
+  const otherwise = isBinding
+    ? 'Unclear, since tasks queue though all resources are mostly idle (as in a burst, or while workers start)'
+    : 'The workload itself, since no task queues';
+  const verdict = isScarce(limit) ? name : otherwise;
+  return `${verdict}, at ${shortLabel(at)}. In use: ${shares.join(', ') || 'nothing'}.`;
+}
+
+function describeTurn({ metric, from, to, fromMean, toMean }: WrongTurn): string {
+  const unit = unitOf(metric) === 'seconds' ? ' s' : '';
+  return `${shortLabel(to)} (${formatNumber(toMean)}${unit}) is worse than ${shortLabel(from)} (${formatNumber(fromMean)}${unit})`;
+}
+
+function turnRows({ wrongTurns }: PlanReport): string[][] {
+  return [...new Set(wrongTurns.map(({ metric }) => metric))].map((metric) => {
+    const turns = wrongTurns.filter((turn) => turn.metric === metric);
+    const real = turns.filter(({ mayBeNoise }) => !mayBeNoise);
+    const noisy = turns.filter(({ mayBeNoise }) => mayBeNoise).map(({ to }) => to);
+    const sentences = [
+      ...(real.length === 0 ? [] : [listSome(real.map(describeTurn), MOST_LISTED)]),
+      ...(noisy.length === 0 ? [] : [`it gets worse at ${listValues(noisy)}, but within the noise of the seeds`]),
+    ];
+    return ['Wrong way', `In ${metric}, ${sentences.join('; ')}.`];
+  });
+}
+
+function problemRows({ points }: PlanReport): string[][] {
+  // The values nearest to those that work say most.
+  const troubled = points.filter(({ problem }) => problem !== null);
+  const shown = troubled.slice(-MOST_PROBLEMS).map(({ value, problem }) => [`At ${shortLabel(value)}`, `${problem}`]);
+  const more = troubled.length - shown.length;
+  return more === 0 ? shown : [...shown, ['', `--json says why ${counted(more, 'smaller value')} cannot count.`]];
+}
+
+export function findingRows(report: PlanReport): string[][] {
+  const { missesAgain, holdsFrom, cheapest, certainty, limit, points } = report;
+  const rows = baselineRows(report);
+  if (withholdsAnswer(report.baseline)) {
+    return [...rows, ...problemRows(report)];
+  }
+  if (missesAgain.length > 0) {
+    const rest = holdsFrom === null ? '' : ` Every value from ${shortLabel(holdsFrom)} up meets the goals.`;
+    rows.push(['Misses again', `At ${listValues(missesAgain)}.${rest}`]);
+  }
+  const oneSeed = describeOneSeed(report.seeds.first);
+  rows.push(['Certainty', certainty === null ? oneSeed : describeCertainty(certainty, report)]);
+  if (cheapest !== null) {
+    const cost = points.find(({ value }) => value === cheapest)?.cost;
+    rows.push(['Cheapest', `${shortLabel(cheapest)}, at a cost of ${cost ? describeEstimate(cost, false) : 0}.`]);
+  }
+  if (limit !== null) {
+    rows.push(['Limit', describeLimit(limit)]);
+  }
+  return [...rows, ...turnRows(report), ...problemRows(report)];
+}
+
+export function planHeadline({ name, path, goals, points, baseline }: PlanReport): string {
+  const wanted = goals.map(({ text }) => text).join(' and ');
+  const met = points.find((point) => point.met);
+  const doubt = isKnownSmallest(points) ? '' : ', of the values that gave a result';
+  const inModel =
+    met === undefined
+      ? `no value of ${path} that was tried meets ${wanted}`
+      : `${path} = ${shortLabel(met.value)} is the smallest that meets ${wanted}${doubt}${besideVerdict(met.tasks)}`;
+  if (withholdsAnswer(baseline)) {
+    return `${name}: no answer, since the model does not reproduce the log. In the model alone, ${inModel}`;
+  }
+  return `${name}: ${baseline?.reproduced === false ? 'in a model that does not reproduce the log, ' : ''}${inModel}`;
+}
+
+/** A plan for a person to read. */
+export function planReportLines(report: PlanReport): string[] {
+  const headline = planHeadline(report);
+  const warnings = report.warnings.flatMap((warning) => ['', ...wrap(warning, 'Warning: ')]);
+  return [...wrap(headline), '', ...curveLines(report), '', ...table(findingRows(report), '  '), ...warnings];
+}

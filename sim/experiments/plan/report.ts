@@ -1,0 +1,143 @@
+import type { TaskCounts } from '../../verdict/result.js';
+import type { SeedRange } from '../explore/explorer.js';
+import type { Estimate } from '../sweep/statistics.js';
+import type { Goal } from './goal.js';
+
+export const PLAN_FORMAT_VERSION = 1;
+
+export type Resource = 'cores' | 'memory' | 'gpus' | 'link' | 'manager';
+
+/** The resource that was busiest, by the means over the seeds. */
+export interface Limit {
+  readonly resource: Resource;
+  /** For a link, which one was the busiest in most runs. */
+  readonly link: string | null;
+  readonly utilizations: Readonly<Record<Resource, number>>;
+  /** False if no task queued and the resource was idle half the time: the workload itself then sets the result. */
+  readonly isBinding: boolean;
+}
+
+export interface GoalOutcome {
+  /** Null if no run gave a figure. */
+  readonly estimate: Estimate | null;
+  /** By the mean. False at a point that has a problem. */
+  readonly met: boolean;
+}
+
+export interface PlanPoint {
+  readonly value: unknown;
+  /** Every run counts, and every goal's mean is within its bound. */
+  readonly met: boolean;
+  /** Why a run does not count, whatever its figures; else null. */
+  readonly problem: string | null;
+  /** Whether a run lacked time or memory, or threw, so that the value may do after all. */
+  readonly cutShort: boolean;
+  /** In the order of the goals. */
+  readonly goals: readonly GoalOutcome[];
+  /** In how many seeds the run counts and meets every goal. */
+  readonly seedsMet: number;
+  readonly workerHours: Estimate | null;
+  /** Null with no price. */
+  readonly cost: Estimate | null;
+  readonly failedTasks: number | null;
+  /** Summed over the runs. Null if none has a result. */
+  readonly tasks: TaskCounts | null;
+  /** Those that another value finishes and this one does not, summed over the runs. */
+  readonly undoneTasks: number;
+  readonly limit: Limit | null;
+}
+
+/** A step at which a figure gets worse, on a curve that gets better on the whole. */
+export interface WrongTurn {
+  readonly metric: string;
+  readonly from: unknown;
+  readonly to: unknown;
+  readonly fromMean: number;
+  readonly toMean: number;
+  /** Whether the 95% interval of the difference, seed by seed, takes in 0. */
+  readonly mayBeNoise: boolean;
+}
+
+/** How far the answer depends on the seeds. A value is null where none in the range will do. */
+export interface Certainty {
+  /** The smallest value at which each goal's 95% interval reaches its bound, and some seed meets them all. */
+  readonly optimistic: unknown;
+  /** The smallest at which each interval lies wholly within it. */
+  readonly safe: unknown;
+  /** The smallest that meets the goals in every single seed. */
+  readonly everySeed: unknown;
+}
+
+/** The machine on which a log is replayed. */
+export interface Machine {
+  /** What gives its size: the log, the scenario, or else the most cores that the log's jobs held at once. */
+  readonly from: 'log' | 'scenario' | 'peak';
+  readonly workers: number;
+  readonly cores: number;
+}
+
+export interface BaselineFigure {
+  readonly metric: string;
+  readonly simulated: number;
+  readonly recorded: number;
+  /** As a share of the recorded figure. Null if that is 0. */
+  readonly error: number | null;
+  /** Whether it is so far off that a goal on it cannot be judged. */
+  readonly contradicts: boolean;
+}
+
+export interface BaselineReplay {
+  readonly logs: readonly string[];
+  readonly machine: Machine;
+  readonly reproduced: boolean;
+  /** Why it has no figures; else null. */
+  readonly problem: string | null;
+  readonly figures: readonly BaselineFigure[];
+}
+
+/** The logs on their own machines, beside what they record. */
+export interface Baseline {
+  readonly reproduced: boolean;
+  /** By `--baseline ignore`. */
+  readonly ignored: boolean;
+  /** One for each machine. */
+  readonly replays: readonly BaselineReplay[];
+}
+
+/** What `plan --json` prints. */
+export interface PlanReport {
+  readonly formatVersion: number;
+  readonly version: string;
+  readonly name: string;
+  readonly path: string;
+  readonly seeds: SeedRange;
+  readonly goals: readonly Goal[];
+  /** The model's answer; or null, if the record contradicts the model. Then there is no `holdsFrom`, `cheapest` or `certainty`. */
+  readonly answer: unknown;
+  /** The smallest value that meets the goals in the model, or null. */
+  readonly modelAnswer: unknown;
+  /** Null unless a log records waits. */
+  readonly baseline: Baseline | null;
+  /** Larger values that miss. */
+  readonly missesAgain: readonly unknown[];
+  /** The smallest value from which all the rest meet the goals, or null. */
+  readonly holdsFrom: unknown;
+  /** Of the values that meet the goals. Null with no price, and if what varies is the size of a worker. */
+  readonly cheapest: unknown;
+  /** Null with one seed. */
+  readonly certainty: Certainty | null;
+  /** At the answer or, with none, at the largest value that gave figures. */
+  readonly limit: (Limit & { readonly at: unknown }) | null;
+  readonly wrongTurns: readonly WrongTurn[];
+  readonly warnings: readonly string[];
+  readonly points: readonly PlanPoint[];
+}
+
+export function withholdsAnswer(baseline: Baseline | null): boolean {
+  return baseline !== null && !baseline.reproduced && !baseline.ignored;
+}
+
+/** `answer` alone cannot tell, since null may be a value of the axis. */
+export function hasAnswer({ baseline, points }: PlanReport): boolean {
+  return !withholdsAnswer(baseline) && points.some(({ met }) => met);
+}

@@ -1,5 +1,0 @@
-import { openRequest } from '../scenario-request.js';
-import { serve } from '../threads/serve.js';
-import { runnerFor, SearchService, type SearchSetup } from './service.js';
-
-export default serve(({ request, plan }: SearchSetup) => new SearchService(plan, runnerFor(openRequest(request))));

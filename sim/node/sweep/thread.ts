@@ -1,4 +1,0 @@
-import { serve } from '../threads/serve.js';
-import { SweepService, type SweepSetup } from './service.js';
-
-export default serve((setup: SweepSetup) => new SweepService(setup));

@@ -1,0 +1,42 @@
+import type { ManagerSetup } from '../../src/manager/manager.js';
+import type { Part, Seams } from '../scenario/part.js';
+import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
+import type { Scenario } from '../scenario/scenario.js';
+import { checkCreated, guardSeams } from './guard/guard-seams.js';
+import { ForeignCalls } from './plugin-calls.js';
+import type { OpenSchedulerFactory } from './wire/adapter.js';
+import { WireAdapter } from './wire/adapter.js';
+import type { Scheduler, SchedulerSetup } from './wire/protocol.js';
+
+/** A scenario's parts, made ready for one run. */
+export interface ConnectedParts {
+  readonly seams: Seams;
+  /** Present if a part comes from a file, and so must be watched for hangs. */
+  readonly calls: ForeignCalls | undefined;
+}
+
+/** A module may export a class, or a function that makes the scheduler. */
+function factoryOf(exported: OpenSchedulerFactory): OpenSchedulerFactory {
+  const isClass = typeof exported.prototype?.step === 'function' || /^class\b/.test(String(exported));
+  return isClass ? (setup: SchedulerSetup): Scheduler => Reflect.construct(exported, [setup]) : exported;
+}
+
+export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenario): ConnectedParts {
+  const calls = new ForeignCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const roster = { workload, workers: cluster.workers };
+  const chosen = SEAM_NAMES.flatMap((seam) => (parts[seam] === undefined ? [] : [[seam, parts[seam]] as const]));
+  const factories = chosen.map(([seam, { code, origin, options }]) => {
+    type Arguments = Parameters<Part['create']>;
+    const create = (context: Arguments[0], builtin: Arguments[1]): unknown => {
+      if (typeof code === 'function') {
+        return new WireAdapter(factoryOf(code as OpenSchedulerFactory), context as ManagerSetup, roster, calls);
+      }
+      const created = code.create(context, builtin, options);
+      return origin === 'file' ? checkCreated(created, seam) : created;
+    };
+    return [seam, create];
+  });
+  const fromFiles = chosen.filter(([, { origin }]) => origin === 'file').map(([seam]) => seam);
+  const seams = guardSeams(Object.fromEntries(factories), fromFiles, roster, calls);
+  return { seams, calls: fromFiles.length > 0 ? calls : undefined };
+}

@@ -1,0 +1,199 @@
+import type { ManagerSetup } from '../../../src/manager/manager.js';
+import { type FileId, MANAGER, NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
+import type { HeldSize } from '../../../src/protocol/machine.js';
+import type { ManagerInput, ManagerMachine, ManagerOutput } from '../../../src/protocol/manager-io.js';
+import type { Download, Heartbeat, Submit } from '../../../src/protocol/messages.js';
+import { TaskState } from '../../../src/protocol/task-state.js';
+import { InputError } from '../../input/input-error.js';
+import { VERSION } from '../../version.js';
+import { excerpt } from '../excerpt.js';
+import type { ForeignCalls } from '../plugin-calls.js';
+import type { Roster } from '../roster.js';
+import { checkHasStep, checkList } from '../shapes.js';
+import { describeHeartbeat, describeJoin, describeResult, describeSetup } from './describe-input.js';
+import { describeTask } from './describe-task.js';
+import { Names } from './names.js';
+import { Orders } from './orders.js';
+import { PROTOCOL_VERSION, type Scheduler, type SchedulerSetup, type UntimedInput } from './protocol.js';
+
+/** A symbol, so that no method of a user's scheduler is taken for it. */
+export const RELEASE: unique symbol = Symbol('release');
+
+/** A scheduler that may hold something, such as a process, until its run is over. */
+export interface OpenScheduler extends Scheduler {
+  [RELEASE]?(): void;
+}
+
+export type OpenSchedulerFactory = (setup: SchedulerSetup) => OpenScheduler;
+
+/** Makes a manager of a user's scheduler, which speaks the protocol of `protocol.ts`. */
+export class WireAdapter implements ManagerMachine {
+  private readonly scheduler: OpenScheduler;
+  private readonly names: Names;
+  private readonly orders: Orders;
+  private readonly uploadedFiles: Set<FileId> = new Set();
+  private outputs: ManagerOutput[] = [];
+
+  constructor(
+    create: OpenSchedulerFactory,
+    setup: ManagerSetup,
+    private readonly roster: Roster,
+    private readonly calls: ForeignCalls,
+  ) {
+    this.names = new Names(roster);
+    this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) });
+    this.scheduler = create(describeSetup(setup));
+    checkHasStep(this.scheduler);
+    const { protocol = PROTOCOL_VERSION } = this.scheduler;
+    if (protocol !== PROTOCOL_VERSION) {
+      this.close();
+      const problem = `the scheduler speaks protocol ${excerpt(protocol)}, but clustersim ${VERSION} only ${PROTOCOL_VERSION}`;
+      throw new InputError(problem, 'See docs/schedulers.md, or upgrade clustersim.');
+    }
+  }
+
+  step(input: ManagerInput, nowUs: number): readonly ManagerOutput[] {
+    this.outputs = [];
+    this.orders.nowUs = nowUs;
+    this.handle(input);
+    return this.outputs;
+  }
+
+  sizes(): readonly HeldSize[] {
+    return [...this.orders.sizes.values()];
+  }
+
+  close(): void {
+    this.scheduler[RELEASE]?.();
+  }
+
+  private handle(input: ManagerInput): void {
+    const { names, orders } = this;
+    switch (input.kind) {
+      case 'pass':
+        this.tell({ kind: 'pass' });
+        break;
+      case 'submit':
+        this.submit(input);
+        break;
+      case 'cancel':
+        this.tell({ kind: 'cancel', task: names.task(input.task) });
+        break;
+      case 'result':
+        this.tell({ kind: 'result', ...describeResult(input, names) });
+        break;
+      case 'heartbeat':
+        this.heartbeat(input);
+        break;
+      case 'worker-closed':
+      case 'worker-silent':
+        this.lose(input.worker, input.incarnation, input.kind === 'worker-closed' ? 'closed' : 'silent');
+        break;
+      case 'worker-heard':
+        if (!orders.connections.isOpen(input.worker)) {
+          this.outputs.push({ kind: 'ping', worker: input.worker, incarnation: input.incarnation });
+        }
+        break;
+      case 'timer': {
+        const timer = orders.timers.fire(input.timer);
+        if (timer !== undefined) {
+          this.tell({ kind: 'timer', timer });
+        }
+        break;
+      }
+      case 'download':
+        this.serve(input);
+        break;
+      case 'stored':
+      case 'fetch-failed': {
+        const transfer = { worker: names.host(input.worker), transfer: input.transfer, file: names.file(input.file) };
+        if (input.kind === 'stored') {
+          this.tell({ kind: 'stored', ...transfer });
+        } else {
+          const peer = input.peer !== NONE && { peer: names.host(input.peer) };
+          this.tell({ kind: 'fetch-failed', ...transfer, cause: input.cause, ...peer });
+        }
+        break;
+      }
+      case 'stream-started':
+        this.tell({ kind: 'upload-started', transfer: input.transfer });
+        break;
+      case 'stream-ended': {
+        const { transfer, file, failure } = input;
+        if (failure === undefined) {
+          this.uploadedFiles.add(file);
+        }
+        this.tell({ kind: 'upload-ended', transfer, file: names.file(file), ...(failure && { failure }) });
+      }
+    }
+  }
+
+  private tell(untimed: UntimedInput): void {
+    const { calls, orders } = this;
+    const { host: outerHost, input: outerInput } = calls;
+    calls.host = MANAGER;
+    calls.input = untimed;
+    calls.nowUs = orders.nowUs;
+    try {
+      const outputs: unknown = this.scheduler.step({ ...untimed, nowUs: orders.nowUs });
+      checkList(outputs, '"step"');
+      for (const output of outputs) {
+        orders.carryOut(output);
+      }
+    } catch (thrown) {
+      throw calls.blame(thrown);
+    } finally {
+      calls.host = outerHost;
+      calls.input = outerInput;
+    }
+  }
+
+  /** Tasks that wait for one each of another array are not alike once their dependencies are spelled out. */
+  private submit({ first, count, spec }: Submit): void {
+    const { names, orders } = this;
+    const groupSize = spec.after.some(({ paired }) => paired) ? 1 : count;
+    for (let start = first; start < first + count; start += groupSize) {
+      const ids: TaskId[] = Array.from({ length: groupSize }, (_, position) => start + position);
+      for (const task of ids) {
+        orders.specs.set(task, spec);
+      }
+      const described = describeTask(start, spec, names);
+      const throttle = described.throttle === undefined ? 'none' : 'throttle';
+      const hold = described.after === undefined ? throttle : 'dependency';
+      this.tell({ kind: 'submit', tasks: ids.map((task) => names.introduceTask(task)), spec: described });
+      for (const task of ids.filter((id) => orders.moves.state(id) === TaskState.INITIAL)) {
+        orders.moves.report(task, hold === 'none' ? TaskState.READY : TaskState.WAITING, hold, NONE);
+      }
+    }
+  }
+
+  private heartbeat(heartbeat: Heartbeat): void {
+    const { names } = this;
+    const { connections } = this.orders;
+    const { worker: id, incarnation } = heartbeat;
+    if (incarnation < connections.incarnationOf(id)) {
+      return;
+    }
+    this.lose(id, incarnation - 1, 'closed');
+    if (!connections.isOpen(id)) {
+      connections.open(id, incarnation);
+      this.outputs.push({ kind: 'worker-belief', worker: id, belief: 'joined' });
+      this.tell(describeJoin(heartbeat, names));
+    }
+    this.tell(describeHeartbeat(heartbeat, names));
+  }
+
+  private lose(worker: WorkerId, upToIncarnation: number, cause: 'closed' | 'silent'): void {
+    if (this.orders.connections.closeUpTo(worker, upToIncarnation)) {
+      this.outputs.push({ kind: 'worker-belief', worker, belief: cause });
+      this.tell({ kind: 'worker-lost', worker: this.names.host(worker), cause });
+    }
+  }
+
+  /** A request for a file that the manager lacks goes unanswered, and the worker's fetch times out. */
+  private serve({ worker, transfer, file }: Download): void {
+    if (this.roster.workload.files[file]?.producer === NONE || this.uploadedFiles.has(file)) {
+      this.outputs.push({ kind: 'send-stream', transfer, file, to: worker });
+    }
+  }
+}

@@ -1,0 +1,205 @@
+import { type AttemptId, type FileId, MANAGER, NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
+import type { HeldSize, Sink } from '../../../src/protocol/machine.js';
+import type { ManagerOutput } from '../../../src/protocol/manager-io.js';
+import { ANY_WORKERS, type FileSpec, type TaskSpec } from '../../../src/protocol/task.js';
+import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
+import { InputError } from '../../input/input-error.js';
+import { printable } from '../../input/quote.js';
+import { SchedulerFault } from '../../scenario/part-error.js';
+import type { Roster } from '../roster.js';
+import { wrongOutput } from '../shapes.js';
+import { Tallies } from '../tallies.js';
+import { Connections } from './connections.js';
+import type { Names } from './names.js';
+import { readOutput } from './output-shapes.js';
+import type { SchedulerDispatch, SchedulerMove, SchedulerOutput } from './protocol.js';
+import { TaskMoves } from './task-moves.js';
+import { TimerNames } from './timer-names.js';
+
+const LONGEST_REFUSAL = 1000;
+
+type Output<Kind> = Extract<SchedulerOutput, { kind: Kind }>;
+
+/** Checks a scheduler's outputs, and turns them into the manager's own, with all that they leave out filled in. */
+export class Orders {
+  nowUs: number = 0;
+  readonly tallies: Tallies = new Tallies();
+  readonly connections: Connections = new Connections();
+  readonly timers: TimerNames = new TimerNames();
+  readonly moves: TaskMoves;
+  readonly specs: Map<TaskId, TaskSpec> = new Map();
+  /** The last that was reported of each. */
+  readonly sizes: Map<string, HeldSize> = new Map();
+  private readonly originals: Map<TaskId, TaskId> = new Map();
+  private lastAttempt: AttemptId = NONE;
+
+  constructor(
+    private readonly roster: Roster,
+    readonly names: Names,
+    private readonly sink: Pick<Sink<ManagerOutput>, 'emit'>,
+  ) {
+    this.moves = new TaskMoves(sink);
+  }
+
+  carryOut(given: unknown): void {
+    const output = readOutput(given, this);
+    switch (output.kind) {
+      case 'dispatch':
+        this.dispatch(output);
+        break;
+      case 'move':
+        this.move(output);
+        break;
+      case 'set-timer':
+        this.cancelTimer(output.timer);
+        this.sink.emit({ kind: 'set-timer', timer: this.timers.add(output.timer), atUs: output.atUs });
+        break;
+      case 'cancel-timer':
+        this.cancelTimer(output.timer);
+        break;
+      case 'recompute':
+        this.recompute(output);
+        break;
+      case 'size':
+        this.sizes.set(output.label, { label: output.label, size: output.size, cap: output.cap });
+        break;
+      case 'refuse':
+        throw new InputError(
+          `the scheduler refuses this scenario: ${printable(output.message.slice(0, LONGEST_REFUSAL))}`,
+          'Change the workload, or extend the scheduler.',
+        );
+      case 'error':
+        throw new SchedulerFault(output.message);
+      default:
+        this.sink.emit(this.translate(output));
+    }
+  }
+
+  private translate(
+    output: Exclude<
+      SchedulerOutput,
+      Output<'dispatch' | 'move' | `${string}-timer` | 'recompute' | 'size' | 'refuse' | 'error'>
+    >,
+  ): ManagerOutput {
+    switch (output.kind) {
+      case 'kill':
+        return { kind: 'kill', ...this.address(output.worker), task: this.task(output.task), attempt: output.attempt };
+      case 'ping':
+        return { kind: 'ping', ...this.address(output.worker) };
+      case 'fetch': {
+        const { worker, transfer, file, source } = output;
+        return { kind: 'fetch', ...this.address(worker), transfer, file: this.file(file), source: this.host(source) };
+      }
+      case 'upload':
+        return { ...output, ...this.address(output.worker), file: this.file(output.file) };
+      case 'abort-upload':
+        return { kind: 'abort-stream', transfer: output.transfer };
+      case 'evict':
+        return { kind: 'evict', ...this.address(output.worker), file: this.file(output.file) };
+      case 'held':
+        return {
+          ...output,
+          task: this.task(output.task),
+          file: this.file(output.file),
+          untilUs: output.untilUs ?? NONE,
+        };
+      case 'worker-belief':
+        return { ...output, worker: this.host(output.worker) };
+      case 'replica-belief':
+        return {
+          kind: output.kind,
+          file: this.file(output.file),
+          host: this.host(output.worker),
+          belief: output.belief,
+        };
+      case 'work':
+        return { ...output };
+    }
+  }
+
+  private dispatch(output: SchedulerDispatch): void {
+    const { attempt, rank = 0, speculative = false, promised = [] } = output;
+    const task = this.task(output.task);
+    const spec = this.specs.get(task) as TaskSpec;
+    const { worker, incarnation } = this.address(output.worker);
+    const cores = output.cores ?? spec.cores;
+    if (attempt <= this.lastAttempt) {
+      throw wrongOutput(output, `"attempt" must be higher than in the dispatch before, which had ${this.lastAttempt}`);
+    }
+    if (spec.workers === ANY_WORKERS ? cores < 1 || cores > spec.cores : cores !== spec.cores) {
+      throw wrongOutput(
+        output,
+        `the task's spec has "cores":${spec.cores}, and only "workers":"any" lets them be split`,
+      );
+    }
+    if (rank >= (spec.workers === ANY_WORKERS ? spec.cores : spec.workers)) {
+      throw wrongOutput(output, '"rank" must be below the number of workers that the task takes');
+    }
+    this.lastAttempt = attempt;
+    this.tallies.dispatches += 1;
+    if (rank === 0) {
+      this.moves.dispatched(task, attempt, worker, speculative);
+    }
+    const program = this.originals.get(task) ?? task;
+    const files = promised.map((file) => this.file(file));
+    this.sink.emit({
+      kind: 'dispatch',
+      worker,
+      incarnation,
+      task,
+      attempt,
+      rank,
+      program,
+      spec,
+      cores,
+      promised: files,
+    });
+  }
+
+  private move(output: SchedulerMove): void {
+    const task = this.task(output.task);
+    if (!this.moves.report(task, TaskState[output.to], output.reason ?? 'none', output.triesLeft ?? NONE)) {
+      throw wrongOutput(output, `a task cannot move from ${TaskState[this.moves.state(task)]} to ${output.to}`);
+    }
+  }
+
+  private recompute(output: Output<'recompute'>): void {
+    const file = this.file(output.file);
+    const original = (this.roster.workload.files[file] as FileSpec).producer;
+    if (original === NONE || !isFinal(this.moves.state(original))) {
+      throw wrongOutput(output, 'only the output of a task that has ended can be recomputed');
+    }
+    if ((this.names.taskId(output.task) ?? this.roster.workload.findTask(output.task)) !== undefined) {
+      throw wrongOutput(output, '"task" must be a name that no task has yet');
+    }
+    const task = this.names.introduceCopy(output.task);
+    this.originals.set(task, original);
+    this.specs.set(task, this.specs.get(original) as TaskSpec);
+    this.sink.emit({ kind: 'recovery', task, original, file });
+    this.moves.report(task, TaskState.READY, 'none', NONE);
+  }
+
+  private cancelTimer(name: string): void {
+    const timer = this.timers.remove(name);
+    if (timer !== NONE) {
+      this.sink.emit({ kind: 'cancel-timer', timer });
+    }
+  }
+
+  private address(name: string): { worker: WorkerId; incarnation: number } {
+    const worker = this.host(name);
+    return { worker, incarnation: this.connections.incarnationOf(worker) };
+  }
+
+  private task(name: string): TaskId {
+    return this.names.taskId(name) as TaskId;
+  }
+
+  private host(name: string | undefined): WorkerId {
+    return this.names.workerId(name) ?? MANAGER;
+  }
+
+  private file(name: string | undefined): FileId {
+    return this.names.fileId(name) ?? NONE;
+  }
+}

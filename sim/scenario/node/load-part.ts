@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type * as Jiti from 'jiti';
+import { isDataObject, type Place } from '../../input/data-document.js';
+import { InputError } from '../../input/input-error.js';
+import { PACKAGE_ROOT } from '../../input/node/package-root.js';
+import { requireLibrary } from '../../input/node/require-library.js';
+import { callWatched, TIMED_OUT } from '../../input/node/watchdog.js';
+import { printable, quote } from '../../input/quote.js';
+import { DEFAULT_TIMEOUT_MS } from '../part.js';
+import { describeSchedulerError } from '../part-error.js';
+
+/** jiti ends the message of a syntax error with its place, on a line of its own. Columns count from 0. */
+const SYNTAX_ERROR = /^ParseError: (.*?)\s*\n\s*(.+):(\d+):(\d+)\s*$/s;
+
+/** A part gets the copy of the library that is running, even in a folder where the package is not installed. */
+const OWN_MODULES = {
+  get clustersim(): unknown {
+    const bundle: { loadEntryPoint(name: string): unknown } = requireLibrary(
+      join(PACKAGE_ROOT, 'dist/sim/bin/load.js'),
+    );
+    return bundle.loadEntryPoint('index');
+  },
+};
+
+/** The files of the parts that this thread has loaded. */
+export const loadedPartPaths: Set<string> = new Set();
+
+function loadError(thrown: unknown, path: string, place: Place): InputError {
+  const [, problem, file, line, column] = SYNTAX_ERROR.exec(thrown instanceof Error ? thrown.message : '') ?? [];
+  if (problem !== undefined && file !== undefined) {
+    const location = { file: printable(file), line: Number(line), column: Number(column) + 1 };
+    return new InputError(`the part failed to load: ${printable(problem)}`, 'Mend the syntax there.', location);
+  }
+  const mend = 'Mend the module. It is loaded synchronously, so it cannot use "await" at its top level.';
+  return place.error(`the part ${quote(path)} failed to load: ${printable(describeSchedulerError(thrown))}`, mend);
+}
+
+/** Runs a user's TypeScript or JavaScript module, and returns its default export. */
+export function loadDefaultExport(path: string, place: Place, callTimeoutMs: number): unknown {
+  const timeoutMs = Math.max(callTimeoutMs, DEFAULT_TIMEOUT_MS);
+  const { createJiti } = requireLibrary('jiti') as typeof Jiti;
+  const load = createJiti(import.meta.url, {
+    // The default wraps exports in a proxy, which slows every call into the part.
+    interopDefault: false,
+    fsCache: false,
+    moduleCache: false,
+    virtualModules: OWN_MODULES,
+  });
+  loadedPartPaths.add(path);
+  let exported: unknown;
+  try {
+    exported = callWatched(timeoutMs, () => load(path));
+  } catch (thrown) {
+    throw loadError(thrown, path, place);
+  }
+  if (exported === TIMED_OUT) {
+    const mend = 'Mend the loop at its top level. If it is only slow, raise --scheduler-timeout.';
+    throw place.error(`the part ${quote(path)} did not load in ${timeoutMs / 1000} s`, mend);
+  }
+  return isDataObject(exported) && 'default' in exported ? exported.default : exported;
+}

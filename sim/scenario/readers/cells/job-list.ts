@@ -1,0 +1,30 @@
+import { claimMemory } from '../../../input/memory.js';
+import type { ImportTally } from '../import-tally.js';
+import type { LoggedJob } from '../job-log.js';
+
+const JOB_COPY_BYTES = 200;
+
+export function earliestSubmitUs(jobs: readonly LoggedJob[]): number {
+  return jobs.reduce((earliest, { submitUs }) => Math.min(earliest, submitUs), Infinity);
+}
+
+/** Counts time from `originUs`, and calls the second job with the id 7 "7#2". */
+export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally: ImportTally): LoggedJob[] {
+  claimMemory(jobs.length * JOB_COPY_BYTES);
+  const taken = new Set(jobs.map(({ id }) => id));
+  const lastNumbers = new Map<string, number>();
+  return jobs.map((job) => {
+    let { id } = job;
+    let number = lastNumbers.get(id);
+    if (number !== undefined) {
+      while (taken.has(id)) {
+        number += 1;
+        id = `${job.id}#${number}`;
+      }
+      taken.add(id);
+      tally.change('id repeated, so "#" and a number were added');
+    }
+    lastNumbers.set(job.id, number ?? 1);
+    return { ...job, id, submitUs: job.submitUs - originUs };
+  });
+}

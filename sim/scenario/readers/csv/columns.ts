@@ -1,0 +1,144 @@
+import { formatPath, type Place } from '../../../input/data-document.js';
+import { InputError, type InputLocation } from '../../../input/input-error.js';
+import { suggest } from '../../../input/nearest.js';
+import { printable, quote } from '../../../input/quote.js';
+import { listSome } from '../../../input/text/quantities.js';
+import { optionMend } from '../cells/cell.js';
+import type { TimeUnit } from '../cells/durations.js';
+import { isNumber } from '../cells/numbers.js';
+import type { SizeUnit } from '../cells/resources.js';
+import { isNextflowTrace, NEXTFLOW_NAMES, noRealtimeError } from './nextflow.js';
+import type { CsvOptions } from './options.js';
+import {
+  AMOUNT_ROLES,
+  NAMES,
+  ROLES,
+  type Role,
+  readTitle,
+  SLURM_MEMORY_NAMES,
+  TIME_ROLES,
+  type Title,
+  WALL_TIME_NAMES,
+} from './titles.js';
+
+export interface Column {
+  readonly position: number;
+  readonly title: string;
+  /** The title, as `Title.name`. */
+  readonly name: string;
+  readonly unit: TimeUnit | undefined;
+  readonly sizeUnit: SizeUnit | undefined;
+}
+
+export type Columns = ReadonlyMap<Role, Column>;
+
+interface Context {
+  readonly options: CsvOptions;
+  readonly place: Place;
+  readonly header: InputLocation;
+}
+
+const MOST_LISTED = 20;
+
+function namingFlag(place: Place, role: Role): string {
+  return `--set ${formatPath(place.at('columns', role).path)}=TITLE`;
+}
+
+export function listTitles(titles: readonly string[]): string {
+  return printable(listSome(titles.map(quote), MOST_LISTED));
+}
+
+function onlyMatch(matches: readonly Title[], role: Role, { place, header }: Context): Title | undefined {
+  if (matches.length > 1) {
+    const problem = `the columns ${listTitles(matches.map(({ text }) => text))} could each be the ${role}`;
+    throw new InputError(problem, `Rename all but one, or choose with ${namingFlag(place, role)}.`, header);
+  }
+  return matches[0];
+}
+
+function namedByOptions(titles: readonly Title[], context: Context): Map<Role, Title> {
+  const chosen = new Map<Role, Title>();
+  for (const role of ROLES) {
+    const wanted = context.options.columns[role];
+    if (wanted === undefined) {
+      continue;
+    }
+    const matches = titles.filter(({ text }) => text.toLowerCase() === wanted.toLowerCase());
+    const title = onlyMatch(matches, role, context);
+    if (title === undefined) {
+      const texts = titles.map(({ text }) => text);
+      const problem = `${printable(context.header.file)} has no column ${quote(wanted)}`;
+      throw context.place.at('columns', role).error(problem, suggest(wanted, texts, 'columns'));
+    }
+    chosen.set(role, title);
+  }
+  return chosen;
+}
+
+function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Title> {
+  const chosen = namedByOptions(titles, context);
+  const choose = (role: Role, names: readonly string[]): void => {
+    const isAmount = AMOUNT_ROLES.some((each) => each === role);
+    const isFree = (title: Title): boolean => ![...chosen.values()].includes(title) && !(isAmount && title.tellsOfUse);
+    const free = chosen.has(role) ? [] : titles.filter(isFree);
+    const best = names.find((name) => free.some((title) => title.name === name));
+    const matches = free.filter(({ name }) => name === best);
+    const title = onlyMatch(matches, role, context);
+    if (title !== undefined) {
+      chosen.set(role, title);
+    }
+  };
+  const isNextflow = isNextflowTrace(titles.map(({ text }) => text));
+  const names = isNextflow ? { ...NAMES, ...NEXTFLOW_NAMES } : NAMES;
+  for (const role of ROLES) {
+    choose(role, names[role]);
+  }
+  const hasRunTime = (): boolean => chosen.has('duration') || (chosen.has('start') && chosen.has('end'));
+  choose(hasRunTime() ? 'limit' : 'duration', WALL_TIME_NAMES);
+  if (!hasRunTime()) {
+    throw isNextflow
+      ? noRealtimeError(context.header, namingFlag(context.place, 'duration'))
+      : noRunTimeError(titles, context);
+  }
+  return chosen;
+}
+
+function noRunTimeError(titles: readonly Title[], { place, header }: Context): InputError {
+  const texts = titles.map(({ text }) => text).filter((text) => text !== '');
+  if (texts.some(isNumber)) {
+    const mend = 'Add a first row that names the columns, such as id,submit,duration,cores.';
+    return new InputError('this table has no header', mend, header);
+  }
+  const problem = `no column gives a duration, or a start and an end; the columns are ${listTitles(texts)}`;
+  return new InputError(problem, `Call one "duration", or name it with ${namingFlag(place, 'duration')}.`, header);
+}
+
+function unitOf(role: Role, title: Title, { options, place, header }: Context): TimeUnit | undefined {
+  const timeRole = TIME_ROLES.find((each) => each === role);
+  if (timeRole === undefined) {
+    return undefined;
+  }
+  const unit = options.units[timeRole] ?? title.unit;
+  if (unit === undefined && title.unknownUnit !== undefined) {
+    const problem = `${quote(title.unknownUnit)} in the title ${quote(title.text)} is not a unit of time`;
+    throw new InputError(problem, optionMend(place, `units.${role}`, ['s', 'min', 'h']), header);
+  }
+  return unit;
+}
+
+export function chooseColumns(cells: readonly string[], context: Context): Columns {
+  const titles = cells.map(readTitle);
+  // Nextflow writes bare numbers only in a raw trace, which has bytes.
+  const isNextflow = isNextflowTrace(cells);
+  const columnOf = (role: Role, title: Title): Column => {
+    const usualSizeUnit = SLURM_MEMORY_NAMES.includes(title.name) ? 'MiB' : undefined;
+    return {
+      position: titles.indexOf(title),
+      title: title.text,
+      name: title.name,
+      unit: unitOf(role, title, context),
+      sizeUnit: context.options.units.memory ?? title.sizeUnit ?? (isNextflow ? 'B' : usualSizeUnit),
+    };
+  };
+  return new Map([...chooseTitles(titles, context)].map(([role, title]) => [role, columnOf(role, title)]));
+}

@@ -1,0 +1,86 @@
+import type { DataObject, Place } from '../../input/data-document.js';
+import type { InputError } from '../../input/input-error.js';
+import type { LineInput } from '../../input/line-input.js';
+
+/** What a job asks for beside its cores. Amounts are totals over its nodes. */
+export interface JobRequest {
+  /** Undefined if the log does not say. */
+  readonly nodes: number | undefined;
+  /** It holds every core of its nodes, however few it asked for. */
+  readonly holdsWholeNodes: boolean;
+  readonly memoryBytes: number;
+  readonly gpus: number;
+  /** Any of these will do. */
+  readonly gpuTypes: readonly string[];
+  /** As `TaskSpec.features`. */
+  readonly features: readonly string[];
+}
+
+export const ONLY_CORES: JobRequest = {
+  nodes: undefined,
+  holdsWholeNodes: false,
+  memoryBytes: 0,
+  gpus: 0,
+  gpuTypes: [],
+  features: [],
+};
+
+/** One job of a batch system's log, after cleaning. */
+export interface LoggedJob {
+  /** No other job of the log has it. */
+  readonly id: string;
+  /** Where it stands in the file. */
+  readonly line: number;
+  readonly submitUs: number;
+  readonly durationUs: number;
+  /** Infinity when it has none. */
+  readonly limitUs: number;
+  /** What backfilling plans with, for a job that no limit stopped. */
+  readonly estimateUs: number | undefined;
+  /** Over all its nodes. */
+  readonly cores: number;
+  readonly request: JobRequest;
+  readonly priority: number;
+  readonly user: string | undefined;
+  readonly queue: string | undefined;
+  /** How long it waited on the real system from `submitUs`, if the log says. */
+  readonly recordedWaitUs: number | undefined;
+}
+
+/** What became of a file's records. `read` is `kept` and all of `dropped` together. */
+export interface ImportReport {
+  readonly format: string;
+  readonly read: number;
+  readonly kept: number;
+  /** How many of the kept records were changed, and how many others were dropped, by reason in plain words. */
+  readonly changed: Readonly<Record<string, number>>;
+  readonly dropped: Readonly<Record<string, number>>;
+}
+
+export interface JobLog {
+  /** In file order. */
+  readonly jobs: readonly LoggedJob[];
+  /** The size of the machine that ran them, if the log says. */
+  readonly machineCores: number | undefined;
+  /** The most GPUs that the jobs held at once. */
+  readonly peakGpus: number;
+  /** Why the jobs' memory could not be read. It stops only a run in which memory can run out. */
+  readonly memoryError?: InputError | undefined;
+  readonly report: ImportReport;
+  /** What was assumed. */
+  readonly notes: readonly string[];
+}
+
+export interface JobLogReader {
+  readonly format: string;
+  /** Accepts a damaged file too, so that `read` can say what is wrong with it. */
+  recognises(head: readonly string[]): boolean;
+  read(input: LineInput, options: ReaderOptions): JobLog;
+}
+
+/** A file source's `options`, as the user wrote them. Each reader validates its own. */
+export interface ReaderOptions {
+  readonly values: DataObject;
+  /** For `validate`, and for errors about an option. */
+  readonly place: Place;
+}

@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import { name } from '../../../input/fields.js';
+import type { LineInput } from '../../../input/line-input.js';
+import { counted } from '../../../input/text/quantities.js';
+import { validate } from '../../../input/validate.js';
+import { ARRIVALS } from '../cells/arrival.js';
+import { checkJobCount } from '../cells/cell.js';
+import { ClusterChoice } from '../cells/clusters.js';
+import { DATE_ORDERS } from '../cells/dates.js';
+import { earliestSubmitUs, finishedJobs } from '../cells/job-list.js';
+import { gpuHolding, type Holding, peakHeld } from '../cells/peak.js';
+import { Timeline } from '../cells/timeline.js';
+import { ImportTally } from '../import-tally.js';
+import type { JobLog, JobLogReader, ReaderOptions } from '../job-log.js';
+import { looksLikeSacct, readHeader } from './header.js';
+import { readRecords, type SacctRecord } from './records.js';
+import { type Run, type RunContext, readRun } from './run.js';
+
+const FORMAT = 'sacct';
+
+const optionsSchema = z.strictObject({
+  arrival: z.enum(ARRIVALS).default('eligible'),
+  cluster: name.optional(),
+  dateOrder: z.enum(DATE_ORDERS).optional(),
+});
+
+/** Exports of neighbouring periods both list a job that ran across their border. The longer record is the later. */
+function distinctRuns(
+  records: Iterable<SacctRecord | undefined>,
+  context: RunContext,
+  tally: ImportTally,
+  file: string,
+): Run[] {
+  const runs = new Map<string, Run>();
+  for (const record of records) {
+    const run = record === undefined ? 'a remark, not a job' : readRun(record, context);
+    if (typeof run === 'string') {
+      tally.drop(run);
+      continue;
+    }
+    const { key } = run;
+    const twin = runs.get(key);
+    if (twin !== undefined) {
+      tally.drop('the same run as another row');
+    }
+    if (twin === undefined || run.job.durationUs > twin.job.durationUs) {
+      runs.set(key, run);
+    }
+    checkJobCount(runs.size, { file, line: run.job.line });
+  }
+  return [...runs.values()];
+}
+
+function notesOn(runs: readonly Run[], input: LineInput): string[] {
+  const holdings = runs.map(
+    ({ job, startUs, wasSuspended }): Holding => ({ job, startUs: wasSuspended ? undefined : startUs }),
+  );
+  const peak = peakHeld(holdings, ({ cores }) => cores);
+  const notes = runs.every(({ startUs }) => startUs === undefined)
+    ? []
+    : [`At their peak, the jobs in this log held ${counted(peak, 'core')} at once.`];
+  if (input.endsInMidLine) {
+    notes.push('The last line has no line end. If the file was cut short there, its last value may be incomplete.');
+  }
+  return notes;
+}
+
+function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
+  const { arrival, cluster, dateOrder } = validate(optionsSchema, values, place);
+  const header = readHeader(input.head, input.file);
+  const tally = new ImportTally(FORMAT);
+  const context = { timeline: new Timeline(dateOrder), arrival, clusters: new ClusterChoice(cluster, place) };
+  const runs = distinctRuns(readRecords(input, header, place), context, tally, input.file);
+  context.clusters.check(input.file);
+  for (const { changes } of runs) {
+    tally.keep();
+    for (const change of changes) {
+      tally.change(change);
+    }
+  }
+  const arrivals = runs.map(({ job }) => job);
+  // A suspended job keeps its GPUs.
+  const peakGpus = peakHeld(arrivals.map(gpuHolding), ({ request }) => request.gpus);
+  const jobs = finishedJobs(arrivals, earliestSubmitUs(arrivals), tally);
+  return { jobs, machineCores: undefined, peakGpus, report: tally.report(), notes: notesOn(runs, input) };
+}
+
+/** The accounting records of Slurm, as `sacct --parsable` or `--parsable2` prints them. */
+export const sacctReader: JobLogReader = { format: FORMAT, recognises: looksLikeSacct, read };

@@ -1,0 +1,90 @@
+import { NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
+import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
+import { hasFeatures, type TaskSpec } from '../../../src/protocol/task.js';
+import { IntColumn } from '../../../src/support/columns.js';
+import { messageCode, RecordKind, type TraceRecord } from '../../trace/record.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { LoadTable } from './load-table.js';
+import type { Violations } from './violations.js';
+
+/** No worker is given or runs more than it has, nor a task whose features it lacks. */
+export class CapacityRules {
+  /** What the manager has sent, and has not seen end, killed or given up with its worker. */
+  private readonly sent: LoadTable;
+  private readonly running: LoadTable;
+  private readonly sentCoresByAttempt: IntColumn;
+  /** For each worker, the attempts up to this one went when the manager gave it up. */
+  private readonly lastWrittenOff: IntColumn = new IntColumn(NONE);
+  private lastSentAttempt: number = NONE;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly violations: Violations,
+  ) {
+    const { trace, facts } = ledger;
+    const capacities = facts.workers.map((worker) => worker.capacity);
+    this.sent = new LoadTable(capacities);
+    this.running = new LoadTable(capacities);
+    this.sentCoresByAttempt = new IntColumn(0, facts.workload.taskCount);
+    trace.onCode(RecordKind.Message, messageCode('dispatch'), (record) => this.dispatched(record));
+    trace.onCode(RecordKind.Message, messageCode('result'), ({ host, task, id }) => this.release(host, task, id));
+    trace.onCode(RecordKind.Message, messageCode('kill'), ({ peer, task, id }) => this.release(peer, task, id));
+    trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
+    trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
+    trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
+  }
+
+  private processStarted(record: TraceRecord): void {
+    if (this.running.adjust(record.host, this.ledger.spec(record.task), record.value, -1)) {
+      const { host } = record;
+      const use = `${this.ledger.names.host(host)} use ${this.running.describeExcess(host)}`;
+      this.reportExcess(record, `the processes on ${use}`);
+    }
+  }
+
+  private processEnded({ host, task, code: cores }: TraceRecord): void {
+    this.running.adjust(host, this.ledger.spec(task), cores, 1);
+  }
+
+  private dispatched(record: TraceRecord): void {
+    const { peer: worker, task, id: attempt, value: cores } = record;
+    const spec = this.ledger.spec(task);
+    this.sentCoresByAttempt.set(attempt, cores);
+    this.lastSentAttempt = attempt;
+    if (this.sent.adjust(worker, spec, cores, -1)) {
+      const given = `${this.ledger.names.host(worker)} work for ${this.sent.describeExcess(worker)}`;
+      this.reportExcess(record, `the manager has given ${given}`);
+    }
+    if (spec.features.length > 0) {
+      this.checkFeatures(record, spec);
+    }
+  }
+
+  private reportExcess({ task, timeUs }: TraceRecord, excess: string): void {
+    this.violations.report('overcommitted', task, timeUs, `With ${this.ledger.names.task(task)}, ${excess}.`);
+  }
+
+  private checkFeatures({ peer: worker, task, timeUs }: TraceRecord, { features }: TaskSpec): void {
+    const { names, facts } = this.ledger;
+    if (!hasFeatures(features, facts.workers[worker]?.features ?? [])) {
+      const message = `${names.task(task)} requires ${features.join(', ')}, but was sent to ${names.host(worker)}.`;
+      this.violations.report('unsuited-worker', task, timeUs, message);
+    }
+  }
+
+  private release(worker: WorkerId, task: TaskId, attempt: number): void {
+    const cores = this.sentCoresByAttempt.get(attempt);
+    if (cores > 0 && attempt > this.lastWrittenOff.get(worker)) {
+      this.sentCoresByAttempt.set(attempt, 0);
+      this.sent.adjust(worker, this.ledger.spec(task), cores, 1);
+    }
+  }
+
+  private beliefChanged({ host, code }: TraceRecord): void {
+    const belief = WORKER_BELIEFS[code];
+    if (belief === 'closed' || belief === 'silent') {
+      this.sent.clear(host);
+      this.lastWrittenOff.set(host, this.lastSentAttempt);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import { type FileId, type HostId, NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
+import { counted, formatCount, formatDuration, listSome } from '../../input/text/quantities.js';
+import { Copy } from '../ledger/file-ledger.js';
+import type { Ledger } from '../ledger/ledger.js';
+
+const MAX_HOSTS_SHOWN = 4;
+
+function hostList({ names }: Ledger, hosts: readonly HostId[]): string {
+  return listSome(hosts.map(names.host), MAX_HOSTS_SHOWN);
+}
+
+/** Sets what the manager believes about a file against where it is, with its last failed fetch. */
+export function describeFile(ledger: Ledger, file: FileId): string[] {
+  const { files, names } = ledger;
+  const ready = files.hostsWith(file, Copy.BelievedReady);
+  const pending = files.hostsWith(file, Copy.BelievedPending);
+  const holders = files.hostsWith(file, Copy.TrulyThere);
+  const beliefs = [
+    ready.length > 0 ? `ready on ${hostList(ledger, ready)}` : 'ready nowhere',
+    ...(pending.length > 0 ? [`on its way to ${hostList(ledger, pending)}`] : []),
+  ];
+  const truth = holders.length > 0 ? `only on ${hostList(ledger, holders)}` : 'nowhere';
+  const lines = [`The manager believes that ${names.file(file)} is ${beliefs.join(' and ')}; in truth it is ${truth}.`];
+  const failure = files.lastFailures.get(file);
+  if (failure !== undefined) {
+    const route = `${names.host(failure.source)} to ${names.host(failure.destination)}`;
+    lines.push(`Fetching it failed ${counted(failure.count, 'time')}, last from ${route} (${failure.cause}).`);
+  }
+  return lines;
+}
+
+/** An input that the task's worker lacks; or, for a task with no worker, one that exists nowhere. */
+export function missingInput(ledger: Ledger, task: TaskId): FileId {
+  const { tasks, files } = ledger;
+  const isOnWorker = tasks.state(task) === TaskState.RUNNING;
+  const isMissing = (file: FileId): boolean =>
+    isOnWorker ? !files.isTrulyOn(file, tasks.workers.get(task)) : files.hostsWith(file, Copy.TrulyThere).length === 0;
+  return ledger.spec(task).inputs.find((input) => isMissing(input.id))?.id ?? NONE;
+}
+
+function truthOnWorker({ tasks, workers }: Ledger, task: TaskId): string {
+  if (tasks.processCounts.get(task) > 0) {
+    return 'its process runs';
+  }
+  if (tasks.hasSucceeded.get(task) === 1) {
+    return 'its process has succeeded';
+  }
+  if (!workers.isUp(tasks.workers.get(task))) {
+    return 'that worker is gone';
+  }
+  return tasks.firstStartUs.get(task) === NONE ? 'it has never started' : 'its process has ended';
+}
+
+function describeComputation({ tasks, names }: Ledger, computation: TaskId, jobs: readonly TaskId[]): string[] {
+  const waits = `The batch client still waits for the jobs of ${names.task(computation)}; in truth`;
+  const ended = jobs.filter((job) => isFinal(tasks.state(job)));
+  const failed = ended.find(
+    (job) => tasks.state(job) === TaskState.FAILED && tasks.reason(job) !== 'dependency-failed',
+  );
+  const lines = [`${waits} ${formatCount(ended.length)} of their ${counted(jobs.length, 'task')} have ended.`];
+  if (failed !== undefined) {
+    lines.push(`${names.task(failed)} failed (${tasks.reason(failed)}) at ${formatDuration(tasks.endUs.get(failed))}.`);
+  }
+  return lines;
+}
+
+/** Sets what the manager believes about an unfinished task against what is true. */
+export function describeTask(ledger: Ledger, task: TaskId): string[] {
+  const { tasks, names } = ledger;
+  const jobs = ledger.computations.jobsOf(task);
+  if (jobs !== undefined) {
+    return describeComputation(ledger, task, jobs);
+  }
+  const state = tasks.state(task);
+  const believed = `The manager believes that ${names.task(task)} is ${TaskState[state]}`;
+  const reason = tasks.reason(task) === 'none' ? '' : ` (${tasks.reason(task)})`;
+  const { attempts, worker } = tasks.summary(task);
+  const past = attempts === 0 ? '' : `, after ${counted(attempts, 'attempt')}, last on ${names.host(worker)}`;
+  const line =
+    state >= TaskState.RUNNING
+      ? `${believed} on ${names.host(tasks.workers.get(task))}; in truth ${truthOnWorker(ledger, task)}.`
+      : `${believed}${reason}${past}.`;
+  const input = state === TaskState.WAITING ? NONE : missingInput(ledger, task);
+  return input === NONE ? [line] : [line, `It lacks the input ${names.file(input)}.`, ...describeFile(ledger, input)];
+}
+
+interface UnfinishedCensus {
+  /** Believed RUNNING, with no process. */
+  readonly hung: readonly TaskId[];
+  readonly running: readonly TaskId[];
+  readonly neverDispatched: readonly TaskId[];
+  readonly awaitingRetry: readonly TaskId[];
+  readonly awaitingOthers: readonly TaskId[];
+  readonly computations: readonly TaskId[];
+}
+
+export function takeCensus({ tasks, computations }: Ledger, unfinished: readonly TaskId[]): UnfinishedCensus {
+  const isSent = (task: TaskId): boolean => tasks.state(task) >= TaskState.RUNNING;
+  const isReady = (task: TaskId): boolean => tasks.state(task) === TaskState.READY;
+  const isComputation = (task: TaskId): boolean => computations.jobsOf(task) !== undefined;
+  return {
+    hung: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) === 0),
+    running: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) > 0),
+    neverDispatched: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) === NONE),
+    awaitingRetry: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) !== NONE),
+    awaitingOthers: unfinished.filter((task) => tasks.state(task) < TaskState.READY && !isComputation(task)),
+    computations: unfinished.filter(isComputation),
+  };
+}
+
+/** "6 hung in RUNNING, 7 never dispatched". */
+export function describeUnfinished(ledger: Ledger, unfinished: readonly TaskId[]): string {
+  const census = takeCensus(ledger, unfinished);
+  const groups: [readonly TaskId[], string][] = [
+    [census.running, 'running'],
+    [census.hung, ledger.facts.isFromLog ? 'on a worker with no result yet' : 'hung in RUNNING'],
+    [census.awaitingRetry, 'waiting for a retry'],
+    [census.neverDispatched, 'never dispatched'],
+    [census.awaitingOthers, 'waiting for other tasks'],
+    [census.computations, 'open at the batch client'],
+  ];
+  const present = groups.filter(([tasks]) => tasks.length > 0);
+  return present.map(([tasks, words]) => `${formatCount(tasks.length)} ${words}`).join(', ');
+}

@@ -1,0 +1,229 @@
+import { type FileId, NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
+import { getOrCreate } from '../../../src/support/maps.js';
+import { counted, formatDuration, listSome, toSeconds } from '../../input/text/quantities.js';
+import { REASONS, RecordKind, type TraceRecord } from '../../trace/record.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Finding } from '../result.js';
+import { describeFile, describeUnfinished, takeCensus } from './evidence.js';
+import { type Ending, nameTasks } from './finding.js';
+import { describePeriod, gapsUs, LAPS_OF_REST, LAPS_TO_GIVE_UP, LAPS_TO_JUDGE, LAPS_TO_STOP, noteLap } from './laps.js';
+import { RebuildLoopCheck } from './rebuild-loop.js';
+
+const TASKS_SHOWN = 4;
+
+interface Laps {
+  readonly task: TaskId;
+  /** Laps that used up no retry budget, and so could go on for ever. */
+  uncounted: number;
+  counted: number;
+  sinceProgress: number;
+  endedTasksAtLastLap: number;
+  readonly triesLeftByReason: Map<number, number>;
+  /** The latest returns to READY. */
+  readonly timesUs: number[];
+  viaRetrieval: boolean;
+  worker: number;
+  reason: number;
+}
+
+/** Finds tasks that keep coming back to READY with nothing counting down, and files that keep being rebuilt. */
+export class LivelockCheck {
+  private readonly byTask: Map<TaskId, Laps> = new Map();
+  private readonly rebuilds: RebuildLoopCheck;
+  private mostLaps: number = 0;
+  /** Since when nothing has been due from outside. `NONE` while something is. */
+  private calmSinceUs: number = 0;
+
+  constructor(private readonly ledger: Ledger) {
+    ledger.trace.onCode(RecordKind.Move, TaskState.READY, (record) => this.madeReady(record));
+    ledger.trace.onCode(RecordKind.Move, TaskState.RUNNING, (record) => this.sentAgain(record));
+    this.rebuilds = new RebuildLoopCheck(ledger);
+  }
+
+  private madeReady(record: TraceRecord): void {
+    if (record.detail > TaskState.READY) {
+      this.lapped(record);
+    } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {
+      this.rebuilds.rebuildBegan(record);
+    }
+  }
+
+  /** A scheduler need not report the READY between two attempts. Beside a running process, it is a speculative copy. */
+  private sentAgain(record: TraceRecord): void {
+    const { tasks, facts } = this.ledger;
+    if (record.detail > TaskState.READY && !facts.isFromLog && tasks.processCounts.get(record.task) === 0) {
+      this.lapped(record);
+    }
+  }
+
+  isHopeless(nowUs: number, expectsEvents: boolean): boolean {
+    if (expectsEvents) {
+      this.calmSinceUs = NONE;
+    } else if (this.calmSinceUs === NONE) {
+      this.calmSinceUs = nowUs;
+    }
+    // A repair or a new worker may break the loop, but needs time to do so.
+    const { tasks } = this.ledger;
+    const undisturbedUs = expectsEvents
+      ? NONE
+      : nowUs - Math.max(this.calmSinceUs, tasks.lastEndUs, tasks.firstSubmitUs);
+    return this.circlesHopelessly(nowUs, undisturbedUs) || this.rebuilds.isHopeless(nowUs, undisturbedUs);
+  }
+
+  finding(ending: Ending): Finding | undefined {
+    return this.circlingFinding(ending) ?? this.rebuilds.finding(ending);
+  }
+
+  private circlesHopelessly(nowUs: number, undisturbedUs: number): boolean {
+    const { tasks, files, facts } = this.ledger;
+    if (this.mostLaps >= LAPS_TO_GIVE_UP) {
+      return this.circling(nowUs).length > 0;
+    }
+    if (this.mostLaps < LAPS_TO_STOP || undisturbedUs < facts.patienceUs) {
+      return false;
+    }
+    const lapping = [...this.byTask.values()].filter((laps) => laps.uncounted >= LAPS_TO_JUDGE);
+    const stuck = this.circling(nowUs).find(
+      (laps) => laps.endedTasksAtLastLap === tasks.endedCount && laps.sinceProgress >= LAPS_TO_STOP,
+    );
+    if (stuck === undefined) {
+      return false;
+    }
+    const ownProcesses = lapping.reduce((sum, { task }) => sum + tasks.processCounts.get(task), 0);
+    const hasLongStream = [...files.streamsSinceUs.values()].some((sinceUs) => sinceUs < (stuck.timesUs[0] as number));
+    return tasks.runningProcesses === ownProcesses && !hasLongStream;
+  }
+
+  private circlingFinding({ stoppedBy, nowUs }: Ending): Finding | undefined {
+    const circling = stoppedBy === 'drained' ? [] : this.circling(nowUs);
+    const worst = circling[0];
+    if (worst === undefined) {
+      return undefined;
+    }
+    const ledger = this.ledger;
+    const circlingTasks = circling.map(({ task }) => task);
+    const tasks = nameTasks(ledger, circlingTasks);
+    const cycle = ['READY', 'RUNNING', ...(worst.viaRetrieval ? ['WAITING_RETRIEVAL'] : []), 'READY'];
+    const circlingSet = new Set(circlingTasks);
+    const others = ledger.tasks.unfinished().filter((task) => !circlingSet.has(task));
+    const census = takeCensus(ledger, others);
+    const input = this.missingInput(worst);
+    const verb = circling.length === 1 ? 'circles' : 'circle';
+    return {
+      kind: 'livelock',
+      message: `${counted(circling.length, 'task')} ${verb} ${cycle.join(' → ')}: ${listSome(tasks, TASKS_SHOWN, circling.length)}.`,
+      tasks,
+      evidence: [
+        ...(ledger.facts.isFromLog ? this.describeLoggedLaps(circling) : this.describeLaps(worst, input)),
+        ...(input === NONE ? [] : describeFile(ledger, input)),
+        ...(others.length === 0 ? [] : [`Other unfinished tasks: ${describeUnfinished(ledger, others)}.`]),
+      ],
+      details: {
+        cycle,
+        circling: circling.slice(0, tasks.length).map((laps) => this.detailsOf(laps)),
+        hung: nameTasks(ledger, census.hung),
+        neverDispatched: nameTasks(ledger, census.neverDispatched),
+      },
+    };
+  }
+
+  private lapped({ task, timeUs, host, detail: from, reason, value: triesLeft }: TraceRecord): void {
+    const laps = getOrCreate(this.byTask, task, () => newLaps(task));
+    const isCounted = triesLeft >= 0 && triesLeft < (laps.triesLeftByReason.get(reason) ?? Infinity);
+    // A budget that no run could use up is as good as none.
+    if (isCounted && Math.min(++laps.counted, triesLeft) <= LAPS_TO_GIVE_UP) {
+      laps.triesLeftByReason.set(reason, triesLeft);
+      return;
+    }
+    const endedTasks = this.ledger.tasks.endedCount;
+    laps.uncounted += 1;
+    laps.sinceProgress = laps.endedTasksAtLastLap === endedTasks ? laps.sinceProgress + 1 : 1;
+    laps.endedTasksAtLastLap = endedTasks;
+    laps.viaRetrieval = from === TaskState.WAITING_RETRIEVAL;
+    laps.worker = host;
+    laps.reason = reason;
+    noteLap(laps, timeUs);
+    this.mostLaps = Math.max(this.mostLaps, laps.uncounted);
+  }
+
+  /** Most laps first. */
+  private circling(nowUs: number): Laps[] {
+    const { tasks, facts } = this.ledger;
+    const isCircling = (laps: Laps): boolean => {
+      if (laps.uncounted < LAPS_TO_JUDGE || isFinal(tasks.state(laps.task))) {
+        return false;
+      }
+      const restUs = nowUs - (laps.timesUs.at(-1) as number);
+      const longestLapUs = Math.max(...gapsUs(laps));
+      // A log tells of a process only once it has ended.
+      const mayRun = facts.isFromLog
+        ? tasks.state(laps.task) > TaskState.READY
+        : tasks.processCounts.get(laps.task) > 0;
+      const runsOn = mayRun && restUs > longestLapUs;
+      return restUs <= LAPS_OF_REST * longestLapUs && !runsOn;
+    };
+    return [...this.byTask.values()].filter(isCircling).sort((a, b) => b.uncounted - a.uncounted || a.task - b.task);
+  }
+
+  private missingInput({ task, worker }: Laps): FileId {
+    if (this.ledger.facts.isFromLog) {
+      return NONE;
+    }
+    return this.ledger.spec(task).inputs.find((input) => !this.ledger.files.isTrulyOn(input.id, worker))?.id ?? NONE;
+  }
+
+  private describeLaps(laps: Laps, input: FileId): string[] {
+    const names = this.ledger.names;
+    const lacks = input === NONE ? '' : `, which lacks its input ${names.file(input)}`;
+    const reason = REASONS[laps.reason] === 'none' ? '' : ` (${REASONS[laps.reason]})`;
+    return [
+      `${names.task(laps.task)} has gone round ${laps.uncounted} times, every ${describePeriod(laps)}, and no retry limit counts them.`,
+      `It last came back${reason} from ${names.host(laps.worker)}${lacks}.`,
+    ];
+  }
+
+  private describeLoggedLaps(circling: readonly Laps[]): string[] {
+    const names = this.ledger.names;
+    const { task, worker, reason } = circling[0] as Laps;
+    const why =
+      REASONS[reason] === 'forsaken'
+        ? 'The worker gave it back, and its attempt number did not rise. The log does not say why; the usual cause is an input that cannot be fetched.'
+        : 'The log does not say whether a retry limit would have ended this.';
+    return [
+      ...circling.slice(0, TASKS_SHOWN).map((laps) => {
+        const lengths = gapsUs(laps).map(formatDuration).join(', ');
+        return `${names.task(laps.task)} has gone round ${laps.uncounted} times. Its last laps took ${lengths}.`;
+      }),
+      `${names.task(task)} last came back (${REASONS[reason]}) from ${names.host(worker)}. ${why}`,
+    ];
+  }
+
+  private detailsOf(laps: Laps): Record<string, unknown> {
+    const names = this.ledger.names;
+    const input = this.missingInput(laps);
+    return {
+      task: names.task(laps.task),
+      laps: laps.uncounted,
+      lastLapSeconds: gapsUs(laps).map(toSeconds),
+      worker: names.host(laps.worker),
+      reason: REASONS[laps.reason],
+      missingInput: input === NONE ? null : names.file(input),
+    };
+  }
+}
+
+function newLaps(task: TaskId): Laps {
+  return {
+    task,
+    uncounted: 0,
+    counted: 0,
+    sinceProgress: 0,
+    endedTasksAtLastLap: 0,
+    triesLeftByReason: new Map(),
+    timesUs: [],
+    viaRetrieval: false,
+    worker: NONE,
+    reason: 0,
+  };
+}

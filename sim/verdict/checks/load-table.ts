@@ -1,0 +1,63 @@
+import type { WorkerId } from '../../../src/protocol/ids.js';
+import { needsOnlyCores, type Resources, type TaskSpec } from '../../../src/protocol/task.js';
+import { formatBytes, formatCount } from '../../input/text/quantities.js';
+
+/** The room that is left on each worker, in flat arrays since it changes four times for each task. */
+export class LoadTable {
+  private readonly cores: Int32Array;
+  private readonly memoryBytes: Float64Array;
+  private readonly diskBytes: Float64Array;
+  private readonly gpus: Int32Array;
+
+  constructor(private readonly capacities: readonly Resources[]) {
+    this.cores = new Int32Array(capacities.length);
+    this.memoryBytes = new Float64Array(capacities.length);
+    this.diskBytes = new Float64Array(capacities.length);
+    this.gpus = new Int32Array(capacities.length);
+    for (let worker = 0; worker < capacities.length; worker++) {
+      this.clear(worker);
+    }
+  }
+
+  clear(worker: WorkerId): void {
+    const capacity = this.capacities[worker] as Resources;
+    this.cores[worker] = capacity.cores;
+    this.memoryBytes[worker] = capacity.memoryBytes;
+    this.diskBytes[worker] = capacity.diskBytes;
+    this.gpus[worker] = capacity.gpus;
+  }
+
+  /** Takes (`sign` -1) or gives back (`sign` 1) a task's share. Returns whether the worker is overcommitted. */
+  adjust(worker: WorkerId, spec: TaskSpec, cores: number, sign: 1 | -1): boolean {
+    const coresLeft = (this.cores[worker] as number) + sign * cores;
+    this.cores[worker] = coresLeft;
+    return needsOnlyCores(spec) ? coresLeft < 0 : this.adjustBesideCores(worker, spec, sign);
+  }
+
+  private adjustBesideCores(worker: WorkerId, spec: TaskSpec, sign: 1 | -1): boolean {
+    this.memoryBytes[worker] = (this.memoryBytes[worker] as number) + sign * spec.memoryBytes;
+    this.diskBytes[worker] = (this.diskBytes[worker] as number) + sign * spec.diskBytes;
+    this.gpus[worker] = (this.gpus[worker] as number) + sign * spec.gpus;
+    return this.describeExcess(worker) !== undefined;
+  }
+
+  /** "5 of its 4 cores". */
+  describeExcess(worker: WorkerId): string | undefined {
+    const { cores, memoryBytes, diskBytes, gpus } = this.capacities[worker] as Resources;
+    return (
+      excess(this.cores[worker], cores, formatCount, 'cores') ??
+      excess(this.memoryBytes[worker], memoryBytes, formatBytes, 'of memory') ??
+      excess(this.diskBytes[worker], diskBytes, formatBytes, 'of disk') ??
+      excess(this.gpus[worker], gpus, formatCount, 'GPUs')
+    );
+  }
+}
+
+function excess(
+  left: number | undefined,
+  capacity: number,
+  format: (amount: number) => string,
+  unit: string,
+): string | undefined {
+  return left === undefined || left >= 0 ? undefined : `${format(capacity - left)} of its ${format(capacity)} ${unit}`;
+}

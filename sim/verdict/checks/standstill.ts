@@ -1,0 +1,147 @@
+import type { TaskId } from '../../../src/protocol/ids.js';
+import { TaskState } from '../../../src/protocol/task-state.js';
+import { append } from '../../../src/support/maps.js';
+import { counted, formatCount, formatDuration, listSome } from '../../input/text/quantities.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Finding } from '../result.js';
+import { describeTask, describeUnfinished, takeCensus } from './evidence.js';
+import { Feasibility, type Prospect } from './feasibility.js';
+import { type Ending, nameTasks } from './finding.js';
+
+/** Polls keep a stalled run busy. It is stopped after this many idle events, if they span a day. */
+const IDLE_EVENTS_TO_STOP = 10_000;
+const ONE_DAY_US = 86_400_000_000;
+/** With this many, they need only outlast the scheduler's timeouts. */
+const IDLE_EVENTS_TO_GIVE_UP = 2_000_000;
+
+const BLOCKED_BECAUSE: Readonly<Partial<Record<Prospect, string>>> = {
+  'no-worker': 'no worker that is left can run',
+  'no-channel': 'the batch client can open no channel to the cluster for',
+  'broken-dependency': 'a dependency can never hold for',
+  'lost-input': 'an input is lost, and no worker that is left can recompute it, for',
+};
+
+const LIMIT_NAMES: Readonly<Partial<Record<Ending['stoppedBy'], string>>> = {
+  'time-limit': 'limits.time',
+  'event-limit': 'limits.events',
+};
+
+/** Judges a run that ends with work left: was it stalled, blocked, or merely cut short? */
+export class StandstillCheck {
+  private idleSinceUs: number = 0;
+  private idleSinceEvent: number = 0;
+
+  constructor(private readonly ledger: Ledger) {}
+
+  isHopeless(nowUs: number, eventCount: number, expectsEvents: boolean): boolean {
+    const quietUs = expectsEvents ? 0 : this.quietUs(nowUs);
+    if (quietUs === 0 || nowUs - quietUs !== this.idleSinceUs) {
+      this.idleSinceUs = nowUs - quietUs;
+      this.idleSinceEvent = eventCount;
+    }
+    const idleEvents = eventCount - this.idleSinceEvent;
+    const neededEvents = quietUs >= ONE_DAY_US ? IDLE_EVENTS_TO_STOP : IDLE_EVENTS_TO_GIVE_UP;
+    return quietUs >= this.ledger.facts.patienceUs && idleEvents >= neededEvents;
+  }
+
+  /** For a run that has unfinished tasks, none of which is circling. */
+  finding(ending: Ending): Finding {
+    const { stoppedBy, nowUs, expectsEvents } = ending;
+    const wasCutShort = stoppedBy === 'time-limit' || stoppedBy === 'event-limit';
+    const unfinished = this.ledger.tasks.unfinished();
+    if (wasCutShort && (expectsEvents || this.quietUs(nowUs) < this.ledger.facts.patienceUs)) {
+      return this.inconclusive(ending, unfinished);
+    }
+    const feasibility = new Feasibility(this.ledger, stoppedBy === 'drained' ? Infinity : nowUs);
+    const byProspect = new Map<Prospect, TaskId[]>();
+    for (const task of unfinished) {
+      append(byProspect, feasibility.prospectOf(task), task);
+    }
+    const couldRun = byProspect.get('could-run');
+    if (couldRun !== undefined || stoppedBy === 'instant-limit') {
+      return this.stall(ending, couldRun ?? unfinished, unfinished);
+    }
+    return this.blocked(feasibility, byProspect, unfinished);
+  }
+
+  /** How long nothing has run, moved or been promised to. */
+  private quietUs(nowUs: number): number {
+    const { tasks, files, workers } = this.ledger;
+    const frozen = [...workers.paused].reduce((sum, worker) => sum + tasks.processCountsByWorker.get(worker), 0);
+    if (tasks.runningProcesses > frozen || files.streamsSinceUs.size > 0) {
+      return 0;
+    }
+    return Math.max(0, nowUs - Math.max(tasks.lastActivityUs, tasks.lastHoldEndUs, files.lastActivityUs));
+  }
+
+  private stall({ stoppedBy, nowUs }: Ending, stalled: readonly TaskId[], unfinished: readonly TaskId[]): Finding {
+    const ledger = this.ledger;
+    const tasks = nameTasks(ledger, stalled);
+    const census = takeCensus(ledger, unfinished);
+    const example = takeCensus(ledger, stalled).hung[0] ?? stalled[0];
+    const freeCores = ledger.occupancy.upCores - ledger.occupancy.busyCores;
+    const since = formatDuration(ledger.tasks.lastActivityUs);
+    const symptoms: Partial<Record<Ending['stoppedBy'], string>> = {
+      drained: `No task has moved since ${since}, and no message or timer is pending.`,
+      'instant-limit': `At ${formatDuration(nowUs)} the scheduler spins: events go on, but the clock stands still.`,
+    };
+    const symptom = symptoms[stoppedBy] ?? `No task has moved from ${since} to ${formatDuration(nowUs)}.`;
+    return {
+      kind: 'stall',
+      message: `${counted(stalled.length, 'task')} could go on, but nothing under way will advance the run: ${listSome(tasks, 4, stalled.length)}.`,
+      tasks,
+      evidence: [
+        `${symptom} ${counted(freeCores, 'core is', 'cores are')} idle.`,
+        ...(example === undefined ? [] : describeTask(ledger, example)),
+        `Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`,
+      ],
+      details: {
+        hung: nameTasks(ledger, census.hung),
+        neverDispatched: nameTasks(ledger, census.neverDispatched),
+        state: example === undefined ? null : TaskState[ledger.tasks.state(example)],
+        spins: stoppedBy === 'instant-limit',
+      },
+    };
+  }
+
+  private blocked(
+    feasibility: Feasibility,
+    byProspect: ReadonlyMap<Prospect, TaskId[]>,
+    unfinished: readonly TaskId[],
+  ): Finding {
+    const ledger = this.ledger;
+    const causes = [...byProspect].filter(([prospect]) => prospect !== 'follows');
+    const roots = causes.flatMap(([, tasks]) => tasks);
+    const usable = ledger.facts.workers.filter((_, worker) => feasibility.isUsable(worker)).length;
+    const clauses = causes.map(([prospect, tasks]) => {
+      return `${BLOCKED_BECAUSE[prospect]} ${listSome(nameTasks(ledger, tasks), 4, tasks.length)}`;
+    });
+    const because = clauses.length === 0 ? 'the tasks wait for others that are never submitted' : clauses.join('; ');
+    return {
+      kind: 'blocked',
+      message: `No scheduler could finish the run: ${because}.`,
+      tasks: nameTasks(ledger, roots.length === 0 ? unfinished : roots),
+      evidence: [
+        `Workers that are up and within reach: ${formatCount(usable)} of ${formatCount(ledger.facts.workers.length)}.`,
+        ...(roots[0] === undefined ? [] : describeTask(ledger, roots[0])),
+      ],
+      details: Object.fromEntries([...byProspect].map(([prospect, tasks]) => [prospect, tasks.length])),
+    };
+  }
+
+  private inconclusive({ stoppedBy, nowUs }: Ending, unfinished: readonly TaskId[]): Finding {
+    const ledger = this.ledger;
+    const unsubmitted = ledger.tasks.count - ledger.tasks.submittedCount;
+    const limit = LIMIT_NAMES[stoppedBy];
+    return {
+      kind: 'inconclusive',
+      message: `The run reached ${limit} at ${formatDuration(nowUs)} while work was still under way. Raise it to see the end.`,
+      tasks: nameTasks(ledger, unfinished),
+      evidence: [
+        ...(unfinished.length === 0 ? [] : [`Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`]),
+        ...(unsubmitted === 0 ? [] : [`Not submitted yet: ${counted(unsubmitted, 'task')}.`]),
+      ],
+      details: { limit },
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { counted, formatDuration } from '../../input/text/quantities.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Finding } from '../result.js';
+import { nameTasks } from './finding.js';
+
+type SafetyRule =
+  | 'overcommitted'
+  | 'unsuited-worker'
+  | 'started-early'
+  | 'started-twice'
+  | 'ended-twice'
+  | 'done-without-success'
+  | 'ran-after-cancel'
+  | 'scheduler-threw';
+
+const MAX_TASKS_KEPT = 100;
+
+interface Breach {
+  readonly message: string;
+  readonly evidence: readonly string[];
+  readonly timeUs: number;
+  readonly tasks: Set<TaskId>;
+  count: number;
+}
+
+/** Collects the breaches of safety rules: the first of each rule in full, and a count of the rest. */
+export class Violations {
+  private readonly breaches: Map<SafetyRule, Breach> = new Map();
+
+  constructor(private readonly ledger: Ledger) {}
+
+  report(rule: SafetyRule, task: TaskId, timeUs: number, message: string, evidence: readonly string[] = []): void {
+    const breach = this.breaches.get(rule) ?? { message, evidence, timeUs, tasks: new Set<TaskId>(), count: 0 };
+    this.breaches.set(rule, breach);
+    breach.count += 1;
+    if (task !== NONE && breach.tasks.size < MAX_TASKS_KEPT) {
+      breach.tasks.add(task);
+    }
+  }
+
+  findings(): Finding[] {
+    return [...this.breaches].map(([rule, { message, evidence, timeUs, tasks, count }]) => ({
+      kind: 'violation',
+      message,
+      tasks: nameTasks(this.ledger, [...tasks]),
+      evidence: [
+        ...evidence,
+        `The rule "${rule}" broke ${counted(count, 'time')}, first at ${formatDuration(timeUs)}.`,
+      ],
+      details: { rule, count },
+    }));
+  }
+}

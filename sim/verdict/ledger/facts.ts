@@ -1,0 +1,33 @@
+import type { ClusterConfig, WorkerConfig } from '../../scenario/scenario.js';
+import type { Workload } from '../../scenario/workload/workload.js';
+
+type WorkerFacts = Pick<WorkerConfig, 'name' | 'capacity' | 'features'> & Partial<WorkerConfig>;
+
+/** What tells the failures that a workload asks for from the others. */
+export interface DeclaredWork {
+  readonly workload: Pick<Workload, 'durationUs' | 'failingRuns'>;
+  /** Retries after a task's own process failed. */
+  readonly maxFailures: number;
+}
+
+/** What was declared before the run. Everything else that checks and metrics know comes from trace records. */
+export interface RunFacts {
+  /** A real system's log has no truth beside it, and no counted work. */
+  readonly isFromLog?: true;
+  readonly workload: Pick<Workload, 'taskCount' | 'files' | 'plans' | 'spec' | 'taskName' | 'fileName'>;
+  /** A log has none, so its failures stay as they are. */
+  readonly declared?: DeclaredWork;
+  readonly workers: readonly WorkerFacts[];
+  /** For its links, of which a log says nothing. */
+  readonly cluster?: ClusterConfig;
+  /** The figures leave out this much time from the first submission. */
+  readonly warmUpUs?: number;
+  /** A quiet spell shorter than this may still be ended by one of the scheduler's timeouts. */
+  readonly patienceUs: number;
+  /** How long after a fault on a connection the manager may still be wrong about that worker. */
+  readonly mendUs: number;
+  /** How long an input may wait for a busy manager. */
+  readonly managerLagUs: number;
+  /** How long a process may outlive its task's cancel on a healthy connection. */
+  readonly cancelGraceUs: number;
+}

@@ -1,0 +1,36 @@
+import { NONE } from '../../../src/protocol/ids.js';
+import { FAULT_PHASES, RecordKind, type TraceNames, type TraceRecord } from '../../trace/record.js';
+import type { Trace } from '../../trace/trace.js';
+import type { Incident, Incidents } from './timeline-data.js';
+
+/** For each phase, so that a flood of hits does not crowd out the beginnings and ends. */
+const MOST_MARKS = 4000;
+
+/** Watches a run's faults and cancels, and keeps the first of them for the timeline. */
+export class FaultMarks {
+  private readonly kept: Incident[] = [];
+  private readonly counts: Record<Incident['phase'], number> = { began: 0, ended: 0, hit: 0, cancel: 0 };
+  private readonly kindLabels: Set<number> = new Set();
+
+  constructor(trace: Trace) {
+    trace.on(RecordKind.Fault, (record) => this.faulted(record));
+    trace.on(RecordKind.CancelRequested, ({ timeUs }) => this.add(timeUs, 'cancel', NONE));
+  }
+
+  incidents(names: TraceNames): Incidents {
+    const total = Object.values(this.counts).reduce((sum, count) => sum + count, 0);
+    return { kept: this.kept, total, faultKinds: [...this.kindLabels].map((label) => names.label(label)) };
+  }
+
+  private faulted({ timeUs, detail, code, host, peer }: TraceRecord): void {
+    this.kindLabels.add(code);
+    this.add(timeUs, FAULT_PHASES[detail] ?? 'hit', host < 0 ? peer : host);
+  }
+
+  private add(timeUs: number, phase: Incident['phase'], worker: number): void {
+    this.counts[phase] += 1;
+    if (this.counts[phase] <= MOST_MARKS) {
+      this.kept.push({ timeUs, phase, worker });
+    }
+  }
+}

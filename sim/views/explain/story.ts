@@ -1,0 +1,102 @@
+import { counted, listSome, toSeconds } from '../../input/text/quantities.js';
+import { table, wrap } from '../../input/text/text-layout.js';
+import { exactSeconds } from '../../run/output/csv-rows.js';
+import { findingLines } from '../../run/output/run-report.js';
+import { isFinalMove, type TraceEntry } from '../../trace/trace-entry.js';
+import type { Finding } from '../../verdict/result.js';
+import { foldLaps } from './laps.js';
+import { foldRepeats } from './repeats.js';
+import { type Statement, standingAtEnd } from './standing.js';
+import type { StoryCollector } from './story-collector.js';
+import type { StoryLine } from './story-line.js';
+import { describeEntry } from './wording.js';
+
+const STORY_FORMAT_VERSION = 1;
+
+/** What `explain --json` prints. */
+export interface Story {
+  readonly formatVersion: number;
+  readonly task: string;
+  /** As the manager last believed it. */
+  readonly state: string;
+  /** With its speculative copies. */
+  readonly attempts: number;
+  /** A batch client moves such a task, and it has no attempts. */
+  readonly isComputation: boolean;
+  /** If so, every line is a belief. */
+  readonly isFromLog: boolean;
+  readonly inputs: readonly string[];
+  readonly findings: readonly Finding[];
+  readonly lines: readonly StoryLine[];
+  readonly runEndSeconds: number;
+  /** Empty for a task that has ended. */
+  readonly standing: readonly Statement[];
+}
+
+/** All that a log says is its manager's belief, and of a worker it knows only the connection. */
+function asBeliefs(entries: readonly TraceEntry[]): TraceEntry[] {
+  return entries.filter(({ kind }) => kind !== 'worker').map((entry) => ({ ...entry, side: 'belief' }));
+}
+
+export function tellStory(collector: StoryCollector, findings: readonly Finding[]): Story {
+  const { task, inputs, isComputation = false, isFromLog = false } = collector.subject;
+  const entries = isFromLog ? asBeliefs(collector.entries()) : collector.entries();
+  const moves = entries.filter((entry) => entry.task === task && entry.kind === 'move');
+  const lineOf = (entry: TraceEntry): StoryLine => {
+    return { timeUs: entry.timeUs, side: entry.side, text: describeEntry(entry, collector.subject), entry };
+  };
+  const lines = foldRepeats(
+    foldLaps(entries, task).map((part) => ('laps' in part ? part : lineOf(part))),
+    task,
+  );
+  return {
+    formatVersion: STORY_FORMAT_VERSION,
+    task,
+    state: moves.at(-1)?.to ?? 'INITIAL',
+    attempts: moves.filter((move) => move.to === 'RUNNING').length,
+    isComputation,
+    isFromLog,
+    inputs,
+    findings: findings.filter((finding) => finding.tasks.includes(task)),
+    lines,
+    runEndSeconds: toSeconds(collector.end?.timeUs ?? 0),
+    standing: moves.some(isFinalMove) ? [] : standingAtEnd(collector, entries),
+  };
+}
+
+function eventTable(lines: readonly StoryLine[]): string[] {
+  const heading = 'time (s)';
+  const width = Math.max(heading.length, exactSeconds(lines.at(-1)?.timeUs ?? 0).length);
+  const rows = lines.map(({ timeUs, side, text }) =>
+    side === undefined ? ['', '', text] : [exactSeconds(timeUs).padStart(width), side, text],
+  );
+  return table([[heading.padStart(width), 'side', 'event'], ...rows]);
+}
+
+export function storyHeading({ task, state, attempts, isComputation }: Story): string {
+  return isComputation
+    ? `Computation ${task}: ${state}`
+    : `Task ${task}: ${state} after ${counted(attempts, 'attempt')}`;
+}
+
+export function storyReport(story: Story): string[] {
+  const { isComputation, inputs, findings, lines, standing } = story;
+  const believer = isComputation ? 'the batch client or the manager' : 'the manager';
+  const sections = [
+    [storyHeading(story), ...(inputs.length > 0 ? wrap(listSome(inputs, 12), 'Inputs: ') : [])],
+    ...findings.map(findingLines),
+  ];
+  if (lines.length === 0) {
+    sections.push(['The run ended before this task was submitted.']);
+  } else {
+    const key = story.isFromLog
+      ? 'A log has no truth beside it: each line is what the manager believed, or was told.'
+      : `A belief is what ${believer} thinks; a truth is what really happened.`;
+    sections.push([key], eventTable(lines));
+    if (standing.length > 0) {
+      const rows = standing.map(({ side, text }) => [side, text]);
+      sections.push([`When the run ends, at ${story.runEndSeconds} s:`, ...table(rows, '  ')]);
+    }
+  }
+  return sections.flatMap((section, index) => (index === 0 ? section : ['', ...section]));
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { formatCount } from '../../../input/text/quantities.js';
+import { changedFiles } from '../../../run/node/folder/checksums.js';
+import { RUN_FILES } from '../../../run/node/folder/file-names.js';
+import { readFacts } from '../../../run/node/folder/read-facts.js';
+import { readSummaryAs, summarySchema } from '../../../run/node/folder/read-summary.js';
+import { checkTrace } from '../../../run/node/folder/read-trace.js';
+import { damaged } from '../../../run/node/folder/refusals.js';
+import { readSavedAnalysis } from '../../../run/node/folder/saved-analysis.js';
+import { SavedTrace } from '../../../run/node/folder/saved-trace.js';
+import { STOP_REASONS } from '../../../trace/record.js';
+import type { RunResult } from '../../../verdict/result.js';
+import { RunCollector } from '../collector.js';
+import { rebuiltTask } from '../lap.js';
+import type { ReportedRun } from '../run-page.js';
+
+/** Far above what a scenario may have. It keeps a damaged count from filling the memory. */
+const MOST_TASKS = 100_000_000;
+
+const count = z.int().min(0).max(MOST_TASKS);
+const figures = z.record(z.string(), z.number());
+
+/** As much of the result as a report reads. */
+const resultSchema = summarySchema.extend({
+  name: z.string(),
+  variant: z.string().nullable(),
+  seed: z.number(),
+  makespanSeconds: z.number(),
+  stoppedBy: z.enum(STOP_REASONS),
+  tasks: z.object({ total: count, done: count, failed: count, cancelled: count, unfinished: count }),
+  failureReasons: figures,
+  metrics: figures,
+  recorded: figures.nullable(),
+  work: z.record(z.string(), z.object({ steps: z.number(), seconds: z.number() })),
+  batches: z.array(z.object({ tasksPerSecond: z.number() })),
+  expectation: z.object({ met: z.boolean(), problems: z.array(z.string()) }),
+});
+
+function readRun(folder: string, runCount: number, warn: (note: string) => void): ReportedRun {
+  const result = readSummaryAs(folder, resultSchema) as unknown as RunResult;
+  checkTrace(folder);
+  const changed = changedFiles(folder);
+  const warnings = changed
+    .filter((name) => name === RUN_FILES.trace || name === RUN_FILES.summary)
+    .map((name) => `${name} has changed since the run wrote it`);
+  const facts = readFacts(folder, changed, (cause) => {
+    warnings.push(`${cause}, so there is no critical path, and stories lack their tasks' inputs`);
+  });
+  const refuseMiscount = (what: string, found: number, expected: number): void => {
+    if (found !== expected) {
+      const counts = `${what} ${formatCount(found)} tasks, but ${RUN_FILES.summary} counts ${formatCount(expected)}`;
+      throw damaged(counts, { file: join(folder, RUN_FILES.summary) });
+    }
+  };
+  refuseMiscount(`${RUN_FILES.scenario} has`, facts?.workload.taskCount ?? result.tasks.total, result.tasks.total);
+
+  const saved = new SavedTrace(folder, result.tasks, facts);
+  const named = result.findings.flatMap((finding) => [...finding.tasks, rebuiltTask(finding) ?? []].flat());
+  const featured = new Set(named.map((task) => saved.taskNumber(task)));
+  const isFromLog = readSavedAnalysis(folder) !== undefined;
+  // A live run's files cross loopback, whatever links the scenario gives.
+  const trueFacts = facts && result.live ? { ...facts, cluster: undefined } : facts;
+  const collector = new RunCollector(saved, { facts: trueFacts, featured, isFromLog, runCount });
+  saved.play();
+  refuseMiscount(`${RUN_FILES.trace} ends`, collector.endedTasks, saved.endedTasks);
+  for (const warning of warnings) {
+    warn(runCount > 1 ? `${folder}: ${warning}` : warning);
+  }
+  return { folder, result, warnings, data: collector.finish(result) };
+}
+
+/** The shortest names that tell the runs apart. */
+function labelsOf(runs: readonly ReportedRun[]): string[] {
+  const isOneScenario = runs.length > 1 && runs.every(({ result }) => result.name === runs[0]?.result.name);
+  const short = [
+    runs.map(({ result }) => result.variant ?? 'no variant'),
+    runs.map(({ result }) => `seed ${result.seed}`),
+    runs.map(({ result }) => (result.live ? 'live' : 'simulated')),
+  ];
+  const candidates = [...(isOneScenario ? short : []), runs.map(({ data }) => data.label)];
+  return candidates.find((labels) => new Set(labels).size === runs.length) ?? runs.map(({ folder }) => folder);
+}
+
+/** Reads the folders of runs or of analysed logs. */
+export function readRuns(folders: readonly string[], warn: (note: string) => void): ReportedRun[] {
+  const runs = folders.map((folder) => readRun(folder, folders.length, warn));
+  const labels = labelsOf(runs);
+  return runs.map((run, position) => ({ ...run, data: { ...run.data, label: labels[position] ?? '' } }));
+}
