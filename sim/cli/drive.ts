@@ -16,7 +16,7 @@ function progressText(run: ObservedRun): string {
 
 /** Runs a run to its end in short turns, between which progress is drawn and signals are heard. */
 export async function drive(run: ObservedRun | Simulation, afterTurn?: () => void): Promise<RunResult> {
-  const advance = 'foreignCalls' in run ? watchedAdvance(run) : (events: number): boolean => run.advance(events);
+  const advance = 'pluginCalls' in run ? watchedAdvance(run) : (events: number): boolean => run.advance(events);
   await tuneV8For(run);
   const progress = new Progress();
   try {

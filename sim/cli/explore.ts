@@ -1,3 +1,4 @@
+import { measureBaseline } from '../experiments/explore/baseline.js';
 import type { FailureCase } from '../experiments/explore/failure-case.js';
 import { prepareFolder } from '../experiments/explore/node/case-folder.js';
 import {
@@ -11,9 +12,8 @@ import { searchId, writeSearchShard } from '../experiments/explore/node/shard-fi
 import { subjectOf } from '../experiments/explore/report.js';
 import { kindsFor, parseKinds } from '../experiments/explore/schedule/draw-schedule.js';
 import { seedsOfShard } from '../experiments/explore/search-shard.js';
-import { takeSurvey } from '../experiments/explore/survey.js';
+import { searchSpaceOf } from '../experiments/explore/search-space.js';
 import type { Tally } from '../experiments/explore/tally.js';
-import { terrainOf } from '../experiments/explore/terrain.js';
 import { usableCores } from '../experiments/node/threads/usable-cores.js';
 import { WHOLE } from '../experiments/sweep/shard.js';
 import type { DataObject } from '../input/data-document.js';
@@ -86,17 +86,17 @@ export async function explore(given: ExploreArguments): Promise<void> {
   if (out !== undefined) {
     prepareFolder(out);
   }
-  const survey = takeSurvey(scenario, runToEnd);
-  const terrain = terrainOf(scenario, survey);
-  if (kinds.length > 0 && kindsFor(terrain, kinds).length === 0) {
+  const baseline = measureBaseline(scenario, runToEnd);
+  const space = searchSpaceOf(scenario, baseline);
+  if (kinds.length > 0 && kindsFor(space, kinds).length === 0) {
     const problem = `this scenario has nothing for --faults ${kinds.join(',')} to act on`;
     throw new InputError(problem, 'Name other kinds, or write --faults none.');
   }
   const seeds = seedsOfShard(extent, shard ?? WHOLE);
   const threads = Math.max(1, Math.min(jobs, seeds.last - seeds.first + 1));
-  const pool = await openSearchPool(request, opened, { ...question, survey }, threads);
+  const pool = await openSearchPool(request, opened, { ...question, baseline }, threads);
   const [tally, cases] = await searchAndShrink(pool, { ...extent, ...seeds });
-  const subject = subjectOf(terrain, firstSeed);
+  const subject = subjectOf(space, firstSeed);
   const outcome = { subject, tally, cases, stopsAtFailure, schedulerCommand };
   if (shard === undefined || out === undefined) {
     return reportSearch(outcome, given);

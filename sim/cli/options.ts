@@ -102,7 +102,7 @@ export function timeUs(name: string): (text: string) => number {
     try {
       return parseTimeUs(text);
     } catch (thrown) {
-      throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.mend, { file: name }) : thrown;
+      throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.hint, { file: name }) : thrown;
     }
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { smallestFirst } from '../experiments/plan/curve.js';
 import { parseGoal } from '../experiments/plan/goal.js';
-import { PLAN_FILES, refuseForeignPlan, writePlanFiles } from '../experiments/plan/node/plan-files.js';
+import { PLAN_FILES, refuseUnownedPlan, writePlanFiles } from '../experiments/plan/node/plan-files.js';
 import { runPlan } from '../experiments/plan/node/run-plan.js';
 import { hasAnswer } from '../experiments/plan/report.js';
 import { planReportLines } from '../experiments/plan/report-lines.js';
@@ -31,8 +31,8 @@ function axisOf({ vary: [text = '', ...others], 'warm-up': warmUp }: PlanArgumen
 function refuseSweepFile(file: string): void {
   const scenario = sweepFileAt(file)?.scenario;
   if (scenario !== undefined) {
-    const mend = `Name its scenario, ${printable(scenario)}, or give this file to "clustersim sweep".`;
-    throw new InputError('this is a sweep file, and a plan takes a scenario or a workload', mend, { file });
+    const hint = `Name its scenario, ${printable(scenario)}, or give this file to "clustersim sweep".`;
+    throw new InputError('this is a sweep file, and a plan takes a scenario or a workload', hint, { file });
   }
 }
 
@@ -53,7 +53,7 @@ export async function plan(given: PlanArguments): Promise<void> {
     drawCharts: sweepChartFiles,
   };
   if (out !== undefined) {
-    refuseForeignPlan(out);
+    refuseUnownedPlan(out);
   }
   const { sweep, report } = await withSweepProgress((onProgress) => runPlan({ ...request, onProgress }));
   if (out !== undefined) {

@@ -40,8 +40,8 @@ function report({ sameVersion, inputs, outputs, difference, error }: LiveReplay)
 export function replayLiveFolder(given: FolderArguments & SchedulerArguments & { readonly out?: string }): void {
   const { dir, out, json, scheduler, schedulerCommand, schedulerTimeoutMs } = given;
   if (out !== undefined) {
-    const mend = `Leave it out. To simulate the same scenario, give its ${RUN_FILES.scenario} to "clustersim run".`;
-    throw new InputError('the replay of a live run has no files for --out', mend, { file: dir });
+    const hint = `Leave it out. To simulate the same scenario, give its ${RUN_FILES.scenario} to "clustersim run".`;
+    throw new InputError('the replay of a live run has no files for --out', hint, { file: dir });
   }
   const replay = replayLive(dir, { scheduler, schedulerCommand, schedulerTimeoutMs });
   setOutcome(replay.same);

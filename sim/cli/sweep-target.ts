@@ -113,8 +113,8 @@ function needsNoRun(given: SweepArguments, folder: string, manifest: Manifest): 
 function fromFolder(given: SweepArguments, folder: string): SweepTarget {
   const flag = DEFINING_FLAGS.find((name) => given[name] !== undefined);
   if (flag !== undefined) {
-    const mend = 'Leave it out, or name the scenario in place of the folder.';
-    throw new InputError(`--${flag} cannot change a sweep that has begun`, mend, { file: folder });
+    const hint = 'Leave it out, or name the scenario in place of the folder.';
+    throw new InputError(`--${flag} cannot change a sweep that has begun`, hint, { file: folder });
   }
   const manifest = readManifest(folder);
   const { sweep, view, shard } = manifest;

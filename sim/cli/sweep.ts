@@ -76,8 +76,8 @@ export async function sweep(given: SweepArguments): Promise<void> {
 
 export async function replaySweepFolder({ dir, json, scheduler, timeout, ...options }: ReplayArguments): Promise<void> {
   if (scheduler !== undefined) {
-    const mend = 'To try another, make a new sweep with --scheduler.';
-    throw new InputError('a sweep is replayed with the scheduler that it had', mend, { file: dir });
+    const hint = 'To try another, make a new sweep with --scheduler.';
+    throw new InputError('a sweep is replayed with the scheduler that it had', hint, { file: dir });
   }
   if (options.out !== undefined && holdsSweep(options.out)) {
     const problem = 'this folder holds a sweep already, and a replay must make every run afresh';

@@ -98,8 +98,8 @@ function unknownWord(name: string, { words, optionNames }: Usage, seeHelp: strin
   }
   const offered = optionNames.filter((option) => option.length > 1 && !IGNORED_FLAGS.has(`--${option}`));
   const meant = nearest(name, offered);
-  const mend = meant === undefined ? seeHelp : `Did you mean "--${meant}"? ${seeHelp}`;
-  return new InputError(`${flag} is not an option`, mend);
+  const hint = meant === undefined ? seeHelp : `Did you mean "--${meant}"? ${seeHelp}`;
+  return new InputError(`${flag} is not an option`, hint);
 }
 
 /** Puts a complaint from yargs as our own errors are put. Those of our own checks pass through. */
@@ -125,7 +125,7 @@ function reworded(complaint: string, command: string): string {
   return complaint;
 }
 
-/** Adds a likely mend to a complaint from yargs. */
+/** Adds a likely hint to a complaint from yargs. */
 export function usageError(complaint: string, usage: Usage): InputError {
   const { words, commands } = usage;
   const command = commandOf(words);

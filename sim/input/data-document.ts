@@ -25,8 +25,8 @@ export class Place {
     return new Place(this.locate, [...this.path, ...steps]);
   }
 
-  error(problem: string, mend?: string): InputError {
-    return new InputError(problem, mend, this.locate(this.path));
+  error(problem: string, hint?: string): InputError {
+    return new InputError(problem, hint, this.locate(this.path));
   }
 }
 

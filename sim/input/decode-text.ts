@@ -79,10 +79,10 @@ export function* decodeChunks(chunks: Iterable<Uint8Array>, file: string): Gener
     }
   }
   if (isBlank) {
-    const mend =
+    const hint =
       file === STANDARD_INPUT_NAME
         ? 'Pipe the log in, or add "< LOG" to the command.'
         : 'Check that it was saved or copied in full.';
-    throw new InputError('the file is empty', mend, { file });
+    throw new InputError('the file is empty', hint, { file });
   }
 }

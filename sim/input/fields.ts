@@ -18,18 +18,18 @@ import { issueMessage } from './validate.js';
 type QuantityField = z.ZodType<number, Quantity>;
 
 /** Refuses the value being parsed, or the one at `path` within it. */
-export function refuse(context: z.RefinementCtx, problem: string, mend?: string, path: string[] = []): never {
-  context.addIssue({ code: 'custom', message: issueMessage(problem, mend), path, continue: false });
+export function refuse(context: z.RefinementCtx, problem: string, hint?: string, path: string[] = []): never {
+  context.addIssue({ code: 'custom', message: issueMessage(problem, hint), path, continue: false });
   return z.NEVER;
 }
 
 /** The options of a union that says in its own words what it takes. A missing key keeps the general message. */
-export function expecting(description: string, mend: string): z.core.$ZodUnionParams {
+export function expecting(description: string, hint: string): z.core.$ZodUnionParams {
   return {
     error: ({ input }): string | undefined =>
       input === undefined
         ? undefined
-        : issueMessage(`expected ${description}, but found ${describeValue(input)}`, mend),
+        : issueMessage(`expected ${description}, but found ${describeValue(input)}`, hint),
   };
 }
 
@@ -42,7 +42,7 @@ export function parsing<Parsed>(
       return parse(value);
     } catch (thrown) {
       if (thrown instanceof InputError) {
-        return refuse(context, thrown.problem, thrown.mend);
+        return refuse(context, thrown.problem, thrown.hint);
       }
       throw thrown;
     }

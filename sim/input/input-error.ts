@@ -5,10 +5,10 @@ export interface InputLocation {
   readonly column?: number;
 }
 
-function describe(problem: string, mend: string | undefined, location: InputLocation | undefined): string {
+function describe(problem: string, hint: string | undefined, location: InputLocation | undefined): string {
   const place = [location?.file, location?.line, location?.column].filter((part) => part !== undefined).join(':');
   const head = place === '' ? problem : `${place}: ${problem}`;
-  return mend === undefined ? head : `${head}\n  ${mend}`;
+  return hint === undefined ? head : `${head}\n  ${hint}`;
 }
 
 /** Bad input or usage. The command line prints its message, with no stack trace, and exits with status 2. */
@@ -17,9 +17,9 @@ export class InputError extends Error {
 
   constructor(
     readonly problem: string,
-    readonly mend?: string,
+    readonly hint?: string,
     readonly location?: InputLocation,
   ) {
-    super(describe(problem, mend, location));
+    super(describe(problem, hint, location));
   }
 }

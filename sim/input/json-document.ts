@@ -54,8 +54,8 @@ function syntaxError(
     return new InputError(`${token} is not a number in JSON`, 'Write a number, or remove the key.', location);
   }
   const fault = jsonc.printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
-  const mend = 'Look for a missing comma or bracket, or text that is not in straight double quotes.';
-  return new InputError(`this is not valid JSON: ${fault.toLowerCase()} at ${quote(token)}`, mend, location);
+  const hint = 'Look for a missing comma or bracket, or text that is not in straight double quotes.';
+  return new InputError(`this is not valid JSON: ${fault.toLowerCase()} at ${quote(token)}`, hint, location);
 }
 
 /** Slower than `JSON.parse`, but it takes comments, and says on which line an error or a repeated key is. */

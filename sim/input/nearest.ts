@@ -23,7 +23,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-/** A mend for an unknown word: the nearest valid one, or else all of them. `plural` says what they are. */
+/** A hint for an unknown word: the nearest valid one, or else all of them. `plural` says what they are. */
 export function suggest(word: string, candidates: readonly string[], plural: string): string {
   const close = nearest(word, candidates);
   if (close !== undefined) {

@@ -7,7 +7,7 @@ import { claimMemory } from './memory.js';
 import { formatBytes, formatCount } from './text/quantities.js';
 
 const HEAD_CHARACTERS = 65_536;
-const SIZE_MEND = 'Cut it down to the part that you want to simulate.';
+const SIZE_HINT = 'Cut it down to the part that you want to simulate.';
 
 /** A text that is read once: first its head, to see what it is, and then all of it, by lines or as a whole. */
 export class TextStream implements LineInput {
@@ -89,7 +89,7 @@ export class TextStream implements LineInput {
     if (Math.max(this.storedBytes, this.bytesRead) > this.mostBytes) {
       const isUnpacked = this.storedBytes > 0 && this.storedBytes <= this.mostBytes;
       const problem = `the file ${isUnpacked ? 'unpacks to' : 'holds'} more than the limit of ${formatBytes(this.mostBytes)}`;
-      throw new InputError(problem, SIZE_MEND, { file: this.file });
+      throw new InputError(problem, SIZE_HINT, { file: this.file });
     }
   }
 }

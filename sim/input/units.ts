@@ -35,40 +35,40 @@ const PREFIXES = 'kmgtp';
 const DATA_UNIT = /^(?:([kmgtp])(i)?)?(b|bytes?|bits?)?$/i;
 const PER_SECOND = /\s*(?:\/\s*(?:s|sec|second)|ps)$/i;
 
-const TIME_MEND = 'Write a time such as 90s, 1h30min or 01:30:00. The units are ns, us, ms, s, min, h, d, w and y.';
-const SIZE_MEND = 'Write a size such as 512MB or 4GiB. The units are B, kB, MB, GB, TB, PB and KiB to PiB.';
-const BANDWIDTH_MEND = 'Write a bandwidth such as 125MB/s, 10Gbit/s or 10Gbps, or unlimited.';
-const RATE_MEND = 'Write a rate such as 5/s, 300/min or 2/h.';
+const TIME_HINT = 'Write a time such as 90s, 1h30min or 01:30:00. The units are ns, us, ms, s, min, h, d, w and y.';
+const SIZE_HINT = 'Write a size such as 512MB or 4GiB. The units are B, kB, MB, GB, TB, PB and KiB to PiB.';
+const BANDWIDTH_HINT = 'Write a bandwidth such as 125MB/s, 10Gbit/s or 10Gbps, or unlimited.';
+const RATE_HINT = 'Write a rate such as 5/s, 300/min or 2/h.';
 
-function unknownUnit(unit: string, text: string, mend: string): InputError {
-  return new InputError(`unknown unit ${quote(unit)} in ${quote(text)}`, mend);
+function unknownUnit(unit: string, text: string, hint: string): InputError {
+  return new InputError(`unknown unit ${quote(unit)} in ${quote(text)}`, hint);
 }
 
-function ambiguousUnit(unit: string, text: string, mend: string): InputError {
-  return new InputError(`the unit ${quote(unit)} in ${quote(text)} is ambiguous`, mend);
+function ambiguousUnit(unit: string, text: string, hint: string): InputError {
+  return new InputError(`the unit ${quote(unit)} in ${quote(text)} is ambiguous`, hint);
 }
 
-function unreadable(text: string, noun: string, mend: string): InputError {
+function unreadable(text: string, noun: string, hint: string): InputError {
   if (/^-\s*[\d.]/.test(text)) {
     return new InputError(`${noun} cannot be negative, but this is ${quote(text)}`, 'Write 0 or more.');
   }
   const hasSeparator = /\d[,_' ]\d/.test(text);
-  const separatorMend = 'Write decimals with a point, and no separator between thousands.';
-  return new InputError(`${quote(text)} is not ${noun}`, hasSeparator ? separatorMend : mend);
+  const separatorHint = 'Write decimals with a point, and no separator between thousands.';
+  return new InputError(`${quote(text)} is not ${noun}`, hasSeparator ? separatorHint : hint);
 }
 
-function textOf(value: Quantity, noun: string, mend: string): string {
+function textOf(value: Quantity, noun: string, hint: string): string {
   const text = String(value).trim();
   if (text.length > LONGEST_QUANTITY) {
-    throw unreadable(text, noun, mend);
+    throw unreadable(text, noun, hint);
   }
   return text;
 }
 
-function split(text: string, noun: string, mend: string): { amount: number; unit: string } {
+function split(text: string, noun: string, hint: string): { amount: number; unit: string } {
   const match = AMOUNT_AND_UNIT.exec(text);
   if (match === null) {
-    throw unreadable(text, noun, mend);
+    throw unreadable(text, noun, hint);
   }
   return { amount: Number(match[1]), unit: match[2] ?? '' };
 }
@@ -80,7 +80,7 @@ function bounded(amount: number, text: string, most: string): number {
   return amount;
 }
 
-function timeUnitNs(unit: string, text: string, mend: string = TIME_MEND): number {
+function timeUnitNs(unit: string, text: string, hint: string = TIME_HINT): number {
   const spelling = unit.toLowerCase();
   const singular = spelling.length > 2 ? spelling.replace(/s$/, '') : spelling;
   const nanoseconds = NS_BY_TIME_UNIT.get(spelling) ?? NS_BY_TIME_UNIT.get(singular);
@@ -89,7 +89,7 @@ function timeUnitNs(unit: string, text: string, mend: string = TIME_MEND): numbe
   }
   throw spelling === 'm'
     ? ambiguousUnit(unit, text, 'Write min for minutes, ms for milliseconds, or 30d for a month.')
-    : unknownUnit(unit, text, mend);
+    : unknownUnit(unit, text, hint);
 }
 
 function readTimeUs(text: string): number {
@@ -110,7 +110,7 @@ function readTimeUs(text: string): number {
 function readSumOfTimesUs(text: string): number {
   const terms = [...text.matchAll(TIME_TERM)];
   if (terms.length === 0 || terms.map(([term]) => term).join('') !== text) {
-    throw unreadable(text, 'a time', TIME_MEND);
+    throw unreadable(text, 'a time', TIME_HINT);
   }
   // Beside hours or seconds, "m" can only mean minutes.
   const isOnTheClock = terms.some(([, , unit]) => unit === 'h' || unit === 's');
@@ -119,7 +119,7 @@ function readSumOfTimesUs(text: string): number {
   for (const [, amount, unit = ''] of terms) {
     const unitNs = timeUnitNs(unit === 'm' && isOnTheClock ? 'min' : unit, text);
     if (unitNs >= previousUnitNs) {
-      throw new InputError(`the units in ${quote(text)} do not go from large to small`, TIME_MEND);
+      throw new InputError(`the units in ${quote(text)} do not go from large to small`, TIME_HINT);
     }
     timeUs += (Number(amount) * unitNs) / NS_PER_US;
     previousUnitNs = unitNs;
@@ -129,7 +129,7 @@ function readSumOfTimesUs(text: string): number {
 
 /** In microseconds, with any fraction kept. A bare number is seconds. */
 export function parseFineTimeUs(value: Quantity): number {
-  const text = textOf(value, 'a time', TIME_MEND);
+  const text = textOf(value, 'a time', TIME_HINT);
   return bounded(readTimeUs(text), text, '285 years');
 }
 
@@ -156,11 +156,11 @@ function readDataUnit(unit: string): { multiple: number; isBinary: boolean; base
 
 /** In whole bytes. A bare number is bytes. */
 export function parseBytes(value: Quantity): number {
-  const text = textOf(value, 'a size', SIZE_MEND);
-  const { amount, unit } = split(text, 'a size', SIZE_MEND);
+  const text = textOf(value, 'a size', SIZE_HINT);
+  const { amount, unit } = split(text, 'a size', SIZE_HINT);
   const dataUnit = readDataUnit(unit);
   if (dataUnit === undefined || /^bit/i.test(dataUnit.base)) {
-    throw unknownUnit(unit, text, SIZE_MEND);
+    throw unknownUnit(unit, text, SIZE_HINT);
   }
   const prefix = unit.charAt(0).toUpperCase();
   if (unit !== '' && dataUnit.base === '' && !dataUnit.isBinary) {
@@ -174,14 +174,14 @@ export function parseBytes(value: Quantity): number {
 
 /** In bytes per second, as is a bare number. */
 export function parseBandwidth(value: Quantity): number {
-  const text = textOf(value, 'a bandwidth', BANDWIDTH_MEND);
-  const { amount, unit } = split(text, 'a bandwidth', BANDWIDTH_MEND);
+  const text = textOf(value, 'a bandwidth', BANDWIDTH_HINT);
+  const { amount, unit } = split(text, 'a bandwidth', BANDWIDTH_HINT);
   if (unit === '') {
     return bounded(amount, text, '9PB/s');
   }
   const dataUnit = PER_SECOND.test(unit) ? readDataUnit(unit.replace(PER_SECOND, '')) : undefined;
   if (dataUnit === undefined || dataUnit.base === '') {
-    throw unknownUnit(unit, text, BANDWIDTH_MEND);
+    throw unknownUnit(unit, text, BANDWIDTH_HINT);
   }
   // Whoever writes all in one case has not told bits from bytes, but "gbps" is bits by custom.
   if (/^[mgtp]b\s*\//.test(unit) || /BPS$/.test(unit)) {
@@ -193,11 +193,11 @@ export function parseBandwidth(value: Quantity): number {
 
 /** In events per second, as is a bare number. */
 export function parseRatePerSecond(value: Quantity): number {
-  const text = textOf(value, 'a rate', RATE_MEND);
-  const { amount, unit } = split(text, 'a rate', RATE_MEND);
+  const text = textOf(value, 'a rate', RATE_HINT);
+  const { amount, unit } = split(text, 'a rate', RATE_HINT);
   if (unit !== '' && !unit.startsWith('/')) {
-    throw unknownUnit(unit, text, RATE_MEND);
+    throw unknownUnit(unit, text, RATE_HINT);
   }
-  const periodNs = unit === '' ? SECOND_NS : timeUnitNs(unit.slice(1).trim(), text, RATE_MEND);
+  const periodNs = unit === '' ? SECOND_NS : timeUnitNs(unit.slice(1).trim(), text, RATE_HINT);
   return bounded((amount * SECOND_NS) / periodNs, text, '9e15/s');
 }

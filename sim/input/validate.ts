@@ -28,12 +28,12 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   null: 'nothing',
 };
 
-/** A zod issue has one string for its message, so the mend goes on a second line. */
-export function issueMessage(problem: string, mend?: string): string {
-  return mend === undefined ? problem : `${problem}\n${mend}`;
+/** A zod issue has one string for its message, so the hint goes on a second line. */
+export function issueMessage(problem: string, hint?: string): string {
+  return hint === undefined ? problem : `${problem}\n${hint}`;
 }
 
-function typeMend(expected: readonly string[], input: unknown): string {
+function typeHint(expected: readonly string[], input: unknown): string {
   if (input === null) {
     return 'Give it a value, or remove the key. Check the indentation of the lines below it.';
   }
@@ -56,7 +56,7 @@ function describeTypes(types: readonly string[]): string {
 
 function wrongType(expected: readonly string[], input: unknown): string {
   const problem = `expected ${describeTypes(expected)}, but found ${describeValue(input)}`;
-  return issueMessage(problem, typeMend(expected, input));
+  return issueMessage(problem, typeHint(expected, input));
 }
 
 function wrongWord(input: unknown, choices: readonly unknown[]): string {
@@ -141,10 +141,10 @@ function clearestIssue(issues: readonly Issue[], prefix: DataPath): { issue: Iss
 
 function clearestError(issues: readonly Issue[], place: Place): InputError {
   const { issue, path } = clearestIssue(issues, []);
-  const [problem = '', mend] = issue.message.split('\n');
+  const [problem = '', hint] = issue.message.split('\n');
   const holder = place.at(...path);
   const culprit = issue.code === 'unrecognized_keys' ? holder.at(...issue.keys.slice(0, 1)) : holder;
-  return culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, mend);
+  return culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, hint);
 }
 
 function parse<Schema extends z.ZodType>(
@@ -174,7 +174,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown
   try {
     return parse(schema, data, place, true);
   } catch (error) {
-    const mend = 'Check a part of the longest list alone to see them.';
-    throw error instanceof RangeError ? place.error('there are too many mistakes to point to one', mend) : error;
+    const hint = 'Check a part of the longest list alone to see them.';
+    throw error instanceof RangeError ? place.error('there are too many mistakes to point to one', hint) : error;
   }
 }

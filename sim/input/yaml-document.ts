@@ -9,14 +9,14 @@ import { formatBytes, formatCount } from './text/quantities.js';
 const BYTES_PER_LEXEME = 100;
 const MOST_FAULTS_KEPT = 100;
 
-const SYNTAX_MENDS: Partial<Record<Yaml.ErrorCode, string>> = {
+const SYNTAX_HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes round text that holds ": ".',
 };
-const GENERAL_MEND = 'Check the indentation, brackets and quotes on this line and the one before.';
+const GENERAL_HINT = 'Check the indentation, brackets and quotes on this line and the one before.';
 
 /** Text that is copied from a page brings faults which the parser's messages do not name. */
-function pastingMend(text: string): string | undefined {
+function pastingHint(text: string): string | undefined {
   if (/^```/m.test(text)) {
     return 'Remove the lines of ``` that fence the text.';
   }
@@ -24,7 +24,7 @@ function pastingMend(text: string): string | undefined {
 }
 
 /** YAML gives ">" and "!" meanings of their own. */
-function comparisonMend(text: string, offset: number): string | undefined {
+function comparisonHint(text: string, offset: number): string | undefined {
   const line = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
   return /: +(>=|!=|> *\d)/.test(line) ? "Put a comparison in quotes, as in '>= 10'." : undefined;
 }
@@ -75,15 +75,15 @@ class YamlReader {
     for (const { errors, warnings } of documents) {
       const fault = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
       if (fault !== undefined) {
-        const ownMend = pastingMend(this.text) ?? comparisonMend(this.text, fault.pos[0]);
-        const mend = ownMend ?? SYNTAX_MENDS[fault.code] ?? GENERAL_MEND;
-        throw new InputError(`this is not valid YAML: ${describeThrown(fault)}`, mend, this.locationOf(fault.pos[0]));
+        const ownHint = pastingHint(this.text) ?? comparisonHint(this.text, fault.pos[0]);
+        const hint = ownHint ?? SYNTAX_HINTS[fault.code] ?? GENERAL_HINT;
+        throw new InputError(`this is not valid YAML: ${describeThrown(fault)}`, hint, this.locationOf(fault.pos[0]));
       }
     }
     const [first, second] = documents.filter(({ contents }) => !this.isBlank(contents));
     if (second !== undefined) {
-      const mend = 'Keep one document to a file. Alternatives go under "variants".';
-      throw new InputError('a second YAML document starts here', mend, this.locationOf(second.range[0]));
+      const hint = 'Keep one document to a file. Alternatives go under "variants".';
+      throw new InputError('a second YAML document starts here', hint, this.locationOf(second.range[0]));
     }
     return first ?? new Yaml.Document(null);
   }
@@ -162,7 +162,7 @@ class YamlReader {
     const seen = new Set<string>();
     for (const { key } of collection.items) {
       if (!Yaml.isScalar(key)) {
-        throw this.errorAt(Yaml.isNode(key) ? key : collection, 'a key must be a plain word', GENERAL_MEND);
+        throw this.errorAt(Yaml.isNode(key) ? key : collection, 'a key must be a plain word', GENERAL_HINT);
       }
       const name = key.source ?? String(key.value);
       if (seen.has(name)) {
@@ -194,8 +194,8 @@ class YamlReader {
     return this.locationOf(offset);
   }
 
-  private errorAt(node: Yaml.Node, problem: string, mend: string): InputError {
-    return new InputError(problem, mend, this.locationOf(node.range?.[0] ?? 0));
+  private errorAt(node: Yaml.Node, problem: string, hint: string): InputError {
+    return new InputError(problem, hint, this.locationOf(node.range?.[0] ?? 0));
   }
 
   private locationOf(offset: number): InputLocation {

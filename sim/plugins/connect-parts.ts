@@ -3,7 +3,7 @@ import type { Part, Seams } from '../scenario/part.js';
 import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { checkCreated, guardSeams } from './guard/guard-seams.js';
-import { ForeignCalls } from './plugin-calls.js';
+import { PluginCalls } from './plugin-calls.js';
 import type { OpenSchedulerFactory } from './wire/adapter.js';
 import { WireAdapter } from './wire/adapter.js';
 import type { Scheduler, SchedulerSetup } from './wire/protocol.js';
@@ -12,7 +12,7 @@ import type { Scheduler, SchedulerSetup } from './wire/protocol.js';
 export interface ConnectedParts {
   readonly seams: Seams;
   /** Present if a part comes from a file, and so must be watched for hangs. */
-  readonly calls: ForeignCalls | undefined;
+  readonly calls: PluginCalls | undefined;
 }
 
 /** A module may export a class, or a function that makes the scheduler. */
@@ -22,7 +22,7 @@ function factoryOf(exported: OpenSchedulerFactory): OpenSchedulerFactory {
 }
 
 export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenario): ConnectedParts {
-  const calls = new ForeignCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const calls = new PluginCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
   const roster = { workload, workers: cluster.workers };
   const chosen = SEAM_NAMES.flatMap((seam) => (parts[seam] === undefined ? [] : [[seam, parts[seam]] as const]));
   const factories = chosen.map(([seam, { code, origin, options }]) => {

@@ -4,7 +4,7 @@ import { describeSchedulerError, SchedulerFault } from '../scenario/part-error.j
 import { excerpt } from './excerpt.js';
 
 /** Keeps track of the input that a user's code is working on, so that a throw or a hang can be put down to it. */
-export class ForeignCalls {
+export class PluginCalls {
   host: HostId = MANAGER;
   /** Undefined between calls. */
   input: object | undefined = undefined;

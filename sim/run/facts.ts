@@ -13,7 +13,7 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>): 
     exclusion.forUs,
   );
   const roundTripUs = 2 * topology.maxLatencyUs;
-  const patienceUs = 2 * longestTimeoutUs + roundTripUs;
+  const stallThresholdUs = 2 * longestTimeoutUs + roundTripUs;
   const { perInputUs, perResultUs, steps } = scenario.costs;
   const isManagerInstant = perInputUs === 0 && perResultUs === 0 && steps.size === 0;
   return {
@@ -22,9 +22,9 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>): 
     workers: scenario.cluster.workers,
     cluster: scenario.cluster,
     warmUpUs: scenario.warmUpUs,
-    patienceUs,
-    mendUs: requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US,
-    managerLagUs: isManagerInstant ? 0 : patienceUs,
+    stallThresholdUs,
+    healingUs: requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US,
+    managerLagUs: isManagerInstant ? 0 : stallThresholdUs,
     cancelGraceUs: ONE_SECOND_US + roundTripUs,
   };
 }

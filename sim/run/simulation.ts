@@ -53,7 +53,7 @@ export class Simulation implements ObservedRun {
     return this.ledger.names;
   }
 
-  get foreignCalls(): ConnectedParts['calls'] {
+  get pluginCalls(): ConnectedParts['calls'] {
     return this.parts.calls;
   }
 

@@ -93,8 +93,8 @@ function notesOnQueue({ scheduler, cluster }: Scenario): string[] {
 
 function missingSize({ jobs }: JobLog, file: string): InputError {
   const widest = jobs.reduce((most, { cores }) => Math.max(most, cores), 1);
-  const mend = `Give its cores with --set cluster.workers.0.cores=N. The widest job needs ${counted(widest, 'core')}.`;
-  return new InputError('the log does not say how large its machine is', mend, { file });
+  const hint = `Give its cores with --set cluster.workers.0.cores=N. The widest job needs ${counted(widest, 'core')}.`;
+  return new InputError('the log does not say how large its machine is', hint, { file });
 }
 
 /** Runs the file on the machine that it describes. */

@@ -124,8 +124,8 @@ function buildWorkers(cluster: ClusterKeys, place: Place): WorkerConfig[] {
     for (let index = 0; index < group.count; index++) {
       const name = `${group.name}${firstNumber + index}`;
       if (takenNames.has(name)) {
-        const mend = "A worker's number follows its group's name, so end that name with a letter or a dash.";
-        throw place.at('workers', position, 'name').error(`two workers are named ${quote(name)}`, mend);
+        const hint = "A worker's number follows its group's name, so end that name with a letter or a dash.";
+        throw place.at('workers', position, 'name').error(`two workers are named ${quote(name)}`, hint);
       }
       takenNames.add(name);
       const rack = rackSize === undefined ? NONE : Math.floor(workers.length / rackSize);

@@ -38,25 +38,25 @@ function checkVersion(data: DataObject, top: Place): void {
   if (version === SCENARIO_VERSION) {
     return;
   }
-  const mend = `Write "version: ${SCENARIO_VERSION}" at the top, with no quotes round the number.`;
+  const hint = `Write "version: ${SCENARIO_VERSION}" at the top, with no quotes round the number.`;
   if (version === undefined) {
-    throw top.error('the scenario has no "version"', mend);
+    throw top.error('the scenario has no "version"', hint);
   }
   if (Number.isInteger(version) && Number(version) > SCENARIO_VERSION) {
     const problem = `this is a scenario of version ${version}, but clustersim ${VERSION} reads only version ${SCENARIO_VERSION}`;
     throw top.at('version').error(problem, 'Upgrade clustersim.');
   }
-  throw top.at('version').error(`${describeValue(version)} is not a scenario version`, mend);
+  throw top.at('version').error(`${describeValue(version)} is not a scenario version`, hint);
 }
 
 /** The top-level keys, less those left empty, as when all the faults are commented out. */
 function topKeys({ data, locate }: ScenarioDocument): DataObject {
   const top = new Place(locate);
   if (!isDataObject(data)) {
-    const mend = 'A scenario has the keys version, cluster and workload.';
+    const hint = 'A scenario has the keys version, cluster and workload.';
     throw top.error(
       `this is neither a scenario nor a workload in a known format: it holds ${describeValue(data)}`,
-      mend,
+      hint,
     );
   }
   checkVersion(data, top);
@@ -129,8 +129,8 @@ export function composeScenario(
   let merged = new LayeredDocument(layers, main);
   const fixedKey = FIXED_KEYS.find((key) => key in merged.data);
   if (fixedKey !== undefined) {
-    const mend = 'Choose a variant with --variant. The values of --set apply after it.';
-    throw merged.top.at(fixedKey).error(`"${fixedKey}" can stand only at the top of a scenario file`, mend);
+    const hint = 'Choose a variant with --variant. The values of --set apply after it.';
+    throw merged.top.at(fixedKey).error(`"${fixedKey}" can stand only at the top of a scenario file`, hint);
   }
   if (merged.data.profile !== undefined) {
     merged = new LayeredDocument([profileLayer(merged, environment), ...layers], main);

@@ -40,13 +40,13 @@ function checkPart(candidate: unknown, seam: SeamName, use: string, place: Place
   if (!isDataObject(candidate) || typeof candidate.create !== 'function') {
     const part = `{ seam: '${seam}', create(context, builtin, options) { ... } }`;
     const scheduler = '(setup) => ({ step(input) { ... } })';
-    const mend = `End the module with: export default ${seam === 'manager' ? `${scheduler}, or with ${part}` : part}`;
-    throw place.error(`${quote(use)} has no part as its default export`, mend);
+    const hint = `End the module with: export default ${seam === 'manager' ? `${scheduler}, or with ${part}` : part}`;
+    throw place.error(`${quote(use)} has no part as its default export`, hint);
   }
   if (candidate.seam !== seam) {
     const isSeam = SEAM_NAMES.some((name) => name === candidate.seam);
-    const mend = isSeam ? `Put it under parts.${candidate.seam}.` : `Give the part "seam: '${seam}'".`;
-    throw place.error(`the seam of ${quote(use)} is ${describeValue(candidate.seam)}, not "${seam}"`, mend);
+    const hint = isSeam ? `Put it under parts.${candidate.seam}.` : `Give the part "seam: '${seam}'".`;
+    throw place.error(`the seam of ${quote(use)} is ${describeValue(candidate.seam)}, not "${seam}"`, hint);
   }
   return candidate as unknown as Part;
 }
@@ -61,9 +61,9 @@ function findPart(
   const { use } = keys;
   if (seam === 'manager' && use === COMMAND_MARKER) {
     if (environment.commandScheduler === undefined) {
-      const mend =
+      const hint =
         "Give it with --scheduler-command 'python3 mine.py'. A scenario file never holds the command itself.";
-      throw place.error("this scenario's scheduler is a command, and none was given", mend);
+      throw place.error("this scenario's scheduler is a command, and none was given", hint);
     }
     return { code: environment.commandScheduler, saved: keys, origin: 'command' };
   }
@@ -78,8 +78,8 @@ function findPart(
   const bundled = valueAt(bundledParts, [use]);
   if (bundled === undefined) {
     const names = Object.keys(bundledParts).filter((name) => bundledParts[name]?.seam === seam);
-    const mend = `${suggest(use, names, `bundled parts for "${seam}"`)} A file of your own is written ./name.ts.`;
-    throw place.error(`no bundled part is named ${quote(use)}`, mend);
+    const hint = `${suggest(use, names, `bundled parts for "${seam}"`)} A file of your own is written ./name.ts.`;
+    throw place.error(`no bundled part is named ${quote(use)}`, hint);
   }
   return { code: checkPart(bundled, seam, use, place), saved: keys, origin: 'bundled' };
 }

@@ -82,8 +82,8 @@ function checkPoolTree(roots: readonly PoolSettings[], context: z.RefinementCtx)
         return;
       }
       if (seen.has(name)) {
-        const mend = 'Tasks find a pool by its name alone, so give each its own.';
-        refuse(context, `two pools are named ${quote(name)}`, mend, [...ownPath, 'name']);
+        const hint = 'Tasks find a pool by its name alone, so give each its own.';
+        refuse(context, `two pools are named ${quote(name)}`, hint, [...ownPath, 'name']);
       }
       seen.add(name);
       check(children, [...ownPath, 'pools'], depth + 1);

@@ -64,10 +64,10 @@ class Assignment implements Layer {
     if (position > list.length || (position === list.length && !isLastStep)) {
       const path = formatPath(this.steps.slice(0, depth));
       const problem = `${path} is a list of ${counted(list.length, 'item')}, so it has no position ${quote(step)}`;
-      const mend = `Positions count from 0. To add an item, give all of it: --set '${path}.${list.length}={ ... }'.`;
+      const hint = `Positions count from 0. To add an item, give all of it: --set '${path}.${list.length}={ ... }'.`;
       const lacksPosition = position === Infinity && list.some((item) => valueAt(item, [step]) !== undefined);
       const withPosition = `Give the position too, from 0, as in ${formatPath(this.steps.toSpliced(depth, 0, '0'))}.`;
-      throw new InputError(problem, lacksPosition ? withPosition : mend, this.location);
+      throw new InputError(problem, lacksPosition ? withPosition : hint, this.location);
     }
     return list.toSpliced(position, 1, this.assign(list[position], depth + 1));
   }
@@ -95,7 +95,7 @@ export function setLayer(assignment: string, environment: ScenarioEnvironment, o
   try {
     return new Assignment(steps, environment.parseYaml(text, location.file).data, location, origin?.folder);
   } catch (thrown) {
-    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.mend, location) : thrown;
+    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.hint, location) : thrown;
   }
 }
 

@@ -7,6 +7,7 @@ import type { Calendar, Obstacle, Offer, Space, StartOutcome } from '../seams/qu
 import { assert } from '../support/assert.js';
 import { Bookings } from './bookings.js';
 import { CandidateSearch } from './candidate-search.js';
+import type { FailedAttempts } from './failed-attempts.js';
 import type { FileRecovery } from './file-recovery.js';
 import { Launcher } from './launcher.js';
 import type { Lifecycle } from './lifecycle.js';
@@ -15,7 +16,6 @@ import { Placer } from './placer.js';
 import type { Attempt } from './records.js';
 import { exists } from './replica-table.js';
 import { Reservations } from './reservations.js';
-import type { Setbacks } from './setbacks.js';
 import type { Speculation } from './speculation.js';
 import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
@@ -25,7 +25,7 @@ interface DispatcherParts {
   readonly lifecycle: Lifecycle;
   readonly transfers: Transfers;
   readonly recovery: FileRecovery;
-  readonly setbacks: Setbacks;
+  readonly failedAttempts: FailedAttempts;
   readonly speculation: Speculation | undefined;
 }
 
@@ -46,7 +46,7 @@ export class Dispatcher implements Offer {
     private readonly parts: DispatcherParts,
   ) {
     this.search = new CandidateSearch(state, parts.transfers);
-    this.placer = new Placer(state, this.search, parts.placement, parts.setbacks);
+    this.placer = new Placer(state, this.search, parts.placement, parts.failedAttempts);
     this.launcher = new Launcher(state, parts.transfers, this.search);
     this.reservations = new Reservations(state);
     this.offersWhenFull = state.settings.queue === 'conservative';
@@ -96,7 +96,7 @@ export class Dispatcher implements Offer {
     }
     ready.dequeued(task);
     const lead = this.launcher.launch(task, spec, chosen, 'none');
-    this.parts.setbacks.started(lead);
+    this.parts.failedAttempts.started(lead);
     this.parts.speculation?.launched(lead);
     if (this.hasReserved) {
       this.reservations.started(lead);
@@ -160,7 +160,11 @@ export class Dispatcher implements Offer {
     if (workers.freeCores === 0 || !spec.inputs.every((input) => exists(replicas.recordOf(input)))) {
       return false;
     }
-    const chosen = this.placer.place(task, spec, new Set([worker, ...(this.parts.setbacks.avoidedBy(task) ?? [])]));
+    const chosen = this.placer.place(
+      task,
+      spec,
+      new Set([worker, ...(this.parts.failedAttempts.avoidedBy(task) ?? [])]),
+    );
     if (chosen !== undefined) {
       this.launcher.launch(task, spec, chosen, 'straggler');
     }

@@ -2,7 +2,7 @@ import type { TaskId } from '../protocol/ids.js';
 import type { FileSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
 import { getOrCreate } from '../support/maps.js';
-import type { Setbacks } from './setbacks.js';
+import type { FailedAttempts } from './failed-attempts.js';
 import type { ManagerState } from './state.js';
 
 interface Recomputation {
@@ -16,7 +16,7 @@ export class FileRecovery {
 
   constructor(
     private readonly state: ManagerState,
-    private readonly setbacks: Setbacks,
+    private readonly failedAttempts: FailedAttempts,
   ) {}
 
   /** Makes sure that the file is being recomputed. Returns false if it cannot be. */
@@ -29,7 +29,7 @@ export class FileRecovery {
     const copy = this.addCopy(file.producer);
     // Made again on a worker that could not serve it, the file would be just as far out of reach.
     for (const worker of replicas.recordOf(file).unfetchableFrom ?? []) {
-      this.setbacks.avoid(copy, worker);
+      this.failedAttempts.avoid(copy, worker);
     }
     outbox.emit({ kind: 'recovery', task: copy, original: file.producer, file: file.id });
     tasks.move(copy, TaskState.READY, 'input-lost', undefined, recomputation.copiesLeft);

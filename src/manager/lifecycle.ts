@@ -15,7 +15,7 @@ export class Lifecycle {
   private readonly dependencies: Dependencies;
   private readonly throttles: Throttles;
   /** Failure spreads down a chain of any length, so it goes through a list and not through recursion. */
-  private readonly doomed: Fifo<TaskId> = new Fifo();
+  private readonly broken: Fifo<TaskId> = new Fifo();
 
   constructor(
     private readonly state: ManagerState,
@@ -39,7 +39,7 @@ export class Lifecycle {
       tasks.add(task, spec);
       this.admit(task, spec);
     }
-    this.failDoomed();
+    this.failBroken();
   }
 
   /** After a restart, for a task that was past its throttle. */
@@ -60,7 +60,7 @@ export class Lifecycle {
         this.admit(task, tasks.spec(task));
       }
     }
-    this.failDoomed();
+    this.failBroken();
   }
 
   /** Drops what is held for a task that has ended. */
@@ -74,7 +74,7 @@ export class Lifecycle {
   /** Moves a task that has no live attempt to a final state. */
   end(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
     this.endOne(task, finalState, reason, cause);
-    this.failDoomed();
+    this.failBroken();
   }
 
   private readonly endOne = (task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void => {
@@ -109,7 +109,7 @@ export class Lifecycle {
     const spec = tasks.spec(task);
     if (status === 'broken') {
       if (settings.brokenDependency === 'fail') {
-        this.doomed.push(task);
+        this.broken.push(task);
       }
     } else if (!isThrottled(spec) || this.throttles.admit(task, spec.array)) {
       this.makeReady(task);
@@ -123,9 +123,9 @@ export class Lifecycle {
     this.state.ready.enqueue(task);
   };
 
-  private failDoomed(): void {
-    while (this.doomed.size > 0) {
-      this.endOne(this.doomed.shift() as TaskId, TaskState.FAILED, 'dependency-failed');
+  private failBroken(): void {
+    while (this.broken.size > 0) {
+      this.endOne(this.broken.shift() as TaskId, TaskState.FAILED, 'dependency-failed');
     }
   }
 }

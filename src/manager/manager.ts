@@ -23,6 +23,7 @@ import { Outbox } from '../support/outbox.js';
 import { ManagerOutputList } from '../support/output-list.js';
 import { AttemptTable } from './attempt-table.js';
 import { Dispatcher } from './dispatcher.js';
+import { FailedAttempts } from './failed-attempts.js';
 import { FileRecovery } from './file-recovery.js';
 import type { JournalEntry } from './journal/entries.js';
 import { boot } from './journal/restart.js';
@@ -32,7 +33,6 @@ import { Outcomes } from './outcomes.js';
 import { ReadyTasks } from './ready-tasks.js';
 import { ReplicaTable } from './replica-table.js';
 import { replicateAfterFailure } from './replication.js';
-import { Setbacks } from './setbacks.js';
 import { Speculation } from './speculation.js';
 import type { ManagerState } from './state.js';
 import { TaskTable } from './task-table.js';
@@ -83,7 +83,7 @@ export class Manager implements ManagerMachine {
   readonly history: History;
   private readonly state: ManagerState;
   private readonly transfers: Transfers;
-  private readonly setbacks: Setbacks;
+  private readonly failedAttempts: FailedAttempts;
   private readonly recovery: FileRecovery;
   private readonly speculation: Speculation | undefined;
   private readonly lifecycle: Lifecycle;
@@ -97,19 +97,19 @@ export class Manager implements ManagerMachine {
     this.state = state;
     this.history = buildSeam(seams.history, context, () => new RecentHistory(context));
     this.transfers = new Transfers(state);
-    this.setbacks = new Setbacks(state, this.transfers);
-    this.recovery = new FileRecovery(state, this.setbacks);
+    this.failedAttempts = new FailedAttempts(state, this.transfers);
+    this.recovery = new FileRecovery(state, this.failedAttempts);
     this.lifecycle = new Lifecycle(state, this.history, (task, finalState) => this.taskEnded(task, finalState));
     const speculation = settings.speculation.slowdown === Infinity ? undefined : new Speculation(state);
     this.speculation = speculation;
-    this.outcomes = new Outcomes(state, this.lifecycle, this.transfers, this.setbacks, speculation);
+    this.outcomes = new Outcomes(state, this.lifecycle, this.transfers, this.failedAttempts, speculation);
     this.membership = new Membership(state, this.outcomes, this.transfers, this.recovery);
     this.dispatcher = new Dispatcher(state, {
       placement: buildSeam(seams.placement, context, () => PLACEMENTS[settings.placement]),
       lifecycle: this.lifecycle,
       transfers: this.transfers,
       recovery: this.recovery,
-      setbacks: this.setbacks,
+      failedAttempts: this.failedAttempts,
       speculation,
     });
   }
@@ -134,7 +134,7 @@ export class Manager implements ManagerMachine {
     return [
       { label: 'queued tasks', size: ready.queuedCount },
       { label: 'live attempts', size: attempts.size },
-      { label: 'retry records', size: this.setbacks.size },
+      { label: 'retry records', size: this.failedAttempts.size },
       { label: 'timers', size: outbox.pendingTimers },
       ...(ready.queue.sizes?.() ?? []),
       ...(this.history.sizes?.() ?? []),
@@ -155,8 +155,8 @@ export class Manager implements ManagerMachine {
   private handleRarer(input: Exclude<ManagerInput, SchedulingPass | Result>): void {
     switch (input.kind) {
       case 'boot': {
-        const { state, lifecycle, outcomes, transfers, setbacks, recovery, membership, speculation } = this;
-        const parts = { state, lifecycle, outcomes, transfers, setbacks, recovery, membership, speculation };
+        const { state, lifecycle, outcomes, transfers, failedAttempts, recovery, membership, speculation } = this;
+        const parts = { state, lifecycle, outcomes, transfers, failedAttempts, recovery, membership, speculation };
         boot(parts, input.journal as readonly JournalEntry[], state.outbox.sink);
         break;
       }
@@ -193,7 +193,7 @@ export class Manager implements ManagerMachine {
   }
 
   private taskEnded(task: TaskId, finalState: TaskState): void {
-    this.setbacks.forget(task);
+    this.failedAttempts.forget(task);
     if (this.state.tasks.isCopy(task)) {
       this.recovery.copyEnded(task, finalState);
     }

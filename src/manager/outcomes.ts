@@ -3,11 +3,11 @@ import type { Result } from '../protocol/messages.js';
 import type { Reason } from '../protocol/reasons.js';
 import { isFinal, TaskState } from '../protocol/task-state.js';
 import type { RetryDecision } from '../seams/recovery.js';
+import type { FailedAttempts } from './failed-attempts.js';
 import type { Lifecycle } from './lifecycle.js';
 import type { Attempt } from './records.js';
 import { replicate } from './replication.js';
 import { Retrievals } from './retrievals.js';
-import type { Setbacks } from './setbacks.js';
 import type { Speculation } from './speculation.js';
 import { type ManagerState, sendEvict, sendKill } from './state.js';
 import type { Transfers } from './transfers.js';
@@ -23,7 +23,7 @@ export class Outcomes {
     private readonly state: ManagerState,
     private readonly lifecycle: Lifecycle,
     private readonly transfers: Transfers,
-    private readonly setbacks: Setbacks,
+    private readonly failedAttempts: FailedAttempts,
     private readonly speculation: Speculation | undefined,
   ) {
     this.retrievals = new Retrievals(state, transfers, (attempt, succeeded) => {
@@ -59,7 +59,7 @@ export class Outcomes {
 
   /** For an attempt that is closed already. Its task fails if it is out of retries. */
   retry(attempt: Attempt, reason: Reason): void {
-    this.retryOrFail(attempt, reason, this.setbacks.record(attempt, reason));
+    this.retryOrFail(attempt, reason, this.failedAttempts.record(attempt, reason));
   }
 
   workerLost(worker: WorkerRecord): void {
@@ -86,7 +86,7 @@ export class Outcomes {
 
   private readonly partSucceeded = (part: Attempt): void => {
     const { attempts, tasks } = this.state;
-    this.setbacks.succeeded(part);
+    this.failedAttempts.succeeded(part);
     part.hasSucceeded = true;
     const lead = part.spec.workers === 1 ? part : this.leadOnceAllSucceeded(part);
     if (lead === undefined) {
@@ -156,7 +156,7 @@ export class Outcomes {
     for (const other of this.partsOf(part)) {
       this.kill(other);
     }
-    const decision = this.setbacks.record(part, reason, missingInput);
+    const decision = this.failedAttempts.record(part, reason, missingInput);
     if (attempts.firstOf(part.task) !== undefined) {
       return;
     }

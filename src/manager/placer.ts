@@ -6,9 +6,9 @@ import type { Obstacle, Room, StartOutcome } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import type { CandidateSearch } from './candidate-search.js';
 import { footprintBytes } from './disk-space.js';
+import type { FailedAttempts } from './failed-attempts.js';
 import type { Placed } from './launcher.js';
 import { mostRoom } from './most-space.js';
-import type { Setbacks } from './setbacks.js';
 import type { ManagerState } from './state.js';
 import type { WorkerRecord } from './worker-record.js';
 
@@ -21,7 +21,7 @@ export class Placer {
     private readonly state: ManagerState,
     private readonly search: CandidateSearch,
     private readonly placement: Placement,
-    private readonly setbacks: Setbacks,
+    private readonly failedAttempts: FailedAttempts,
   ) {}
 
   place(task: TaskId, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): Placed | undefined {
@@ -41,7 +41,7 @@ export class Placer {
 
   /** A task keeps off the workers where it went wrong, but only while that leaves it somewhere to go. */
   workersToAvoid(task: TaskId, spec: TaskSpec): ReadonlySet<WorkerRecord> | undefined {
-    const avoided = spec.workers === 1 ? this.setbacks.avoidedBy(task) : undefined;
+    const avoided = spec.workers === 1 ? this.failedAttempts.avoidedBy(task) : undefined;
     return avoided !== undefined && this.alternativeTo(avoided, spec) !== undefined ? avoided : undefined;
   }
 

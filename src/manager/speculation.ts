@@ -39,7 +39,7 @@ export class Speculation {
     }
     let nextDueUs = Infinity;
     for (const [stage, attempts] of this.uncopied) {
-      nextDueUs = Math.min(nextDueUs, this.reviewStage(attempts, this.patienceUs(stage), startCopy));
+      nextDueUs = Math.min(nextDueUs, this.reviewStage(attempts, this.stragglerAgeUs(stage), startCopy));
       if (attempts.size === 0) {
         this.uncopied.delete(stage);
       }
@@ -50,11 +50,15 @@ export class Speculation {
   }
 
   /** Returns when the next of these attempts becomes a straggler. */
-  private reviewStage(attempts: Set<Attempt>, patienceUs: number, startCopy: (straggler: Attempt) => boolean): number {
+  private reviewStage(
+    attempts: Set<Attempt>,
+    stragglerAgeUs: number,
+    startCopy: (straggler: Attempt) => boolean,
+  ): number {
     for (const attempt of attempts) {
       const isLive = attempt.worker.attempts.find(attempt.id) !== undefined;
-      if (isLive && attempt.sentAtUs + patienceUs > this.state.outbox.nowUs) {
-        return attempt.sentAtUs + patienceUs;
+      if (isLive && attempt.sentAtUs + stragglerAgeUs > this.state.outbox.nowUs) {
+        return attempt.sentAtUs + stragglerAgeUs;
       }
       if (!isLive || startCopy(attempt)) {
         attempts.delete(attempt);
@@ -63,7 +67,7 @@ export class Speculation {
     return Infinity;
   }
 
-  private patienceUs(stage: number): number {
+  private stragglerAgeUs(stage: number): number {
     const { slowdown, minFinished } = this.state.settings.speculation;
     const times = this.times.get(stage);
     if (times === undefined || times.finished < minFinished) {

@@ -4,7 +4,7 @@ import type { FailedTransfer, RecoveryPolicy, RetryDecision, Setback, TransferDe
 import type { SchedulerSettings } from '../settings.js';
 import { getOrCreate } from '../support/maps.js';
 
-/** Setbacks that no task can cause. */
+/** FailedAttempts that no task can cause. */
 const WORKER_AT_FAULT: readonly Reason[] = ['disk-full', 'no-room', 'unanswered', 'retrieval-failed'];
 
 /** A worker is to blame for its tasks' failures once a healthy one would have had them no more often than this. */
@@ -14,7 +14,7 @@ const CHANCE_TO_EXCLUDE = 1e-4;
 const FETCH_FAILURES_PER_REPLICA = 2;
 
 /** An input that keeps going missing on one worker may be out of that worker's reach. */
-const SETBACKS_BEFORE_MOVING = 2;
+const FAILURES_BEFORE_MOVING = 2;
 
 const MAX_DOUBLINGS = 30;
 
@@ -37,7 +37,7 @@ export class BoundedRecovery implements RecoveryPolicy {
     const count = isOwnFailure ? setback.failures : setback.otherSetbacks;
     const triesLeft = (isOwnFailure ? maxFailures : maxSetbacks) - count;
     const blamesWorker = WORKER_AT_FAULT.includes(setback.reason);
-    const keepsMissingInput = setback.reason === 'input-missing' && count > SETBACKS_BEFORE_MOVING;
+    const keepsMissingInput = setback.reason === 'input-missing' && count > FAILURES_BEFORE_MOVING;
     return {
       retry: triesLeft >= 0 && setback.reason !== 'time-limit',
       delayUs: this.backoffUs(setback.reason, count),

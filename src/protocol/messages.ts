@@ -60,7 +60,7 @@ export interface Result extends Addressed<'result'> {
   readonly file: FileId;
 }
 
-/** Introduces a worker and says all that it holds, so that the manager can mend what lost messages left wrong. */
+/** Introduces a worker and says all that it holds, so that the manager can correct what lost messages left wrong. */
 export interface Heartbeat extends Addressed<'heartbeat'> {
   readonly sentAtUs: number;
   readonly capacity: Resources;

@@ -1,5 +1,5 @@
 // One-line bugs, each of which breaks a promise of safety or liveness. `find` occurs once in `file`.
-// When the search misses one, mend the search and keep the bug.
+// When the search misses one, fix the search and keep the bug.
 export const MUTANTS = [
   {
     name: 'a repeated result of one part counts twice',

@@ -49,8 +49,8 @@ function refuseMisuse(dir: string, out: string | undefined, hasSchedulerForLog: 
     throw new InputError('--out would replace the run that is being replayed', 'Name another folder.');
   }
   if (hasSchedulerForLog) {
-    const mend = 'To run the tasks of a log under your scheduler, give the log to "clustersim run".';
-    throw new InputError('this folder holds the analysis of a log, in which no scheduler runs', mend, { file: dir });
+    const hint = 'To run the tasks of a log under your scheduler, give the log to "clustersim run".';
+    throw new InputError('this folder holds the analysis of a log, in which no scheduler runs', hint, { file: dir });
   }
 }
 

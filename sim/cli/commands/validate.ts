@@ -36,7 +36,7 @@ function inVariant(error: unknown, variant: string): unknown {
   if (!(error instanceof InputError)) {
     return error;
   }
-  return new InputError(`in variant "${variant}": ${error.problem}`, error.mend, error.location);
+  return new InputError(`in variant "${variant}": ${error.problem}`, error.hint, error.location);
 }
 
 async function validate({ json, ...request }: ScenarioArguments): Promise<void> {

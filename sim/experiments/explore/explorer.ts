@@ -4,19 +4,19 @@ import { Simulation } from '../../run/simulation.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
+import type { Baseline } from './baseline.js';
 import { causeOf, failuresOf } from './cause.js';
-import { drawStorm, kindsFor, type StormKind } from './schedule/draw-schedule.js';
-import { watchSituations } from './situations.js';
-import type { Survey } from './survey.js';
+import { watchProbes } from './coverage-probes.js';
+import { type DrawnKind, drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
+import { type SearchSpace, searchSpaceOf } from './search-space.js';
 import { countOnce, type FailureGroup, type FailureKind, mergeTallies, type Tally } from './tally.js';
-import { type Terrain, terrainOf } from './terrain.js';
 
 /** All that decides what a seed comes to. It is plain data, so that it can be sent to a thread. */
 export interface SearchPlan {
   /** The scenario, as it is saved. */
   readonly document: DataObject;
-  readonly survey: Survey;
-  readonly kinds: readonly StormKind[];
+  readonly baseline: Baseline;
+  readonly kinds: readonly DrawnKind[];
   /** It is among the seeds that are run twice, so that even a short search has one. */
   readonly firstSeed: number;
   readonly stopsAtFailure: boolean;
@@ -52,8 +52,8 @@ export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolea
 
 /** Turns seeds into scenarios with faults, runs them and tallies the outcomes. */
 export class Explorer {
-  readonly terrain: Terrain;
-  private readonly kinds: readonly StormKind[];
+  readonly space: SearchSpace;
+  private readonly kinds: readonly DrawnKind[];
 
   /** The plan's document, expecting `ok`, and with a limit that keeps a stuck run cheap. */
   private readonly base: DataObject;
@@ -65,11 +65,11 @@ export class Explorer {
   ) {
     const { expect: _expect, ...document } = plan.document;
     const limits = document.limits as { readonly events?: number } | undefined;
-    const ampleEvents = SPARE_EVENTS + EVENTS_PER_HEALTHY_RECORD * plan.survey.records;
+    const ampleEvents = SPARE_EVENTS + EVENTS_PER_HEALTHY_RECORD * plan.baseline.records;
     this.base = { ...document, limits: { ...limits, events: Math.min(ampleEvents, limits?.events ?? Infinity) } };
     this.loaded = runner.load(this.base);
-    this.terrain = terrainOf(this.loaded.scenario, plan.survey);
-    this.kinds = kindsFor(this.terrain, plan.kinds);
+    this.space = searchSpaceOf(this.loaded.scenario, plan.baseline);
+    this.kinds = kindsFor(this.space, plan.kinds);
   }
 
   /** A scenario that gives this seed's run by itself; or, for failed tasks, the run that they were judged by. */
@@ -93,7 +93,7 @@ export class Explorer {
 
   private trySeed(seed: number): Tally {
     const simulation = new Simulation(this.load(seed));
-    const situations = watchSituations(simulation.trace, this.terrain);
+    const situations = watchProbes(simulation.trace, this.space);
     const result = this.runner.run(simulation);
     const failures = new Map<string, FailureGroup>();
     const findings = failuresOf(result).flatMap((finding) =>
@@ -143,7 +143,7 @@ export class Explorer {
 
   /** The scenario's own faults come first, so that they keep their random draws. */
   private faultsFor(seed: number): DataObject[] {
-    return [...this.ownFaults, ...drawStorm(this.terrain, this.kinds, seed)];
+    return [...this.ownFaults, ...drawFaultSchedule(this.space, this.kinds, seed)];
   }
 
   /** A workload's draws may be valid for one seed and not for another. */
@@ -151,7 +151,7 @@ export class Explorer {
     try {
       return this.loaded.redraw(seed, faults);
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`with seed ${seed}, ${error.problem}`, error.mend) : error;
+      throw error instanceof InputError ? new InputError(`with seed ${seed}, ${error.problem}`, error.hint) : error;
     }
   }
 }

@@ -64,7 +64,7 @@ export function failureCase(
       const result = runner.run(simulation);
       wasHurried ||= simulation.idleEvents.hasSlowedTimers || result.stoppedBy === 'instant-limit';
       work += WORK_PER_RUN + WORK_PER_TASK * simulation.taskCount + simulation.eventCount;
-      work += result.findings.some(isHang) ? WORK_PER_HUNG_MS * (simulation.foreignCalls?.timeoutMs ?? 0) : 0;
+      work += result.findings.some(isHang) ? WORK_PER_HUNG_MS * (simulation.pluginCalls?.timeoutMs ?? 0) : 0;
       return result;
     },
     shouldStop: (): boolean => {

@@ -1,10 +1,10 @@
 import { VERSION } from '../../version.js';
 import { causeOf, failuresOf } from './cause.js';
+import { probeNames } from './coverage-probes.js';
 import type { SeedRange } from './explorer.js';
 import type { FailureCase, Shrinking } from './failure-case.js';
-import { situationNames } from './situations.js';
+import type { SearchSpace } from './search-space.js';
 import { type Counts, type FailureKind, hasPassed, type Tally } from './tally.js';
-import type { Terrain } from './terrain.js';
 
 export const REPORT_FORMAT = 'clustersim-explore';
 const REPORT_FORMAT_VERSION = 1;
@@ -64,9 +64,9 @@ export interface SearchSubject {
   readonly situationNames: readonly string[];
 }
 
-export function subjectOf(terrain: Terrain, firstSeed: number): SearchSubject {
-  const { name, variant = null } = terrain.scenario;
-  return { name, variant, firstSeed, situationNames: situationNames(terrain) };
+export function subjectOf(space: SearchSpace, firstSeed: number): SearchSubject {
+  const { name, variant = null } = space.scenario;
+  return { name, variant, firstSeed, situationNames: probeNames(space) };
 }
 
 export function searchReport(

@@ -47,9 +47,9 @@ export function describeBound({ text, operator }: Goal): string {
 
 function readBound(metric: string, bound: string): Pick<Goal, 'operator' | 'value'> {
   if (/^=[^<>=!]/.test(bound)) {
-    const mend =
+    const hint =
       'Write <= for at most, >= for at least, or == for exactly. Quote the goal, or the shell takes the < or >.';
-    throw new InputError('"=" does not say which side of the bound is good', mend);
+    throw new InputError('"=" does not say which side of the bound is good', hint);
   }
   const isShare = /utilization$/i.test(metric);
   const isPercent = isShare && bound.endsWith('%');
@@ -67,13 +67,13 @@ export function parseGoal(given: string): Goal {
   const location = { file: `--goal ${printable(text.slice(0, LONGEST_SHOWN))}` };
   const [, name = '', bound = ''] = GOAL.exec(text) ?? [];
   if (name === '' || /^[<>=!\s]*$/.test(bound)) {
-    const mend = "Write, for example, --goal 'p95WaitSeconds<=3h'. The quotes keep the shell from taking the < or >.";
-    throw new InputError(`expected a metric and a bound, but found ${quote(text)}`, mend, location);
+    const hint = "Write, for example, --goal 'p95WaitSeconds<=3h'. The quotes keep the shell from taking the < or >.";
+    throw new InputError(`expected a metric and a bound, but found ${quote(text)}`, hint, location);
   }
   const metric = checkMetric(name.trim(), location);
   try {
     return { text, metric, ...readBound(metric, bound) };
   } catch (thrown) {
-    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.mend, location) : thrown;
+    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.hint, location) : thrown;
   }
 }

@@ -64,7 +64,7 @@ export function parseValues(text: string, location: InputLocation, parseYaml: Pa
       return expandRange(item) ?? [parseYaml(item, location.file).data];
     });
   } catch (thrown) {
-    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.mend, location) : thrown;
+    throw thrown instanceof InputError ? new InputError(thrown.problem, thrown.hint, location) : thrown;
   }
 }
 
@@ -79,7 +79,7 @@ export function parseVaryFlag(text: string, parseYaml: ParseYaml): GivenAxis {
   return { path: tidyPath(text.slice(0, equals)), values, location, folder: undefined };
 }
 
-function problemOf({ path, values }: Axis, earlier: readonly Axis[]): [problem: string, mend: string] | undefined {
+function problemOf({ path, values }: Axis, earlier: readonly Axis[]): [problem: string, hint: string] | undefined {
   if (path.split('.').includes('') || path.includes('=')) {
     return [`${quote(path)} is not a path`, 'Write a dotted path, such as cluster.workers.0.count.'];
   }

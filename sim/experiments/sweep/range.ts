@@ -6,7 +6,7 @@ import { SWEEP_LIMITS } from './limits.js';
 const AMOUNT = String.raw`(-?\d+(?:\.\d+)?) ?([\p{L}/]*)`;
 const RANGE = new RegExp(String.raw`^${AMOUNT} *\.\. *${AMOUNT}(?: *: *([x*]?)${AMOUNT})?$`, 'u');
 const MEANT_AS_RANGE = /^-?\d[\d.]* ?[\p{L}/]* *\.\.(?![/\\])/u;
-const RANGE_MEND = 'Write a range such as 100..140, 100..140:5, 1GB..8GB:0.5GB or 1..64:x2.';
+const RANGE_HINT = 'Write a range such as 100..140, 100..140:5, 1GB..8GB:0.5GB or 1..64:x2.';
 
 /** Drops the noise of binary fractions, so that 0.1 + 0.2 is 0.3. */
 function tidy(amount: number, decimals: number): number {
@@ -22,8 +22,8 @@ function amountsOf(text: string, first: number, last: number, next: (amount: num
     throw new InputError(`the range ${quote(text)} is empty`, 'Put the lower end first.');
   }
   if (next(first) <= first) {
-    const mend = 'A step must be above 0. A factor must be above 1, and needs a start above 0.';
-    throw new InputError(`the range ${quote(text)} never advances`, mend);
+    const hint = 'A step must be above 0. A factor must be above 1, and needs a start above 0.';
+    throw new InputError(`the range ${quote(text)} never advances`, hint);
   }
   const amounts: number[] = [];
   for (let amount = first; amount <= last; amount = next(amount)) {
@@ -40,7 +40,7 @@ export function expandRange(text: string): (number | string)[] | undefined {
   const match = RANGE.exec(text);
   if (match === null) {
     if (MEANT_AS_RANGE.test(text)) {
-      throw new InputError(`${quote(text)} is not a range`, RANGE_MEND);
+      throw new InputError(`${quote(text)} is not a range`, RANGE_HINT);
     }
     return undefined;
   }

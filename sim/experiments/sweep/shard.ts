@@ -84,7 +84,7 @@ export function checkShards(offered: readonly ShardFolder[], strangers: readonly
   if (problems.length > 0) {
     const more = problems.length > MOST_LISTED ? [`and ${problems.length - MOST_LISTED} more`] : [];
     const lines = ['these shards cannot be merged', ...problems.slice(0, MOST_LISTED), ...more];
-    const mend = 'Name each shard once. To finish one, repeat the command that began it.';
-    throw new InputError(lines.map(printable).join('\n    '), mend);
+    const hint = 'Name each shard once. To finish one, repeat the command that began it.';
+    throw new InputError(lines.map(printable).join('\n    '), hint);
   }
 }

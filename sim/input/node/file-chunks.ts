@@ -158,8 +158,8 @@ export class FileChunks {
     if (errorCode(thrown) === 'ENOENT') {
       return new InputError('no such file or folder', 'Check the path.', { file: this.file });
     }
-    const mend = 'Check that it is a file, and that you may read it.';
-    return new InputError(`cannot read it: ${systemCause(thrown) ?? describeThrown(thrown)}`, mend, {
+    const hint = 'Check that it is a file, and that you may read it.';
+    return new InputError(`cannot read it: ${systemCause(thrown) ?? describeThrown(thrown)}`, hint, {
       file: this.file,
     });
   }

@@ -46,9 +46,9 @@ export class IndexedFiles {
       .filter(([name, hash]) => this.statusOf(name)?.isFile() && sha256OfFile(join(folder, name)) === hash)
       .map(([name]) => name);
     const own = new Set(index === undefined ? [] : [kind.indexName, ...intact]);
-    const foreign = [kind.indexName, ...names].filter((name) => this.statusOf(name) !== undefined && !own.has(name));
-    if (foreign.length > 0) {
-      const problem = `will not overwrite ${listSome(foreign, 4)}: not an earlier ${kind.writer}, or changed since`;
+    const unowned = [kind.indexName, ...names].filter((name) => this.statusOf(name) !== undefined && !own.has(name));
+    if (unowned.length > 0) {
+      const problem = `will not overwrite ${listSome(unowned, 4)}: not an earlier ${kind.writer}, or changed since`;
       throw new InputError(problem, 'Choose another folder for --out.', { file: folder });
     }
     return { subject: index?.subject, intact };

@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../input-error.js';
 
-const MENDS: ReadonlyMap<string | undefined, string> = new Map([
+const HINTS: ReadonlyMap<string | undefined, string> = new Map([
   ['ENOSPC', 'Free some space, or choose a folder on another disk.'],
   ['EDQUOT', 'Free some space, or choose a folder on another disk.'],
   ['EFBIG', 'Raise the limit on the size of a file ("ulimit -f"), or choose another disk.'],
@@ -19,12 +19,12 @@ export function systemCause(error: unknown): string | undefined {
   return errno === undefined ? undefined : (getSystemErrorMap().get(errno)?.[1] ?? errorCode(error));
 }
 
-/** A refusal by the operating system is the user's to mend, and becomes an `InputError`. Other errors stay. */
+/** A refusal by the operating system is the user's to fix, and becomes an `InputError`. Other errors stay. */
 export function explainSystemError(error: unknown, action: string, path: string): unknown {
   const cause = systemCause(error);
   if (cause === undefined) {
     return error;
   }
-  const mend = MENDS.get(errorCode(error)) ?? 'Check the path and its permissions.';
-  return new InputError(`cannot ${action}: ${cause}`, mend, { file: path });
+  const hint = HINTS.get(errorCode(error)) ?? 'Check the path and its permissions.';
+  return new InputError(`cannot ${action}: ${cause}`, hint, { file: path });
 }

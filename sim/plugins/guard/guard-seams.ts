@@ -3,7 +3,7 @@ import { buildSeam } from '../../../src/seams/context.js';
 import type { SeamName, Seams } from '../../scenario/part.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import { excerpt } from '../excerpt.js';
-import type { ForeignCalls } from '../plugin-calls.js';
+import type { PluginCalls } from '../plugin-calls.js';
 import type { Roster } from '../roster.js';
 import { refusePromise } from '../shapes.js';
 import { WireAdapter } from '../wire/adapter.js';
@@ -32,8 +32,8 @@ export function checkCreated(created: unknown, seam: SeamName): unknown {
   return created;
 }
 
-/** Puts a guard round each machine that holds one of the `foreign` seams. The others cost what they did. */
-export function guardSeams(seams: Seams, foreign: readonly SeamName[], roster: Roster, calls: ForeignCalls): Seams {
+/** Puts a guard round each machine that holds one of the `fromFiles` seams. The others cost what they did. */
+export function guardSeams(seams: Seams, fromFiles: readonly SeamName[], roster: Roster, calls: PluginCalls): Seams {
   let guard: GuardedManager | undefined;
   const manager: Seams['manager'] = (setup, builtin) => {
     const machine = buildSeam(seams.manager, setup, builtin);
@@ -52,9 +52,9 @@ export function guardSeams(seams: Seams, foreign: readonly SeamName[], roster: R
     new GuardedPoolNaming(buildSeam(seams.poolNaming, context, builtin));
   return {
     ...seams,
-    ...(foreign.includes('poolNaming') ? { poolNaming } : {}),
-    ...(foreign.some((seam) => IN_BATCH_CLIENT.includes(seam)) ? { batchClient } : {}),
-    ...(foreign.some((seam) => IN_MANAGER.includes(seam)) ? { manager } : {}),
-    ...(foreign.some((seam) => IN_WORKER.includes(seam)) ? { worker } : {}),
+    ...(fromFiles.includes('poolNaming') ? { poolNaming } : {}),
+    ...(fromFiles.some((seam) => IN_BATCH_CLIENT.includes(seam)) ? { batchClient } : {}),
+    ...(fromFiles.some((seam) => IN_MANAGER.includes(seam)) ? { manager } : {}),
+    ...(fromFiles.some((seam) => IN_WORKER.includes(seam)) ? { worker } : {}),
   };
 }

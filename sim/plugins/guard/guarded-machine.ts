@@ -1,7 +1,7 @@
 import type { HostId, TaskId } from '../../../src/protocol/ids.js';
 import { MANAGER } from '../../../src/protocol/ids.js';
 import type { HeldSize, Machine } from '../../../src/protocol/machine.js';
-import type { ForeignCalls } from '../plugin-calls.js';
+import type { PluginCalls } from '../plugin-calls.js';
 import type { Roster } from '../roster.js';
 import { checkHasStep, checkList } from '../shapes.js';
 import { Tallies } from '../tallies.js';
@@ -17,7 +17,7 @@ export abstract class GuardedMachine<Input extends object, Output> implements Ma
     protected inner: Machine<Input, Output>,
     readonly roster: Roster,
     protected readonly host: HostId,
-    private readonly calls: ForeignCalls,
+    private readonly calls: PluginCalls,
   ) {
     checkHasStep(inner);
   }

@@ -167,8 +167,8 @@ export class LineProcess {
 
   private checkDeadline(deadlineMs: number, cause: string): void {
     if (performance.now() > deadlineMs) {
-      const mend = 'If it is only slow, raise --scheduler-timeout';
-      throw new SchedulerFault(`the command gave no answer in ${this.timeoutMs / 1000} s. ${cause}. ${mend}`);
+      const hint = 'If it is only slow, raise --scheduler-timeout';
+      throw new SchedulerFault(`the command gave no answer in ${this.timeoutMs / 1000} s. ${cause}. ${hint}`);
     }
   }
 }

@@ -7,7 +7,7 @@ import { TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
 import { VERSION } from '../../version.js';
 import { excerpt } from '../excerpt.js';
-import type { ForeignCalls } from '../plugin-calls.js';
+import type { PluginCalls } from '../plugin-calls.js';
 import type { Roster } from '../roster.js';
 import { checkHasStep, checkList } from '../shapes.js';
 import { describeHeartbeat, describeJoin, describeResult, describeSetup } from './describe-input.js';
@@ -38,7 +38,7 @@ export class WireAdapter implements ManagerMachine {
     create: OpenSchedulerFactory,
     setup: ManagerSetup,
     private readonly roster: Roster,
-    private readonly calls: ForeignCalls,
+    private readonly calls: PluginCalls,
   ) {
     this.names = new Names(roster);
     this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) });

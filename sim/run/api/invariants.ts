@@ -29,8 +29,8 @@ export class Invariants {
     for (const [name, rule] of this.unbroken) {
       // A promise is never `false`, so an async rule could not break.
       if (typeof rule !== 'function' || rule.constructor.name === 'AsyncFunction') {
-        const mend = "Write, for example, invariants: { 'no retries': (record) => record.triesLeft === undefined }.";
-        throw new InputError(`the invariant ${quote(name)} is not a synchronous function`, mend);
+        const hint = "Write, for example, invariants: { 'no retries': (record) => record.triesLeft === undefined }.";
+        throw new InputError(`the invariant ${quote(name)} is not a synchronous function`, hint);
       }
     }
   }

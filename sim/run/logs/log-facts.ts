@@ -12,8 +12,8 @@ function positionsOf<Item>(items: readonly Item[]): (item: Item | undefined) => 
 export class LogFacts implements RunFacts {
   readonly isFromLog: true = true;
   // A log does not show its scheduler's timeouts, and no rule for logs needs them.
-  readonly patienceUs: number = Infinity;
-  readonly mendUs: number = Infinity;
+  readonly stallThresholdUs: number = Infinity;
+  readonly healingUs: number = Infinity;
   readonly managerLagUs: number = Infinity;
   readonly cancelGraceUs: number = Infinity;
   readonly workload: RunFacts['workload'] & { findTask(name: string): number | undefined };

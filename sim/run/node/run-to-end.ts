@@ -1,7 +1,7 @@
 import { MANAGER } from '../../../src/protocol/ids.js';
 import { InputError } from '../../input/input-error.js';
 import { callWatched, TIMED_OUT } from '../../input/node/watchdog.js';
-import type { ForeignCalls } from '../../plugins/plugin-calls.js';
+import type { PluginCalls } from '../../plugins/plugin-calls.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Simulation } from '../simulation.js';
@@ -12,26 +12,26 @@ const LONGEST_STRETCH_EVENTS = 2048;
 const STRETCH_GROWTH = 8;
 const STRETCHES_PER_TIMEOUT = 100;
 
-const SLOW_MEND = 'If it is only slow, raise --scheduler-timeout';
+const SLOW_HINT = 'If it is only slow, raise --scheduler-timeout';
 
 /** Blames the call that has been cut off. */
-export function hangFault(calls: ForeignCalls): unknown {
-  return calls.blame(new SchedulerFault(`it hangs: it did not return in ${calls.timeoutMs / 1000} s. ${SLOW_MEND}`));
+export function hangFault(calls: PluginCalls): unknown {
+  return calls.blame(new SchedulerFault(`it hangs: it did not return in ${calls.timeoutMs / 1000} s. ${SLOW_HINT}`));
 }
 
-function endAsHung(simulation: Simulation, calls: ForeignCalls): void {
+function endAsHung(simulation: Simulation, calls: PluginCalls): void {
   const { host, timeoutMs } = calls;
   const fault = hangFault(calls);
   calls.host = MANAGER;
   calls.input = undefined;
   if (callWatched(timeoutMs, () => simulation.interrupt(host, fault)) === TIMED_OUT) {
-    throw new InputError(`a part's "sizes" did not return in ${timeoutMs / 1000} s`, `${SLOW_MEND}.`);
+    throw new InputError(`a part's "sizes" did not return in ${timeoutMs / 1000} s`, `${SLOW_HINT}.`);
   }
 }
 
 /** Gives the simulation's `advance`. If the scenario has parts from files, one that hangs ends the run with a finding. */
 export function watchedAdvance(simulation: Simulation): (maxEvents: number) => boolean {
-  const calls = simulation.foreignCalls;
+  const calls = simulation.pluginCalls;
   if (calls === undefined) {
     return (maxEvents: number): boolean => simulation.advance(maxEvents);
   }

@@ -38,8 +38,8 @@ function managerOf({ scheduler, schedulerCommand }: ScenarioRequest): ScenarioOv
   }
   const flag = `--scheduler ${scheduler}`;
   if (!/\.[cm]?[jt]s$/i.test(scheduler)) {
-    const mend = "For a program in another language, use --scheduler-command, as in 'python3 mine.py'.";
-    throw new InputError('this is not a .ts or .js module', mend, { file: printable(flag) });
+    const hint = "For a program in another language, use --scheduler-command, as in 'python3 mine.py'.";
+    throw new InputError('this is not a .ts or .js module', hint, { file: printable(flag) });
   }
   return { use: scheduler, flag };
 }

@@ -31,8 +31,8 @@ function rangeOf(unit: FigureUnit): Leaf {
 
 function figureIn(unit: FigureUnit, example: string): Leaf {
   const single = z.union([z.string(), z.number()]).transform(parsing((value) => [parseComparison(value, unit)]));
-  const mend = `Write, for example, ${example}, { max: ${example} } or '<= ${example}'.`;
-  return z.union([single, rangeOf(unit)], expecting('a value or a bound', mend)).meta({ id: `${unit}Bound` });
+  const hint = `Write, for example, ${example}, { max: ${example} } or '<= ${example}'.`;
+  return z.union([single, rangeOf(unit)], expecting('a value or a bound', hint)).meta({ id: `${unit}Bound` });
 }
 
 const seconds = onDemand(() => figureIn('seconds', '3h'));
@@ -50,8 +50,8 @@ function someOf(shape: Record<string, z.ZodType>): z.ZodType {
 function checkPositions(entries: object, context: z.RefinementCtx): void {
   const stray = Object.keys(entries).find((key) => key !== 'length' && !POSITION.test(key));
   if (stray !== undefined) {
-    const mend = 'This is a list. Its keys are positions from 0, and "length".';
-    refuse(context, `unknown key ${quote(stray)}`, mend, [stray]);
+    const hint = 'This is a list. Its keys are positions from 0, and "length".';
+    refuse(context, `unknown key ${quote(stray)}`, hint, [stray]);
   }
 }
 

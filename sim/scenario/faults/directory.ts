@@ -117,7 +117,7 @@ export class Directory {
   private findOne(name: string, scope: Scope, place: Place, keywords: readonly string[]): Named {
     const [first, second] = (this.meanings.get(name) ?? []).filter(({ sort }) => scope.sorts.includes(sort));
     if (first === undefined) {
-      throw place.error(`no ${scope.noun} is named ${quote(name)}`, this.mendFor(name, scope, keywords));
+      throw place.error(`no ${scope.noun} is named ${quote(name)}`, this.hintFor(name, scope, keywords));
     }
     if (second !== undefined) {
       const problem = `${quote(name)} stands for both ${SORT_PHRASES[first.sort]} and ${SORT_PHRASES[second.sort]}`;
@@ -131,7 +131,7 @@ export class Directory {
     return first;
   }
 
-  private mendFor(name: string, scope: Scope, keywords: readonly string[]): string {
+  private hintFor(name: string, scope: Scope, keywords: readonly string[]): string {
     if (scope === RACKS && this.cluster.racks.length === 0) {
       return 'The cluster has no racks. Set cluster.network.racks.';
     }

@@ -67,12 +67,12 @@ function checkOneForm(keys: RouteKeys, place: Place): void {
   }
   if ((first === 'from' || first === 'to') && second === undefined) {
     const direction = first === 'from' ? 'out' : 'in';
-    const mend = `Give both, or write "link" with "direction: ${direction}".`;
-    throw place.at(first).error('"from" and "to" go together', mend);
+    const hint = `Give both, or write "link" with "direction: ${direction}".`;
+    throw place.at(first).error('"from" and "to" go together', hint);
   }
   if (keys.direction !== undefined && keys.link === undefined) {
-    const mend = '"between" is two-way, and "from" with "to" is one-way.';
-    throw place.at('direction').error('"direction" has no meaning without "link"', mend);
+    const hint = '"between" is two-way, and "from" with "to" is one-way.';
+    throw place.at('direction').error('"direction" has no meaning without "link"', hint);
   }
 }
 

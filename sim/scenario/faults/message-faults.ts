@@ -50,8 +50,8 @@ function checkTypes({ kind, type: types }: MessageFaultKeys, filter: Filter, dir
     throw place.at('type').error('this list is empty', 'Name a type, or remove the key to match every message.');
   }
   if (types === undefined && Object.values(MESSAGE_TRAITS).every((traits) => findObstacle(filter, traits))) {
-    const mend = 'A message joins two hosts, and only those between the manager and a worker carry a task.';
-    throw place.error('no message can match this fault', mend);
+    const hint = 'A message joins two hosts, and only those between the manager and a worker carry a task.';
+    throw place.error('no message can match this fault', hint);
   }
   for (const [position, type] of (types ?? []).entries()) {
     if (isBetweenHosts(type)) {

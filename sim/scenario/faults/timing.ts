@@ -47,14 +47,14 @@ function checkKeys(keys: FaultKeys, place: Place): void {
   if (keys.mtbf !== undefined && SINGLE_KINDS.includes(keys.kind)) {
     throw place.at('mtbf').error(`a ${keys.kind} happens only once`, 'Give "at" or "on" in place of "mtbf".');
   }
-  for (const [first, second, mend] of CLASHES) {
+  for (const [first, second, hint] of CLASHES) {
     if (keys[first] !== undefined && keys[second] !== undefined) {
-      throw place.at(second).error(`"${second}" cannot stand beside "${first}"`, mend);
+      throw place.at(second).error(`"${second}" cannot stand beside "${first}"`, hint);
     }
   }
-  for (const [key, needed, mend] of NEEDS) {
+  for (const [key, needed, hint] of NEEDS) {
     if (keys[key] !== undefined && keys[needed] === undefined) {
-      throw place.at(key).error(`"${key}" has no meaning without "${needed}"`, mend);
+      throw place.at(key).error(`"${key}" has no meaning without "${needed}"`, hint);
     }
   }
 }
@@ -112,8 +112,8 @@ function randomTiming(keys: FaultKeys, meanUpUs: number, pick: Fault['pick'], pl
     throw place.at('mtbf').error('"any" cannot stand beside "mtbf"', 'Write "all": each then fails on its own.');
   }
   if (keys.mttr === undefined && keys.for === undefined && !INSTANT_KINDS.includes(keys.kind)) {
-    const mend = 'Add "mttr" or "for". Write "for: unlimited" if it is never repaired.';
-    throw place.at('mtbf').error('nothing says how long each failure lasts', mend);
+    const hint = 'Add "mttr" or "for". Write "for: unlimited" if it is never repaired.';
+    throw place.at('mtbf').error('nothing says how long each failure lasts', hint);
   }
   const fromUs = keys.at ?? 0;
   const untilUs = keys.until ?? Infinity;

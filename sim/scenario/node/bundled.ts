@@ -15,7 +15,7 @@ export interface BundledFile {
 
 type BundledScenario = BundledFile & ScenarioOutline;
 
-/** The manual gives paths as they are in a checkout. This mend is for one that is typed in another project. */
+/** The manual gives paths as they are in a checkout. This hint is for one that is typed in another project. */
 export function pointToBundledFile(path: string): string | undefined {
   const bundled = resolve(PACKAGE_ROOT, path);
   const isBundled = bundled.startsWith(SCENARIOS + sep) && existsSync(bundled);

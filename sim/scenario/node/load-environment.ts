@@ -68,8 +68,8 @@ function openReferenced(reference: FileReference, path: string): WorkloadFile {
   try {
     const opened = openWorkloadFile(path === STANDARD_INPUT ? path : shortPath(path));
     if (opened instanceof InputText) {
-      const mend = `The formats are ${WORKLOAD_FORMATS.join(', ')}, plain or gzipped.`;
-      throw reference.place.error(`${quote(reference.path)} is in no known workload format`, mend);
+      const hint = `The formats are ${WORKLOAD_FORMATS.join(', ')}, plain or gzipped.`;
+      throw reference.place.error(`${quote(reference.path)} is in no known workload format`, hint);
     }
     return opened;
   } catch (thrown) {
@@ -99,8 +99,8 @@ export class NodeEnvironment implements ScenarioEnvironment {
     const paths = bundledProfiles();
     const path = paths.get(name);
     if (path === undefined) {
-      const mend = `${suggest(name, [...paths.keys()], 'bundled profiles')} A file of your own is written ./name.yaml.`;
-      throw place.error(`no bundled profile is named ${quote(name)}`, mend);
+      const hint = `${suggest(name, [...paths.keys()], 'bundled profiles')} A file of your own is written ./name.yaml.`;
+      throw place.error(`no bundled profile is named ${quote(name)}`, hint);
     }
     return this.profileAt(path);
   }

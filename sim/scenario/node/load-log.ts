@@ -98,9 +98,9 @@ function notALog({ head, file }: OpenText): InputError {
     const problem = 'this has events, but does not start with one';
     return new InputError(problem, 'A Flux eventlog has one JSON object to a line, and nothing else.', { file });
   }
-  const mend =
+  const hint =
     'Give a transactions log of TaskVine or Work Queue, or Flux eventlogs. For a workload, use "clustersim run".';
-  return new InputError('this is not a log in a known format', mend, { file });
+  return new InputError('this is not a log in a known format', hint, { file });
 }
 
 function readLogFile(path: string, text: OpenText, hash: Hash): History {

@@ -31,8 +31,8 @@ function loadError(thrown: unknown, path: string, place: Place): InputError {
     const location = { file: printable(file), line: Number(line), column: Number(column) + 1 };
     return new InputError(`the part failed to load: ${printable(problem)}`, 'Mend the syntax there.', location);
   }
-  const mend = 'Mend the module. It is loaded synchronously, so it cannot use "await" at its top level.';
-  return place.error(`the part ${quote(path)} failed to load: ${printable(describeSchedulerError(thrown))}`, mend);
+  const hint = 'Mend the module. It is loaded synchronously, so it cannot use "await" at its top level.';
+  return place.error(`the part ${quote(path)} failed to load: ${printable(describeSchedulerError(thrown))}`, hint);
 }
 
 /** Runs a user's TypeScript or JavaScript module, and returns its default export. */
@@ -54,8 +54,8 @@ export function loadDefaultExport(path: string, place: Place, callTimeoutMs: num
     throw loadError(thrown, path, place);
   }
   if (exported === TIMED_OUT) {
-    const mend = 'Mend the loop at its top level. If it is only slow, raise --scheduler-timeout.';
-    throw place.error(`the part ${quote(path)} did not load in ${timeoutMs / 1000} s`, mend);
+    const hint = 'Mend the loop at its top level. If it is only slow, raise --scheduler-timeout.';
+    throw place.error(`the part ${quote(path)} did not load in ${timeoutMs / 1000} s`, hint);
   }
   return isDataObject(exported) && 'default' in exported ? exported.default : exported;
 }

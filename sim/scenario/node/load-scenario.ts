@@ -73,8 +73,8 @@ export function openScenario(
   if (opened instanceof InputText) {
     const document = toDocument(opened, path);
     if (isSweepFile(document.data)) {
-      const mend = 'Give it to "clustersim sweep", or give this command the scenario that it names.';
-      throw new InputError('this is a sweep file, not a scenario', mend, { file: opened.file });
+      const hint = 'Give it to "clustersim sweep", or give this command the scenario that it names.';
+      throw new InputError('this is a sweep file, not a scenario', hint, { file: opened.file });
     }
     return (overrides: ScenarioOverrides = {}): LoadedScenario =>
       resolveDocument(document, name, overrides, environment);

@@ -84,6 +84,6 @@ export function* jobFilesIn(folder: string, steps: readonly string[] = []): Gene
 }
 
 export function noLogIn(folder: string): InputError {
-  const mend = 'Give a folder with a "transactions" log, or with a Flux eventlog for each job.';
-  return new InputError('this folder holds no log', mend, { file: folder });
+  const hint = 'Give a folder with a "transactions" log, or with a Flux eventlog for each job.';
+  return new InputError('this folder holds no log', hint, { file: folder });
 }

@@ -89,8 +89,8 @@ export function openWorkloadFile(path: string): WorkloadFile | InputText {
   }
   if (text.head[0]?.startsWith(TRACE_OPENING)) {
     text.close();
-    const mend = 'To use a run again, save it with --out, and give that folder to replay, explain or report.';
-    throw new InputError("this is a run's trace, not a scenario or a workload", mend, { file: text.file });
+    const hint = 'To use a run again, save it with --out, and give that folder to replay, explain or report.';
+    throw new InputError("this is a run's trace, not a scenario or a workload", hint, { file: text.file });
   }
   const reader = findJobLogReader(text.head);
   if (reader !== undefined) {

@@ -63,8 +63,8 @@ function sizedFiles(tasks: readonly FlatTask[], notes: string[]): { id: string; 
 function executedTask(task: FlatTask, id: string, place: Place): ExecutedTask {
   const runtimeInSeconds = task.runtimeInSeconds ?? task.runtime;
   if (typeof runtimeInSeconds !== 'number') {
-    const mend = 'Add "runtimeInSeconds" to it, or "runtime" in version 1.3.';
-    throw place.at('name').error(`task ${quote(id)} has no run time`, mend);
+    const hint = 'Add "runtimeInSeconds" to it, or "runtime" in version 1.3.';
+    throw place.at('name').error(`task ${quote(id)} has no run time`, hint);
   }
   return { id, runtimeInSeconds, coreCount: task.cores, memoryInBytes: memoryBytes(task) };
 }

@@ -44,8 +44,8 @@ function checkHeader(data: unknown, top: Place): void {
   }
   const lacks = (path: DataPath): boolean => valueAt(data, path) === undefined;
   if (!lacks(['workflow', 'specification']) && lacks(['workflow', 'execution'])) {
-    const mend = 'Add "execution", with an "id" and a "runtimeInSeconds" for each task.';
-    throw top.at('workflow').error('the workflow has no "execution", so its tasks have no run times', mend);
+    const hint = 'Add "execution", with an "id" and a "runtimeInSeconds" for each task.';
+    throw top.at('workflow').error('the workflow has no "execution", so its tasks have no run times', hint);
   }
 }
 
@@ -126,8 +126,8 @@ export function readWfFormat(input: InputText): ImportedTasks {
   const tasks = specification.tasks.map(({ id, inputFiles, outputFiles }, position) => {
     const run: ExecutedTask | undefined = execution.tasks[runPositions.get(id) ?? -1];
     if (run === undefined) {
-      const mend = 'Add its "id" and "runtimeInSeconds" to workflow.execution.tasks.';
-      throw specified.at(position, 'id').error(`task ${quote(id)} has no run time`, mend);
+      const hint = 'Add its "id" and "runtimeInSeconds" to workflow.execution.tasks.';
+      throw specified.at(position, 'id').error(`task ${quote(id)} has no run time`, hint);
     }
     return {
       id,

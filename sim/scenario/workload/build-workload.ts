@@ -112,15 +112,15 @@ class SourceDeclarer {
 
 /** A listed name is checked as it is declared, but a later source may generate the same one. */
 function checkNameClashes(catalog: Catalog, workload: BlockWorkload, place: Place): void {
-  const mend = 'Rename it, or give the source that generates the other a different name.';
+  const hint = 'Rename it, or give the source that generates the other a different name.';
   const task = catalog.taskNames.findClash();
   if (task !== undefined) {
-    throw workload.placeOf(task, 'id').error(`two tasks have the id ${quote(workload.taskName(task))}`, mend);
+    throw workload.placeOf(task, 'id').error(`two tasks have the id ${quote(workload.taskName(task))}`, hint);
   }
   const file = catalog.files[catalog.fileNames.findClash() ?? -1];
   if (file !== undefined) {
     const origin = file.producer < 0 ? place : workload.placeOf(file.producer, 'outputs');
-    throw origin.error(`two files have the name ${quote(workload.fileName(file.id))}`, mend);
+    throw origin.error(`two files have the name ${quote(workload.fileName(file.id))}`, hint);
   }
 }
 

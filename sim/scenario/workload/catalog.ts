@@ -24,19 +24,19 @@ export interface NamedSource extends TaskRange {
 
 /** `bytesEach` is the least heap that one takes. It is 0 for those that are kept in typed arrays or shared. */
 const BUDGETS = {
-  tasks: { bytesEach: 0, noun: 'tasks', mend: 'Simulate a part of the work.' },
+  tasks: { bytesEach: 0, noun: 'tasks', hint: 'Simulate a part of the work.' },
   distinctTasks: {
     bytesEach: 70,
     noun: 'tasks that are listed or have their own files, sizes or cancel',
-    mend: 'Use a plain bag for some of them, or simulate a part of the work.',
+    hint: 'Use a plain bag for some of them, or simulate a part of the work.',
   },
-  computationsAndSteps: { bytesEach: 900, noun: 'computations and steps in all', mend: 'Use fewer and larger ones.' },
-  loopJobs: { bytesEach: 0, noun: 'jobs in loops', mend: 'Use fewer and larger jobs.' },
-  files: { bytesEach: 100, noun: 'files', mend: 'Leave out the outputs that no task reads.' },
+  computationsAndSteps: { bytesEach: 900, noun: 'computations and steps in all', hint: 'Use fewer and larger ones.' },
+  loopJobs: { bytesEach: 0, noun: 'jobs in loops', hint: 'Use fewer and larger jobs.' },
+  files: { bytesEach: 100, noun: 'files', hint: 'Leave out the outputs that no task reads.' },
   inputsAndDependencies: {
     bytesEach: 0,
     noun: 'inputs and dependencies in all',
-    mend: 'Use "inputEach" or "afterEach" where a task needs only its counterpart.',
+    hint: 'Use "inputEach" or "afterEach" where a task needs only its counterpart.',
   },
 } as const;
 type Budget = keyof typeof BUDGETS;
@@ -63,8 +63,8 @@ export class Catalog {
   spend(budget: Budget, amount: number, place: Place): void {
     this.spent[budget] += amount;
     if (this.spent[budget] > LIMITS[budget]) {
-      const { noun, mend } = BUDGETS[budget];
-      throw place.error(`the workload has more than the limit of ${formatCount(LIMITS[budget])} ${noun}`, mend);
+      const { noun, hint } = BUDGETS[budget];
+      throw place.error(`the workload has more than the limit of ${formatCount(LIMITS[budget])} ${noun}`, hint);
     }
     claimMemory(amount * BUDGETS[budget].bytesEach);
   }

@@ -93,6 +93,6 @@ export function checkCycles(workload: BlockWorkload): void {
     names.push(`(${formatCount(others.length - MOST_SHOWN)} more)`);
   }
   const place = workload.placeOf(task, keyOfEdge(workload, task, others[0] ?? task));
-  const mend = 'Each of these tasks waits for the next, or reads its output. Remove one of those links.';
-  throw place.error(`dependency cycle: ${[...names, names[0]].join(' -> ')}`, mend);
+  const hint = 'Each of these tasks waits for the next, or reads its output. Remove one of those links.';
+  throw place.error(`dependency cycle: ${[...names, names[0]].join(' -> ')}`, hint);
 }

@@ -9,8 +9,8 @@ export function checkEnds(workload: BlockWorkload, topSpeed: number): void {
       if (durationUs(index) > roomUs * topSpeed && ((specs[index] ?? specs[0])?.limitUs ?? Infinity) > roomUs) {
         const task = first + index;
         const problem = `task ${quote(workload.taskName(task))} would end after 285 years, where the clock ends`;
-        const mend = 'Check the units of its "at" and "duration", and the "speed" of the workers.';
-        throw workload.placeOf(task, 'duration').error(problem, mend);
+        const hint = 'Check the units of its "at" and "duration", and the "speed" of the workers.';
+        throw workload.placeOf(task, 'duration').error(problem, hint);
       }
     }
   }

@@ -12,7 +12,7 @@ export class MisfitError extends InputError {}
 interface Misfit {
   readonly key: string;
   readonly reason: string;
-  readonly mend: string;
+  readonly hint: string;
 }
 
 /** Rounded figures alone could look equal. */
@@ -33,7 +33,7 @@ function tooLarge(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | undefi
     const most = kinds.reduce((largest, { capacity }) => Math.max(largest, capacity[field]), 0);
     if (need[field] > most) {
       const reason = `it needs ${describe(need[field])}, and the most on any worker is ${describe(most)}`;
-      return { key, reason, mend: `Lower the task's "${key}", or raise it under cluster.workers.` };
+      return { key, reason, hint: `Lower the task's "${key}", or raise it under cluster.workers.` };
     }
   }
   return undefined;
@@ -46,27 +46,27 @@ function missingFeature(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | 
     return undefined;
   }
   const close = nearest(missing, offered);
-  const mend = close === undefined ? 'Add it to "features" under cluster.workers.' : `Did you mean ${quote(close)}?`;
-  return { key: 'requires', reason: `it requires the feature ${quote(missing)}, which no worker has`, mend };
+  const hint = close === undefined ? 'Add it to "features" under cluster.workers.' : `Did you mean ${quote(close)}?`;
+  return { key: 'requires', reason: `it requires the feature ${quote(missing)}, which no worker has`, hint };
 }
 
 function tooFewWorkers(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit {
   const suitable = kinds.filter((kind) => canTakePart(spec, kind));
-  const mend = 'Lower its demands, or add workers that meet them.';
+  const hint = 'Lower its demands, or add workers that meet them.';
   if (suitable.length === 0) {
     const need = leastShare(spec);
     const demands = DEMANDS.filter(({ field }) => need[field] > 0).map(({ field, describe }) => describe(need[field]));
     const reason = `no one worker has all of ${[...demands, ...spec.features.map(quote)].join(', ')}`;
-    return { key: spec.features.length > 0 ? 'requires' : 'cores', reason, mend };
+    return { key: spec.features.length > 0 ? 'requires' : 'cores', reason, hint };
   }
   if (spec.workers === ANY_WORKERS) {
     const cores = suitable.reduce((sum, { count, capacity }) => sum + count * capacity.cores, 0);
     const reason = `it needs ${counted(spec.cores, 'core')}, and the workers that suit it have ${formatCount(cores)} in all`;
-    return { key: 'cores', reason, mend };
+    return { key: 'cores', reason, hint };
   }
   const workers = suitable.reduce((sum, { count }) => sum + count, 0);
   const reason = `it needs ${counted(spec.workers, 'worker')} at once, and the cluster has ${formatCount(workers)} to suit it`;
-  return { key: 'workers', reason, mend };
+  return { key: 'workers', reason, hint };
 }
 
 /** A task's inputs and outputs lie on one worker's disk while it runs, beside the disk that it asks for. */
@@ -82,7 +82,7 @@ function filesTooLarge(spec: TaskSpec, kinds: readonly WorkerKind[]): Misfit | u
   return {
     key: spec.outputs.length > 0 ? 'outputs' : 'inputs',
     reason: `with its files it needs ${describeBytes(neededBytes)} of disk, and the most on a worker that suits it is ${describeBytes(mostBytes)}`,
-    mend: 'Make its files smaller, or raise "disk" under cluster.workers.',
+    hint: 'Make its files smaller, or raise "disk" under cluster.workers.',
   };
 }
 
@@ -102,7 +102,7 @@ const IGNORABLE: Readonly<Record<string, string>> = {
 };
 
 /** A log's jobs are not the user's to edit. */
-function mendForLog(specs: readonly TaskSpec[], kinds: readonly WorkerKind[], first: TaskSpec, key: string): string {
+function hintForLog(specs: readonly TaskSpec[], kinds: readonly WorkerKind[], first: TaskSpec, key: string): string {
   const misfits = specs.filter((spec) => misfitOf(spec, kinds) !== undefined);
   const widest = misfits.reduce((most, spec) => Math.max(most, totalCores(spec)), 0);
   const extent = `That holds for ${counted(misfits.length, 'job')}, of which the widest needs ${counted(widest, 'core')}.`;
@@ -118,11 +118,11 @@ export function checkFit(workload: BlockWorkload, kinds: readonly WorkerKind[]):
     const index = specs.findIndex((spec) => misfitOf(spec, kinds) !== undefined);
     const spec = specs[index];
     if (spec !== undefined) {
-      const { key, reason, mend } = misfitOf(spec, kinds) as Misfit;
+      const { key, reason, hint } = misfitOf(spec, kinds) as Misfit;
       const task = first + index;
       const problem = `task ${quote(workload.taskName(task))} fits no worker: ${reason}`;
       const { location } = workload.placeOf(task, key).error(problem);
-      throw new MisfitError(problem, history === undefined ? mend : mendForLog(specs, kinds, spec, key), location);
+      throw new MisfitError(problem, history === undefined ? hint : hintForLog(specs, kinds, spec, key), location);
     }
   }
 }

@@ -32,8 +32,8 @@ export function distributionOf<Written>(
     lognormal: z.strictObject({ median: value, sigma: z.number().min(0).max(LARGEST_SIGMA) }).optional(),
   };
   const shape = z.strictObject(shapes).superRefine(exactlyOneOf(Object.keys(shapes)));
-  const mend = 'Write one value, or a distribution such as { cycle: [a, b, c] } or { uniform: [low, high] }.';
-  return z.union([value, shape], expecting(`${noun} or a distribution`, mend)).meta({ id });
+  const hint = 'Write one value, or a distribution such as { cycle: [a, b, c] } or { uniform: [low, high] }.';
+  return z.union([value, shape], expecting(`${noun} or a distribution`, hint)).meta({ id });
 }
 
 /** The value for the task at `index` in its source. */

@@ -126,8 +126,8 @@ export function declareJobLog(
   const ids = jobs.map(({ id }) => prefix + id);
   const clash = taskNames.size === 0 ? -1 : ids.findIndex((id) => taskNames.find(id) !== undefined);
   if (clash >= 0) {
-    const mend = 'Give the imported file a "prefix".';
-    throw placeOfLine(file, jobs[clash]?.line).error(`two tasks have the id ${quote(ids[clash] as string)}`, mend);
+    const hint = 'Give the imported file a "prefix".';
+    throw placeOfLine(file, jobs[clash]?.line).error(`two tasks have the id ${quote(ids[clash] as string)}`, hint);
   }
   const first = taskNames.addAll(ids);
   if (name !== undefined) {

@@ -28,9 +28,9 @@ function findInputs(catalog: Catalog, name: string, place: Place): readonly Open
   }
   if (source === undefined) {
     const close = catalog.fileNames.nearest(name, catalog.sources.keys());
-    const hint = close === undefined ? '' : `Did you mean ${quote(close)}? `;
-    const mend = `${hint}List it among a task's "outputs", or under "files" if it starts on the manager.`;
-    throw place.error(`the input ${quote(name)} is neither produced nor declared`, mend);
+    const suggestion = close === undefined ? '' : `Did you mean ${quote(close)}? `;
+    const hint = `${suggestion}List it among a task's "outputs", or under "files" if it starts on the manager.`;
+    throw place.error(`the input ${quote(name)} is neither produced nor declared`, hint);
   }
   if (source.outputs.length === 0) {
     throw place.error(
@@ -53,8 +53,8 @@ function findTasks(catalog: Catalog, name: string, place: Place): TaskRange {
   }
   if (source === undefined) {
     const close = catalog.taskNames.nearest(name, catalog.sources.keys());
-    const mend = close === undefined ? "Give a task's id or a source's name." : `Did you mean ${quote(close)}?`;
-    throw place.error(`no task or source is named ${quote(name)}`, mend);
+    const hint = close === undefined ? "Give a task's id or a source's name." : `Did you mean ${quote(close)}?`;
+    throw place.error(`no task or source is named ${quote(name)}`, hint);
   }
   catalog.checkCanBeAwaited(source.first, name, place);
   return source;

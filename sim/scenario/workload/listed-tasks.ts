@@ -137,8 +137,8 @@ export function declareTaskList(
   const first = catalog.taskNames.size;
   const outputs = list.tasks.map(({ id }, index) => {
     if (catalog.taskNames.find(id) !== undefined) {
-      const mend = 'Give each task its own id. An imported file can be given a "prefix".';
-      throw list.placeOf(index, 'id').error(`two tasks have the id ${quote(id)}`, mend);
+      const hint = 'Give each task its own id. An imported file can be given a "prefix".';
+      throw list.placeOf(index, 'id').error(`two tasks have the id ${quote(id)}`, hint);
     }
     return declareOutputs(catalog, list, index, catalog.taskNames.add(id), draws);
   });

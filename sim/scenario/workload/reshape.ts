@@ -41,8 +41,8 @@ function plan(contents: ImportedFile, allUs: readonly number[], source: Source, 
   const { window: { from = 0, to = Infinity } = {}, load = 1 } = source;
   const kept = [...allUs.keys()].filter((index) => from <= (allUs[index] as number) && (allUs[index] as number) < to);
   if (kept.length === 0) {
-    const mend = `The file's submit times run from ${formatDuration(earliest(allUs))} to ${formatDuration(latest(allUs))}.`;
-    throw place.at('window').error('nothing is submitted within the window', mend);
+    const hint = `The file's submit times run from ${formatDuration(earliest(allUs))} to ${formatDuration(latest(allUs))}.`;
+    throw place.at('window').error('nothing is submitted within the window', hint);
   }
   const recordedUs = kept.map((index) => allUs[index] as number);
   const firstUs = earliest(recordedUs);

@@ -70,8 +70,8 @@ export class SourceDraws {
 
   private bounded(key: string, value: number): number {
     if (!(value <= Number.MAX_SAFE_INTEGER)) {
-      const mend = 'Times must stay below 285 years, and sizes below 9PB.';
-      throw this.place.at(key).error(`"${key}" gives a value that is too large`, mend);
+      const hint = 'Times must stay below 285 years, and sizes below 9PB.';
+      throw this.place.at(key).error(`"${key}" gives a value that is too large`, hint);
     }
     return value;
   }

@@ -211,8 +211,8 @@ export const sourceSchema = z
   .superRefine((source, context) => {
     for (const [key, takers] of Object.entries(KINDS_BY_EXTRA_KEY)) {
       if (key in source && !takers.some((kind) => kind in source)) {
-        const mend = 'Move it inside the source, or remove it.';
-        refuse(context, `"${key}" can stand only beside ${takers.join(' or ')}`, mend, [key]);
+        const hint = 'Move it inside the source, or remove it.';
+        refuse(context, `"${key}" can stand only beside ${takers.join(' or ')}`, hint, [key]);
       }
     }
   });

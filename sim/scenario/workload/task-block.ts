@@ -69,7 +69,7 @@ export function makeSpec(
 
 export function checkCancelTime(keys: TaskKeys, place: Place): void {
   if (keys.cancelAt !== undefined && keys.cancelAt < (keys.at ?? 0)) {
-    const mend = '"cancelAt" counts from the start of the run, as "at" does.';
-    throw place.error('the cancel comes before the task is submitted', mend);
+    const hint = '"cancelAt" counts from the start of the run, as "at" does.';
+    throw place.error('the cancel comes before the task is submitted', hint);
   }
 }

@@ -63,8 +63,8 @@ export class CancelRule {
     if (this.lastGraceEndUs === NONE || tasks.runningProcesses === 0) {
       return this.lastGraceEndUs;
     }
-    const excusedUntilUs = Math.max(this.lastGraceEndUs, workers.latestMendedAtUs + 1);
-    return Math.min(excusedUntilUs, this.lastGraceEndUs + facts.patienceUs) + facts.managerLagUs;
+    const excusedUntilUs = Math.max(this.lastGraceEndUs, workers.latestHealedAtUs + 1);
+    return Math.min(excusedUntilUs, this.lastGraceEndUs + facts.stallThresholdUs) + facts.managerLagUs;
   }
 
   private processEnded(record: TraceRecord): void {
@@ -114,12 +114,12 @@ export class CancelRule {
   private check(task: TaskId, worker: WorkerId, nowUs: number): void {
     const { facts, workers } = this.ledger;
     const order = this.orders.get(task);
-    const { mendedAtUs, isPaused, isReachable } = workers.status(worker);
+    const { healedAtUs, isPaused, isReachable } = workers.status(worker);
     if (order === undefined || nowUs <= order.deadlineUs - order.lagUs || isPaused || !isReachable) {
       return;
     }
     const pastGraceUs = nowUs > order.deadlineUs ? Infinity : nowUs - (order.deadlineUs - order.lagUs);
-    const pastFaultUs = mendedAtUs === NONE ? Infinity : nowUs - mendedAtUs;
+    const pastFaultUs = healedAtUs === NONE ? Infinity : nowUs - healedAtUs;
     const overrun = { task, worker, nowUs, order, neededLagUs: Math.min(pastGraceUs, pastFaultUs) };
     if (overrun.neededLagUs > facts.managerLagUs) {
       this.report(overrun);

@@ -62,12 +62,14 @@ export class Feasibility {
 
   isUsable(worker: number): boolean {
     const workers = this.ledger.workers;
-    return workers.isUsable(worker) && workers.status(worker).mendedAtUs < this.busyUntilUs;
+    return workers.isUsable(worker) && workers.status(worker).healedAtUs < this.busyUntilUs;
   }
 
   private areChannelsRefused(): boolean {
     const { workers, facts } = this.ledger;
-    return workers.lastRefusedChannelUs !== NONE && workers.lastRefusedChannelUs + facts.patienceUs >= this.busyUntilUs;
+    return (
+      workers.lastRefusedChannelUs !== NONE && workers.lastRefusedChannelUs + facts.stallThresholdUs >= this.busyUntilUs
+    );
   }
 
   private fitsUsableWorkers(spec: TaskSpec): boolean {

@@ -7,8 +7,16 @@ import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { describeFile, describeUnfinished, takeCensus } from './evidence.js';
 import { type Ending, nameTasks } from './finding.js';
-import { describePeriod, gapsUs, LAPS_OF_REST, LAPS_TO_GIVE_UP, LAPS_TO_JUDGE, LAPS_TO_STOP, noteLap } from './laps.js';
 import { RebuildLoopCheck } from './rebuild-loop.js';
+import {
+  describePeriod,
+  gapsUs,
+  LAPS_OF_REST,
+  LAPS_TO_GIVE_UP,
+  LAPS_TO_JUDGE,
+  LAPS_TO_STOP,
+  noteLap,
+} from './retry-cycles.js';
 
 const TASKS_SHOWN = 4;
 
@@ -80,7 +88,7 @@ export class LivelockCheck {
     if (this.mostLaps >= LAPS_TO_GIVE_UP) {
       return this.circling(nowUs).length > 0;
     }
-    if (this.mostLaps < LAPS_TO_STOP || undisturbedUs < facts.patienceUs) {
+    if (this.mostLaps < LAPS_TO_STOP || undisturbedUs < facts.stallThresholdUs) {
       return false;
     }
     const lapping = [...this.byTask.values()].filter((laps) => laps.uncounted >= LAPS_TO_JUDGE);

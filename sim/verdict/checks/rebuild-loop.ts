@@ -5,7 +5,15 @@ import { FILE_EVENTS, RecordKind, type TraceRecord, WORKER_EVENTS } from '../../
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { type Ending, nameTasks } from './finding.js';
-import { describePeriod, gapsUs, LAPS_OF_REST, LAPS_TO_GIVE_UP, LAPS_TO_JUDGE, LAPS_TO_STOP, noteLap } from './laps.js';
+import {
+  describePeriod,
+  gapsUs,
+  LAPS_OF_REST,
+  LAPS_TO_GIVE_UP,
+  LAPS_TO_JUDGE,
+  LAPS_TO_STOP,
+  noteLap,
+} from './retry-cycles.js';
 
 const DELETED = FILE_EVENTS.indexOf('deleted');
 const NAMES_SHOWN = 4;
@@ -69,8 +77,8 @@ export class RebuildLoopCheck {
       return false;
     }
     // A rebuild may take longer than any timeout.
-    const patienceUs = Math.max(this.ledger.facts.patienceUs, LAPS_TO_JUDGE * Math.max(...gapsUs(worst)));
-    return worst.laps >= LAPS_TO_GIVE_UP || (undisturbedUs >= patienceUs && !this.isWorkloadRunning());
+    const stallThresholdUs = Math.max(this.ledger.facts.stallThresholdUs, LAPS_TO_JUDGE * Math.max(...gapsUs(worst)));
+    return worst.laps >= LAPS_TO_GIVE_UP || (undisturbedUs >= stallThresholdUs && !this.isWorkloadRunning());
   }
 
   finding({ stoppedBy, nowUs }: Ending): Finding | undefined {

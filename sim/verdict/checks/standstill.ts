@@ -41,7 +41,7 @@ export class StandstillCheck {
     }
     const idleEvents = eventCount - this.idleSinceEvent;
     const neededEvents = quietUs >= ONE_DAY_US ? IDLE_EVENTS_TO_STOP : IDLE_EVENTS_TO_GIVE_UP;
-    return quietUs >= this.ledger.facts.patienceUs && idleEvents >= neededEvents;
+    return quietUs >= this.ledger.facts.stallThresholdUs && idleEvents >= neededEvents;
   }
 
   /** For a run that has unfinished tasks, none of which is circling. */
@@ -49,7 +49,7 @@ export class StandstillCheck {
     const { stoppedBy, nowUs, expectsEvents } = ending;
     const wasCutShort = stoppedBy === 'time-limit' || stoppedBy === 'event-limit';
     const unfinished = this.ledger.tasks.unfinished();
-    if (wasCutShort && (expectsEvents || this.quietUs(nowUs) < this.ledger.facts.patienceUs)) {
+    if (wasCutShort && (expectsEvents || this.quietUs(nowUs) < this.ledger.facts.stallThresholdUs)) {
       return this.inconclusive(ending, unfinished);
     }
     const feasibility = new Feasibility(this.ledger, stoppedBy === 'drained' ? Infinity : nowUs);

@@ -23,9 +23,9 @@ export interface RunFacts {
   /** The figures leave out this much time from the first submission. */
   readonly warmUpUs?: number;
   /** A quiet spell shorter than this may still be ended by one of the scheduler's timeouts. */
-  readonly patienceUs: number;
+  readonly stallThresholdUs: number;
   /** How long after a fault on a connection the manager may still be wrong about that worker. */
-  readonly mendUs: number;
+  readonly healingUs: number;
   /** How long an input may wait for a busy manager. */
   readonly managerLagUs: number;
   /** How long a process may outlive its task's cancel on a healthy connection. */

@@ -10,7 +10,7 @@ interface WorkerStatus {
   isDraining: boolean;
   isReachable: boolean;
   /** Until this time, a fault may have kept a correct manager from stopping a process there. `NONE` for never. */
-  mendedAtUs: number;
+  healedAtUs: number;
   /** When the last of the dispatches that faults made late reaches it. `NONE` for never. */
   lateDispatchUs: number;
   /** Whether any of its messages, with peers too, was ever tampered with. */
@@ -38,7 +38,7 @@ export class WorkerLedger {
   readonly paused: Set<WorkerId> = new Set();
   /** When a worker last came up, resumed or came within reach. */
   lastArrivalUs: number = NONE;
-  latestMendedAtUs: number = NONE;
+  latestHealedAtUs: number = NONE;
   /** When a fault last refused a batch client a channel. */
   lastRefusedChannelUs: number = NONE;
   private readonly statuses: readonly WorkerStatus[];
@@ -53,7 +53,7 @@ export class WorkerLedger {
       isPaused: false,
       isDraining: false,
       isReachable: true,
-      mendedAtUs: NONE,
+      healedAtUs: NONE,
       lateDispatchUs: NONE,
       wasDisturbed: false,
     }));
@@ -122,11 +122,11 @@ export class WorkerLedger {
 
   /** A lost kill can be found out only once its process has started, which a late dispatch puts off. */
   private excuseLoss(status: WorkerStatus, timeUs: number): void {
-    this.excuse(status, Math.max(timeUs, status.lateDispatchUs) + this.facts.mendUs);
+    this.excuse(status, Math.max(timeUs, status.lateDispatchUs) + this.facts.healingUs);
   }
 
   private excuse(status: WorkerStatus, untilUs: number): void {
-    status.mendedAtUs = Math.max(status.mendedAtUs, untilUs);
-    this.latestMendedAtUs = Math.max(this.latestMendedAtUs, untilUs);
+    status.healedAtUs = Math.max(status.healedAtUs, untilUs);
+    this.latestHealedAtUs = Math.max(this.latestHealedAtUs, untilUs);
   }
 }

@@ -8,7 +8,7 @@ const MESSAGE_VERBS: ReadonlyMap<string | undefined, string> = new Map([
   ['reorder', 'holds back'],
 ]);
 
-function describeStruckMessage({ type, message, host, peer, arrivesUs }: TraceEntry): string {
+function describeHitMessage({ type, message, host, peer, arrivesUs }: TraceEntry): string {
   const route = host === undefined || peer === undefined ? '' : ` from ${host} to ${peer}`;
   const arrival = arrivesUs === undefined ? '' : `, to arrive at ${exactSeconds(arrivesUs)} s`;
   return `${MESSAGE_VERBS.get(type) ?? 'loses'} a "${message}"${route}${arrival}`;
@@ -26,7 +26,7 @@ function describePlace({ host }: TraceEntry): string {
 
 function describeHit(entry: TraceEntry): string {
   if (entry.message !== undefined) {
-    return describeStruckMessage(entry);
+    return describeHitMessage(entry);
   }
   return `${HIT_PHRASES.get(entry.type) ?? 'strikes'}${describePlace(entry)}`;
 }

@@ -8,17 +8,17 @@ import { PLAYGROUND_LIMITS } from './limits.js';
 const LINK_VERSION = '1';
 /** In the order of writing. A link that is cut short loses its `case`, and so cannot pass for another. */
 const KEYS: readonly string[] = ['v', 'variant', 'seed', 'scenario', 'case'];
-const DAMAGE_MEND = 'Mail and chat programs cut long links. Ask for it again, and copy all of it.';
+const DAMAGE_HINT = 'Mail and chat programs cut long links. Ask for it again, and copy all of it.';
 
 function damaged(how: string): InputError {
-  return new InputError(`the link is damaged: ${how}`, DAMAGE_MEND);
+  return new InputError(`the link is damaged: ${how}`, DAMAGE_HINT);
 }
 
 export function checkScenarioSize(bytes: number): void {
   if (bytes > PLAYGROUND_LIMITS.scenarioBytes) {
     const limit = formatCount(PLAYGROUND_LIMITS.scenarioBytes);
-    const mend = 'Use a bag for many tasks that are alike, or run it with "clustersim run".';
-    throw new InputError(`the scenario is larger than the playground's limit of ${limit} bytes`, mend);
+    const hint = 'Use a bag for many tasks that are alike, or run it with "clustersim run".';
+    throw new InputError(`the scenario is larger than the playground's limit of ${limit} bytes`, hint);
   }
 }
 

@@ -47,7 +47,7 @@ export interface Progress {
 /** An error's own fields do not survive the way between threads. */
 export interface Refusal {
   readonly problem: string;
-  readonly mend?: string | undefined;
+  readonly hint?: string | undefined;
   readonly location?: InputLocation | undefined;
 }
 
@@ -55,10 +55,10 @@ export type Reply = { readonly progress: Progress } | { readonly answer: unknown
 
 export function refusalOf(thrown: unknown): Refusal {
   if (thrown instanceof InputError) {
-    return { problem: thrown.problem, mend: thrown.mend, location: thrown.location };
+    return { problem: thrown.problem, hint: thrown.hint, location: thrown.location };
   }
   return {
     problem: `clustersim itself has failed: ${describeThrown(thrown)}`,
-    mend: "Please report it, with this page's link.",
+    hint: "Please report it, with this page's link.",
   };
 }

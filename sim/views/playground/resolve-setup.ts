@@ -13,8 +13,8 @@ import { USE_THE_COMMAND_LINE } from './limits.js';
 import { checkScenarioSize } from './link.js';
 
 function refuseFile({ path, place }: FileReference): never {
-  const mend = `Only bundled parts and profiles work here, by name. ${USE_THE_COMMAND_LINE}`;
-  throw place.error(`${quote(path)} is a file, and the playground reads no files`, mend);
+  const hint = `Only bundled parts and profiles work here, by name. ${USE_THE_COMMAND_LINE}`;
+  throw place.error(`${quote(path)} is a file, and the playground reads no files`, hint);
 }
 
 function refuseCommand({ data, top }: LayeredDocument): void {
@@ -35,8 +35,8 @@ export function pageEnvironment(
     bundledProfile(name, place): DataDocument {
       const text = valueAt(profiles, [name]);
       if (typeof text !== 'string') {
-        const mend = suggest(name, Object.keys(profiles), 'bundled profiles');
-        throw place.error(`no bundled profile is named ${quote(name)}`, mend);
+        const hint = suggest(name, Object.keys(profiles), 'bundled profiles');
+        throw place.error(`no bundled profile is named ${quote(name)}`, hint);
       }
       return parseYaml(text, `the profile ${name}`);
     },

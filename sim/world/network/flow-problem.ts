@@ -40,7 +40,7 @@ interface FlowPlan {
 type Fields = Readonly<Record<string, unknown>>;
 
 const LONGEST_QUOTE = 60;
-const ID_MEND = 'Give a string or a number.';
+const ID_HINT = 'Give a string or a number.';
 
 function describe(value: unknown): string {
   if (typeof value === 'string') {
@@ -55,8 +55,8 @@ function describe(value: unknown): string {
   return value === undefined ? 'missing' : String(value);
 }
 
-function refuse(path: string, value: unknown, mend: string): never {
-  throw new InputError(`simulateFlows: ${path} is ${describe(value)}`, mend);
+function refuse(path: string, value: unknown, hint: string): never {
+  throw new InputError(`simulateFlows: ${path} is ${describe(value)}`, hint);
 }
 
 function isObject(value: unknown): value is Fields {
@@ -107,7 +107,7 @@ class ListReader {
   }
 
   declareId(value: unknown): string {
-    const id = isId(value) ? String(value) : refuse(this.pathOf('id'), value, ID_MEND);
+    const id = isId(value) ? String(value) : refuse(this.pathOf('id'), value, ID_HINT);
     if (this.numbers.has(id)) {
       refuse(this.pathOf('id'), value, `Entry ${this.numbers.get(id)} has that id too. Give each its own.`);
     }
@@ -121,7 +121,7 @@ function findLink(value: unknown, links: ListReader): LinkId | undefined {
 }
 
 function refuseLink(path: string, value: unknown): never {
-  refuse(path, value, isId(value) ? 'No link has that id. Add it to links.' : ID_MEND);
+  refuse(path, value, isId(value) ? 'No link has that id. Add it to links.' : ID_HINT);
 }
 
 function readFlows(list: unknown, links: ListReader, latencies: readonly number[]): PlannedFlow[] {
@@ -135,8 +135,8 @@ function readFlows(list: unknown, links: ListReader, latencies: readonly number[
     for (let hop = 0; hop < hops.length; hop++) {
       const link = findLink(hops[hop], links) ?? refuseLink(reader.pathOf(`route[${hop}]`), hops[hop]);
       if (lastFlowOnLink[link] === flows.length) {
-        const mend = 'A link is one-way: declare one for each way.';
-        throw new InputError(`simulateFlows: ${reader.pathOf('route')} names a link twice`, mend);
+        const hint = 'A link is one-way: declare one for each way.';
+        throw new InputError(`simulateFlows: ${reader.pathOf('route')} names a link twice`, hint);
       }
       lastFlowOnLink[link] = flows.length;
       route[hop] = link;

@@ -3,12 +3,12 @@ import { MANAGER } from '../../protocol/ids.js';
 import type { ReplicaBelief, TaskMoved, WorkerBelief } from '../../protocol/manager-io.js';
 import type { Dispatch, Result, Submit } from '../../protocol/messages.js';
 import { isFinal, TaskState } from '../../protocol/task-state.js';
+import type { FailedAttempts } from '../failed-attempts.js';
 import type { FileRecovery } from '../file-recovery.js';
 import type { Lifecycle } from '../lifecycle.js';
 import type { Membership } from '../membership.js';
 import type { Outcomes } from '../outcomes.js';
 import type { Attempt, FileRecord } from '../records.js';
-import type { Setbacks } from '../setbacks.js';
 import type { Speculation } from '../speculation.js';
 import type { ManagerState } from '../state.js';
 import type { Transfers } from '../transfers.js';
@@ -21,7 +21,7 @@ export interface RestartParts {
   readonly lifecycle: Lifecycle;
   readonly outcomes: Outcomes;
   readonly transfers: Transfers;
-  readonly setbacks: Setbacks;
+  readonly failedAttempts: FailedAttempts;
   readonly recovery: FileRecovery;
   readonly membership: Membership;
   readonly speculation: Speculation | undefined;
@@ -91,7 +91,7 @@ export class Replay {
   }
 
   private moved(move: TaskMoved): void {
-    const { state, lifecycle, setbacks } = this.parts;
+    const { state, lifecycle, failedAttempts } = this.parts;
     const { task, from, to, reason } = move;
     state.tasks.move(task, to, reason);
     this.unfinished.set(task, move);
@@ -99,7 +99,7 @@ export class Replay {
       this.close(attempt);
     }
     if (to === TaskState.READY && from >= TaskState.RUNNING) {
-      setbacks.count(task, reason);
+      failedAttempts.count(task, reason);
     } else if (isFinal(to)) {
       this.unfinished.delete(task);
       lifecycle.letGo(task, to);

@@ -59,7 +59,7 @@ test("analyze streams the same trace that it saves, with a DONE for each of the 
   expect(stdout.match(/"to":"DONE"/g)).toHaveLength(tasks.done);
 });
 
-test('a file that fills up stops the run with a mend, and lacks the end line', () => {
+test('a file that fills up stops the run with a hint, and lacks the end line', () => {
   const cwd = folderWith(BAG);
   const { status, stdout, stderr } = shell('ulimit -f 100; run --trace filed', cwd);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });

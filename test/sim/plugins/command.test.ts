@@ -10,7 +10,7 @@ import { MINIMAL_PY, runRequest, SMALL } from '../../support/schedulers.js';
 
 const GREET = `read -r line; echo '{"protocol":1}'`;
 const ANSWER_ALL = `while read -r line; do echo '{"outputs":[]}'; done`;
-const PATIENCE = { timeout: 60_000 };
+const STALL_THRESHOLD = { timeout: 60_000 };
 
 /** Starts a grandchild, and notes its pid and the command's own. */
 const leavePids = (folder) => `sleep 600 & echo $! $$ > '${folder}/new'; mv '${folder}/new' '${folder}/pids'`;
@@ -20,11 +20,11 @@ async function expectAllGone(folder) {
   // A zombie has ended, and only waits for its parent to say so.
   await vi.waitFor(
     () => expect(execute('ps', ['-o', 'stat=', '-p', pids]).stdout).not.toMatch(/^\s*[^Z\s]/m),
-    PATIENCE,
+    STALL_THRESHOLD,
   );
 }
 
-const started = (folder) => vi.waitFor(() => expect(existsSync(join(folder, 'pids'))).toBe(true), PATIENCE);
+const started = (folder) => vi.waitFor(() => expect(existsSync(join(folder, 'pids'))).toBe(true), STALL_THRESHOLD);
 
 test.for([
   ['exit 7', 'exited with status 7'],

@@ -88,7 +88,7 @@ it.each([
 
 it('says to quote a comparison that YAML cannot read', () => {
   const path = scratchFiles({ 'a.yaml': 'version: 1\nexpect:\n  makespanSeconds: >= 10\n' });
-  expect(refusal(() => loadScenario(path('a.yaml'))).mend).toContain('in quotes');
+  expect(refusal(() => loadScenario(path('a.yaml'))).hint).toContain('in quotes');
 });
 
 it('compares as the operators of the language do', () => {

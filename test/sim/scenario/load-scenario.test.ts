@@ -24,8 +24,8 @@ describe('targets', () => {
 
   it('offers the nearest bundled name or file', () => {
     const path = scratchFiles({ 'mine.yaml': PLAIN });
-    expect(refusal(() => loadScenario('shufle')).mend).toBe('Did you mean "shuffle"?');
-    expect(refusal(() => loadScenario(path('mine.yml'))).mend).toContain('mine.yaml');
+    expect(refusal(() => loadScenario('shufle')).hint).toBe('Did you mean "shuffle"?');
+    expect(refusal(() => loadScenario(path('mine.yml'))).hint).toContain('mine.yaml');
     expect(refusal(() => loadScenario(path())).problem).toContain('has no scenario.yaml');
   });
 

@@ -152,7 +152,7 @@ describe('variants and flags', () => {
   });
 
   it('offers the nearest variant', () => {
-    expect(refusal(() => resolve(keys, { variant: 'plan' })).mend).toBe('Did you mean "plain"?');
+    expect(refusal(() => resolve(keys, { variant: 'plan' })).hint).toBe('Did you mean "plain"?');
   });
 });
 
@@ -257,7 +257,7 @@ it('answers any value at any path with a scenario or an InputError', () => {
       expect(resolveScenario(document).workload.taskCount).toBeGreaterThan(0);
     } catch (thrown) {
       expect(thrown).toBeInstanceOf(InputError);
-      expect(thrown.mend).toBeDefined();
+      expect(thrown.hint).toBeDefined();
     }
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });

@@ -37,8 +37,8 @@ interface RunSource {
 }
 
 function unfinished(path: string): InputError {
-  const mend = 'Give runs in which every task ended. "clustersim analyze" tells what became of the tasks in a log.';
-  return new InputError('this run did not finish, so it has no makespan to compare with', mend, { file: path });
+  const hint = 'Give runs in which every task ended. "clustersim analyze" tells what became of the tasks in a log.';
+  return new InputError('this run did not finish, so it has no makespan to compare with', hint, { file: path });
 }
 
 function checkedRun(path: string, scenario: Scenario, { timings }: Stopwatch): RecordedRun {

@@ -22,11 +22,11 @@ function textAt(path: string): string | null | undefined {
   return stats.isFile() ? readFileSync(path, 'utf8') : null;
 }
 
-function refuseForeignReport(folder: string): void {
+function refuseUnownedReport(folder: string): void {
   const text = textAt(join(folder, REPORT_FILE));
   if (text !== undefined && !text?.startsWith(`{\n  "format": "${REPORT_FORMAT}",`)) {
-    const mend = 'Choose another folder for --out, or move it away.';
-    throw new InputError(`will not overwrite ${REPORT_FILE}: clustersim did not write it`, mend, { file: folder });
+    const hint = 'Choose another folder for --out, or move it away.';
+    throw new InputError(`will not overwrite ${REPORT_FILE}: clustersim did not write it`, hint, { file: folder });
   }
 }
 
@@ -44,7 +44,7 @@ export function prepareFolder(folder: string): void {
     mkdirSync(folder, { recursive: true });
     accessSync(folder, constants.W_OK);
     refuseSweepFolder(folder);
-    refuseForeignReport(folder);
+    refuseUnownedReport(folder);
   });
 }
 
@@ -79,7 +79,7 @@ export function writeCases(
   report: (paths: readonly CasePaths[]) => SearchReport,
 ): SearchReport {
   return inFolder(folder, () => {
-    refuseForeignReport(folder);
+    refuseUnownedReport(folder);
     const projectFolder = projectFolderOf(folder);
     const files: RegressionFile[] = [];
     const paths = cases.map((found): CasePaths => {

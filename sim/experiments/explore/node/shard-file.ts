@@ -29,7 +29,7 @@ function sha256Of(value: unknown): string {
 }
 
 /** Equal among the shards of one search. Input files count by their contents, as in a sweep. */
-export function searchId(plan: Omit<SearchPlan, 'survey'>, seeds: SeedRange, schedulerCommand?: string): string {
+export function searchId(plan: Omit<SearchPlan, 'baseline'>, seeds: SeedRange, schedulerCommand?: string): string {
   const { document, kinds, stopsAtFailure } = plan;
   const hashes = new Map(inputsOf(document).map(({ path, sha256 }) => [path, sha256]));
   const scenario = jsonWithPaths(document, hashes);
@@ -45,8 +45,8 @@ function readSearchShard(folder: string): SearchShard {
   const saved = readStoredJson(file) as { readonly sha256?: unknown; readonly content?: unknown } | undefined;
   refuseNewerFormat(saved, SHARD_FORMAT_VERSION, file);
   if (saved?.content === undefined || saved.sha256 !== sha256Of(saved.content)) {
-    const mend = 'Copy it again, or remove it and repeat the command that made it.';
-    throw new InputError('this is not a shard as clustersim wrote it', mend, { file });
+    const hint = 'Copy it again, or remove it and repeat the command that made it.';
+    throw new InputError('this is not a shard as clustersim wrote it', hint, { file });
   }
   const shard = saved.content as SearchShard;
   const { tally } = shard.outcome;
@@ -59,7 +59,7 @@ export function searchShardIn(folder: string): (ShardFolder & SearchShard) | und
   return holdsSearchShard(folder) ? { ...readSearchShard(folder), folder, isComplete: true } : undefined;
 }
 
-function refuseForeignShard(file: string): void {
+function refuseUnownedShard(file: string): void {
   const status = lstatSync(file, { throwIfNoEntry: false });
   if (status !== undefined && !(status.isFile() && (status.size === 0 || opensWith(file, SHARD_FORMAT)))) {
     throw new InputError('will not overwrite this: clustersim did not write it', 'Move it away.', { file });
@@ -70,7 +70,7 @@ function refuseForeignShard(file: string): void {
 export function writeSearchShard(folder: string, content: SearchShard): void {
   const saved = { format: SHARD_FORMAT, formatVersion: SHARD_FORMAT_VERSION, sha256: sha256Of(content), content };
   inFolder(folder, () => {
-    refuseForeignShard(join(folder, SHARD_FILE));
+    refuseUnownedShard(join(folder, SHARD_FILE));
     writeWholeFile(folder, SHARD_FILE, `${JSON.stringify(saved)}\n`);
   });
 }

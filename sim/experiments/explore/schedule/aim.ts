@@ -1,7 +1,7 @@
 import { MESSAGE_KINDS } from '../../../../src/protocol/messages.js';
 import { BATCH_EVENTS } from '../../../trace/batch-events.js';
 import type { Dice } from '../dice.js';
-import type { Feature, Terrain } from '../terrain.js';
+import type { Feature, SearchSpace } from '../search-space.js';
 import { Times, timeText } from './times.js';
 
 /** Part or all of a fault, as a scenario writes it. */
@@ -38,42 +38,42 @@ export class Aim {
   readonly messageTypes: readonly string[];
   private readonly events: readonly string[];
   /** Trouble that gathers on one worker reaches states that scattered trouble seldom does. */
-  private readonly scapegoat: string | undefined;
+  private readonly favouredWorker: string | undefined;
   private readonly aimedShare: number;
 
   constructor(
     readonly dice: Dice,
-    readonly terrain: Terrain,
+    readonly space: SearchSpace,
   ) {
-    const aftermath = AFTERMATH.filter(({ needs }) => needs === undefined || terrain.features.has(needs));
-    const events = [...new Set([...Object.keys(terrain.survey.events), ...aftermath.map(({ event }) => event)])];
-    this.times = new Times(dice, terrain);
+    const aftermath = AFTERMATH.filter(({ needs }) => needs === undefined || space.features.has(needs));
+    const events = [...new Set([...Object.keys(space.baseline.events), ...aftermath.map(({ event }) => event)])];
+    this.times = new Times(dice, space);
     this.messageTypes = MESSAGE_KINDS.filter((type) => events.includes(type));
     // To wait for a heartbeat is to make them all real, for as long as the run lasts.
     this.events = events.filter((event) => event !== 'heartbeat');
-    this.scapegoat = dice.chance(0.3) ? dice.pick(terrain.workers) : undefined;
+    this.favouredWorker = dice.chance(0.3) ? dice.pick(space.workers) : undefined;
     this.aimedShare = dice.pick([0.1, 0.5, 0.9]);
   }
 
   worker(): string {
-    return this.scapegoat !== undefined && this.dice.chance(0.8)
-      ? this.scapegoat
-      : this.dice.pick(this.terrain.workers);
+    return this.favouredWorker !== undefined && this.dice.chance(0.8)
+      ? this.favouredWorker
+      : this.dice.pick(this.space.workers);
   }
 
   /** The manager, or another worker. */
   peerOf(worker: string): string {
-    const peer = this.dice.pick(this.terrain.workers);
+    const peer = this.dice.pick(this.space.workers);
     return peer === worker || this.dice.chance(0.3) ? 'manager' : peer;
   }
 
   /** One of the occurrences of an event that the run is likely to have. */
   nth(event: string): number {
-    return this.dice.int(1, this.terrain.survey.events[event] ?? EXPECTED_AFTERMATH);
+    return this.dice.int(1, this.space.baseline.events[event] ?? EXPECTED_AFTERMATH);
   }
 
   atSomeTime(): FaultKeys {
-    return { at: this.times.duringStorm() };
+    return { at: this.times.duringPeriod() };
   }
 
   justAfter(on: FaultKeys): FaultKeys {
@@ -86,10 +86,10 @@ export class Aim {
       return { timing: this.atSomeTime(), worker: this.worker() };
     }
     const event = this.dice.pick(this.events);
-    const strikesTrigger = EVENTS_WITH_WORKER.has(event) && this.dice.chance(0.7);
+    const targetsTrigger = EVENTS_WITH_WORKER.has(event) && this.dice.chance(0.7);
     return {
       timing: this.justAfter({ event, nth: this.nth(event) }),
-      worker: strikesTrigger ? 'trigger' : this.worker(),
+      worker: targetsTrigger ? 'trigger' : this.worker(),
     };
   }
 

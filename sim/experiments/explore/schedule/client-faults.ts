@@ -13,8 +13,8 @@ const TASK_EVENTS: readonly string[] = [
 const LONG_TASK_SAMPLE = 32;
 
 /** A task that should have stopped shows only if it runs on for long, so long tasks get more than their share. */
-function someTask({ dice, terrain }: Aim): string {
-  const { workload } = terrain.scenario;
+function someTask({ dice, space }: Aim): string {
+  const { workload } = space.scenario;
   const sampleSize = dice.chance(0.25) ? LONG_TASK_SAMPLE : 1;
   const sample = dice.times(sampleSize, sampleSize, () => dice.int(0, workload.taskCount - 1));
   const longest = sample.reduce((best, task) => (workload.durationUs(task) > workload.durationUs(best) ? task : best));
@@ -23,9 +23,9 @@ function someTask({ dice, terrain }: Aim): string {
 
 /** One task at a telling moment, or several at once, as when a user gives up. */
 function cancel(aim: Aim): FaultKeys | FaultKeys[] {
-  const { dice, terrain } = aim;
-  if (terrain.features.has('batch') && dice.chance(0.7)) {
-    return { task: terrain.scenario.workload.taskName(dice.pick(terrain.computations)), ...aim.batchTiming() };
+  const { dice, space } = aim;
+  if (space.features.has('batch') && dice.chance(0.7)) {
+    return { task: space.scenario.workload.taskName(dice.pick(space.computations)), ...aim.batchTiming() };
   }
   if (dice.chance(0.6)) {
     const task = someTask(aim);

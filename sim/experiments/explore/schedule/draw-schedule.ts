@@ -3,7 +3,7 @@ import { InputError } from '../../../input/input-error.js';
 import { suggest } from '../../../input/nearest.js';
 import { quote } from '../../../input/quote.js';
 import { Dice } from '../dice.js';
-import type { Terrain } from '../terrain.js';
+import type { SearchSpace } from '../search-space.js';
 import { Aim, type FaultKeys } from './aim.js';
 import { CLIENT_FAULTS } from './client-faults.js';
 import { HOST_FAULTS } from './host-faults.js';
@@ -12,25 +12,25 @@ import { timeText } from './times.js';
 
 const DRAWS = { ...HOST_FAULTS, ...MESSAGE_FAULTS, ...CLIENT_FAULTS } as const;
 
-export type StormKind = keyof typeof DRAWS;
-export const STORM_KINDS = Object.keys(DRAWS) as readonly StormKind[];
+export type DrawnKind = keyof typeof DRAWS;
+export const DRAWN_KINDS = Object.keys(DRAWS) as readonly DrawnKind[];
 
 const MOST_LEFT_BROKEN = 100;
 
 /** Reads a list with commas, or `none`. Its order does not matter. */
-export function parseKinds(text: string | undefined): StormKind[] {
-  const names = text?.split(',').map((name) => name.trim()) ?? STORM_KINDS;
+export function parseKinds(text: string | undefined): DrawnKind[] {
+  const names = text?.split(',').map((name) => name.trim()) ?? DRAWN_KINDS;
   const unknown = names.find((name) => !Object.hasOwn(DRAWS, name));
   if (unknown !== undefined && text !== 'none') {
     const problem = `the search draws no fault of the kind ${quote(unknown)}`;
-    throw new InputError(problem, suggest(unknown, STORM_KINDS, 'kinds'), { file: '--faults' });
+    throw new InputError(problem, suggest(unknown, DRAWN_KINDS, 'kinds'), { file: '--faults' });
   }
-  return STORM_KINDS.filter((kind) => names.includes(kind));
+  return DRAWN_KINDS.filter((kind) => names.includes(kind));
 }
 
 /** Those of the kinds that have something to strike. */
-export function kindsFor({ features, scenario }: Terrain, kinds: readonly StormKind[]): StormKind[] {
-  const isPointless: Partial<Record<StormKind, boolean>> = {
+export function kindsFor({ features, scenario }: SearchSpace, kinds: readonly DrawnKind[]): DrawnKind[] {
+  const isPointless: Partial<Record<DrawnKind, boolean>> = {
     shutdown: !features.has('batch'),
     bandwidth: !features.has('files') && !features.has('returns'),
     cancel: scenario.workload.taskCount === 0,
@@ -39,10 +39,10 @@ export function kindsFor({ features, scenario }: Terrain, kinds: readonly StormK
 }
 
 /** Faults too mild to break anything. They change which of two things happens first. */
-function perturbations(aim: Aim, kinds: readonly StormKind[]): FaultKeys[] {
-  const { dice, terrain, times } = aim;
-  const always = times.wholeStorm();
-  const jitter = timeText(times.aroundUs(Math.max(terrain.latencyUs, 100) * dice.pick([1, 10])));
+function perturbations(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
+  const { dice, space, times } = aim;
+  const always = times.wholePeriod();
+  const jitter = timeText(times.aroundUs(Math.max(space.latencyUs, 100) * dice.pick([1, 10])));
   const faults: FaultKeys[] = [];
   if (kinds.includes('latency') && dice.chance(0.3)) {
     faults.push({ kind: 'latency', link: 'manager', jitter, ...always });
@@ -54,10 +54,10 @@ function perturbations(aim: Aim, kinds: readonly StormKind[]): FaultKeys[] {
 }
 
 /** The faults after which a manager has attempts to stop. */
-const CAUSES_OF_KILLS: readonly unknown[] = ['cancel', 'pause', 'cut', 'partition', 'reset'] satisfies StormKind[];
+const CAUSES_OF_KILLS: readonly unknown[] = ['cancel', 'pause', 'cut', 'partition', 'reset'] satisfies DrawnKind[];
 
 /** A scheduler's answer to one fault is its least tested code, so sometimes that answer is lost or late as well. */
-function secondBlows(aim: Aim, kinds: readonly StormKind[], faults: readonly FaultKeys[]): FaultKeys[] {
+function followUpFaults(aim: Aim, kinds: readonly DrawnKind[], faults: readonly FaultKeys[]): FaultKeys[] {
   const { dice, times } = aim;
   const possible = kinds.filter((kind) => kind === 'drop' || kind === 'reorder');
   if (possible.length === 0 || dice.chance(0.6)) {
@@ -72,14 +72,14 @@ function secondBlows(aim: Aim, kinds: readonly StormKind[], faults: readonly Fau
 }
 
 /** Faults that always heal hide a scheduler that merely waits for them to. At least one worker is spared. */
-function lastingDamage(aim: Aim, kinds: readonly StormKind[]): FaultKeys[] {
-  const { dice, terrain } = aim;
+function lastingDamage(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
+  const { dice, space } = aim;
   const possible = kinds.filter((kind) => ['crash', 'pause', 'drain', 'cut'].includes(kind));
-  if (possible.length === 0 || terrain.workers.length === 1 || dice.chance(0.4)) {
+  if (possible.length === 0 || space.workers.length === 1 || dice.chance(0.4)) {
     return [];
   }
-  const most = Math.min(terrain.workers.length - 1, MOST_LEFT_BROKEN);
-  const victims = dice.chance(0.2) ? allBut(aim.worker(), terrain.workers) : dice.times(1, 2, () => aim.worker());
+  const most = Math.min(space.workers.length - 1, MOST_LEFT_BROKEN);
+  const victims = dice.chance(0.2) ? allBut(aim.worker(), space.workers) : dice.times(1, 2, () => aim.worker());
   return [...new Set(victims)].slice(0, most).map((worker) => {
     const kind = dice.pick(possible);
     const target = kind === 'cut' ? { link: worker } : { worker };
@@ -96,17 +96,17 @@ function allBut(spared: string, workers: readonly string[]): string[] {
  * The faults of one seed. Most seeds switch most kinds off, since one kind often masks another. Every fault either
  * ends, or takes a worker away for good.
  */
-export function drawStorm(terrain: Terrain, kinds: readonly StormKind[], seed: number): FaultKeys[] {
+export function drawFaultSchedule(space: SearchSpace, kinds: readonly DrawnKind[], seed: number): FaultKeys[] {
   if (kinds.length === 0) {
     return [];
   }
   const dice = new Dice(randomStream(seed, 'explore'));
-  const aim = new Aim(dice, terrain);
+  const aim = new Aim(dice, space);
   const switchedOn = dice.some(dice.pick([0.1, 0.1, 0.2, 0.4]), kinds);
   const passing = switchedOn.flatMap((kind) => {
     const drawn = dice.times(1, dice.pick([1, 2, 3, 8]), () => DRAWS[kind](aim));
     return drawn.flat().map((keys) => ({ kind, ...keys }));
   });
   const faults = [...perturbations(aim, kinds), ...passing, ...lastingDamage(aim, kinds)];
-  return [...faults, ...secondBlows(aim, kinds, passing)];
+  return [...faults, ...followUpFaults(aim, kinds, passing)];
 }

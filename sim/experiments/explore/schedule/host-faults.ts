@@ -9,23 +9,23 @@ const MANAGER_SHARE = 0.3;
 
 /** Mostly one worker, and now and then a rack or the whole cluster. */
 function onWorkers(aim: Aim): FaultKeys {
-  const { dice, terrain } = aim;
+  const { dice, space } = aim;
   const { worker, timing } = aim.shot();
   if (dice.chance(0.85)) {
     return { worker, ...timing, ...aim.lasting() };
   }
-  const many = terrain.racks.length > 0 && dice.chance(0.5) ? { rack: dice.pick(terrain.racks) } : { worker: 'all' };
+  const many = space.racks.length > 0 && dice.chance(0.5) ? { rack: dice.pick(space.racks) } : { worker: 'all' };
   return { ...many, ...timing, ...aim.lasting() };
 }
 
 /** The manager's host takes a share of these faults, if its program declares that it survives them. */
 function onAnyHost(aim: Aim, kind: ManagerFaultKind): FaultKeys {
-  const isOnManager = survivesManagerFault(aim.terrain.scenario.parts, kind) && aim.dice.chance(MANAGER_SHARE);
+  const isOnManager = survivesManagerFault(aim.space.scenario.parts, kind) && aim.dice.chance(MANAGER_SHARE);
   return isOnManager ? { worker: 'manager', ...aim.shot().timing, ...aim.lasting() } : onWorkers(aim);
 }
 
 function onRoute(aim: Aim): FaultKeys {
-  const { dice, terrain } = aim;
+  const { dice, space } = aim;
   const { worker: link, timing } = aim.shot();
   const near = aim.worker();
   const far = aim.peerOf(near);
@@ -34,7 +34,7 @@ function onRoute(aim: Aim): FaultKeys {
     { link, direction: dice.pick(['in', 'out']) },
     { between: [near, far] },
     dice.chance(0.5) ? { from: near, to: far } : { from: far, to: near },
-    { link: dice.pick(['manager', ...terrain.racks]) },
+    { link: dice.pick(['manager', ...space.racks]) },
   ]);
   return { ...route, ...timing, ...aim.lasting() };
 }
@@ -57,7 +57,7 @@ function reset(aim: Aim): FaultKeys {
 }
 
 function failTasks(aim: Aim): FaultKeys {
-  const failAfter = timeText(aim.times.aroundUs(aim.terrain.survey.meanProcessUs / 2));
+  const failAfter = timeText(aim.times.aroundUs(aim.space.baseline.meanProcessUs / 2));
   return { ...onWorkers(aim), ...aim.dice.maybe(0.3, { share: 0.5 }), ...aim.dice.maybe(0.5, { failAfter }) };
 }
 

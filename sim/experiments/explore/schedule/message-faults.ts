@@ -6,7 +6,7 @@ import { timeText } from './times.js';
 const MOST_HEARTBEATS = 30;
 
 function window(aim: Aim): FaultKeys {
-  const longestUs = MOST_HEARTBEATS * aim.terrain.scenario.scheduler.heartbeat.intervalUs;
+  const longestUs = MOST_HEARTBEATS * aim.space.scenario.scheduler.heartbeat.intervalUs;
   return { ...aim.shot().timing, for: timeText(Math.min(longestUs, aim.times.spanUs())) };
 }
 
@@ -26,8 +26,8 @@ function someMessages(aim: Aim): FaultKeys {
 }
 
 function drop(aim: Aim): FaultKeys {
-  const { dice, terrain } = aim;
-  if (terrain.features.has('batch') && dice.chance(0.4)) {
+  const { dice, space } = aim;
+  if (space.features.has('batch') && dice.chance(0.4)) {
     const type = dice.pick(BATCH_DROPPABLES);
     return { type, nth: aim.nth(type), ...dice.maybe(0.3, { count: dice.int(2, 6) }) };
   }

@@ -1,5 +1,5 @@
 import type { Dice } from '../dice.js';
-import type { Terrain } from '../terrain.js';
+import type { SearchSpace } from '../search-space.js';
 
 /** As a scenario writes a time, to three digits, so that a reader can take it in. It is counted from `originUs`. */
 export function timeText(timeUs: number, originUs: number = 0): string {
@@ -13,38 +13,38 @@ export function timeText(timeUs: number, originUs: number = 0): string {
 /** Draws times on the scales that matter in one scenario: a message, a task, a timeout and the whole run. */
 export class Times {
   /** From the first submission. No fault is set to begin later. */
-  private readonly stormUs: number;
+  private readonly periodUs: number;
 
   constructor(
     private readonly dice: Dice,
-    private readonly terrain: Terrain,
+    private readonly space: SearchSpace,
   ) {
     // Faults lengthen a run, so some storms outlast the healthy one.
-    this.stormUs = Math.round(terrain.survey.lengthUs * dice.pick([0.1, 0.3, 0.6, 1, 1, 2]));
+    this.periodUs = Math.round(space.baseline.lengthUs * dice.pick([0.1, 0.3, 0.6, 1, 1, 2]));
   }
 
-  wholeStorm(): { at: string; for: string } {
-    return { at: timeText(0, this.terrain.survey.firstSubmitUs), for: timeText(this.stormUs) };
+  wholePeriod(): { at: string; for: string } {
+    return { at: timeText(0, this.space.baseline.firstSubmitUs), for: timeText(this.periodUs) };
   }
 
-  duringStorm(): string {
-    return timeText(this.dice.int(0, this.stormUs), this.terrain.survey.firstSubmitUs);
+  duringPeriod(): string {
+    return timeText(this.dice.int(0, this.periodUs), this.space.baseline.firstSubmitUs);
   }
 
   /** After an event: at once, while a message is in flight, just as it arrives, or some way into what follows. */
   momentUs(): number {
-    const { latencyUs, survey } = this.terrain;
-    const arrivalUs = this.dice.int(latencyUs, 2 * latencyUs + this.terrain.scenario.costs.perInputUs);
-    return this.dice.pick([0, 0, 1, latencyUs, arrivalUs, 1000, this.aroundUs(survey.meanProcessUs / 10)]);
+    const { latencyUs, baseline } = this.space;
+    const arrivalUs = this.dice.int(latencyUs, 2 * latencyUs + this.space.scenario.costs.perInputUs);
+    return this.dice.pick([0, 0, 1, latencyUs, arrivalUs, 1000, this.aroundUs(baseline.meanProcessUs / 10)]);
   }
 
   /** How long a fault lasts, or how late it makes a message. */
   spanUs(): number {
-    const { survey, latencyUs, scenario } = this.terrain;
+    const { baseline, latencyUs, scenario } = this.space;
     const { heartbeat, requestTimeoutUs, transfers } = scenario.scheduler;
     const timeoutUs = this.dice.pick([heartbeat.timeoutUs, requestTimeoutUs, transfers.connectTimeoutUs]);
     const longUs = this.dice.chance(0.2) ? transfers.idleTimeoutUs : heartbeat.timeoutUs * 2;
-    const scalesUs = [Math.max(latencyUs, 1000), survey.meanProcessUs, survey.lengthUs / 4, timeoutUs, longUs];
+    const scalesUs = [Math.max(latencyUs, 1000), baseline.meanProcessUs, baseline.lengthUs / 4, timeoutUs, longUs];
     return this.aroundUs(this.dice.pick(scalesUs));
   }
 

@@ -4,7 +4,7 @@ import { RECOVERY_MARK } from '../../../trace/record.js';
 import type { TraceEntry } from '../../../trace/trace-entry.js';
 import { writeTime } from './amounts.js';
 import { compact, faultsOf, without, withValue } from './draft.js';
-import { type FaultInRun, faultInRun, occurrencesOf, struckMessages, TIMING_KEYS } from './explicit-faults.js';
+import { type FaultInRun, faultInRun, hitMessages, occurrencesOf, TIMING_KEYS } from './explicit-faults.js';
 import type { Search } from './search.js';
 import { keepingTasks } from './tasks.js';
 
@@ -62,7 +62,7 @@ function anchorsOf({ keys, position, entries }: FaultInRun): Anchored[] {
 
 /** The fault as striking the messages of one task, between whichever hosts. */
 function messageAnchorsOf(fault: FaultInRun): Anchored[] {
-  return struckMessages(fault)
+  return hitMessages(fault)
     .filter(({ task }) => task !== undefined)
     .map((keys) => ({ task: keys.task as string, keys: without(keys, 'from', 'to') }));
 }
@@ -93,11 +93,11 @@ export function pinFaults(search: Search): void {
     const fault = scenario.faults[position];
     const fired = result.faults[position]?.fired ?? 0;
     const isOnMessages = MESSAGE_FAULTS.includes(fault?.effect.kind);
-    const strikesMany =
+    const targetsMany =
       (fault?.targets.length ?? 0) > 1 || Object.values(faultsOf(draft)[position] ?? {}).includes('all');
-    const isLoose = isOnMessages ? fired > 1 && fired <= MOST_SPLIT_MESSAGES : strikesMany;
+    const isLoose = isOnMessages ? fired > 1 && fired <= MOST_SPLIT_MESSAGES : targetsMany;
     if (isLoose || fault?.timing.kind === 'event') {
-      const pinned = (isOnMessages ? struckMessages : occurrencesOf)(faultInRun(search, position));
+      const pinned = (isOnMessages ? hitMessages : occurrencesOf)(faultInRun(search, position));
       const choices = pinned.length > MOST_ANCHORS ? [...pinned.slice(0, 3), ...pinned.slice(-3)] : pinned;
       search.attemptAny(choices.map((keys) => withValue(draft, ['faults', position], keys)));
     }
@@ -111,11 +111,11 @@ export function hastenFaults(search: Search): void {
     const { draft, scenario } = search.best;
     const { timing, effect } = scenario.faults[position] as Fault;
     const edits: [DataPath, unknown][] = [];
-    if (timing.kind === 'at' && timing.atUs > 0) {
+    // A fault that waits for something to match loses nothing by being there from the start.
+    if (timing.kind === 'at' && timing.atUs > 0 && 'share' in effect) {
       edits.push([['at'], 0]);
-      if (timing.atUs > EARLY_US) {
-        edits.push([['at'], writeTime(EARLY_US)]);
-      }
+    } else if (timing.kind === 'at' && timing.atUs > EARLY_US) {
+      edits.push([['at'], writeTime(EARLY_US)], [['at'], 0]);
     } else if (timing.kind === 'event' && timing.filter.nth > 1) {
       edits.push([['on', 'nth'], undefined]);
     }

@@ -71,7 +71,7 @@ function exitAfter(entries: readonly TraceEntry[], host: string | undefined, fro
 }
 
 /** One fault for each message that this one struck, named by its type, its ends and its task. */
-export function struckMessages({ keys, position, entries }: FaultInRun): DataObject[] {
+export function hitMessages({ keys, position, entries }: FaultInRun): DataObject[] {
   const sentCounts = new Map<string, number>();
   const faults: DataObject[] = [];
   for (const entry of entries) {
@@ -91,7 +91,7 @@ export function struckMessages({ keys, position, entries }: FaultInRun): DataObj
 }
 
 /** For `fail-tasks`: one fault for the instant at which each failed process started. */
-function struckProcesses({ keys, position, entries }: FaultInRun): DataObject[] {
+function hitProcesses({ keys, position, entries }: FaultInRun): DataObject[] {
   const startsUs = new Map<string, number>();
   const faults: DataObject[] = [];
   for (const { kind, fault, phase, worker, host, task, timeUs } of entries) {
@@ -118,7 +118,7 @@ function standIns(fault: FaultInRun): DataObject[][] {
   const { keys } = fault;
   if (hasShare(keys)) {
     const always = [without(keys, 'share')];
-    return keys.kind === 'fail-tasks' ? [always, struckProcesses(fault), []] : [struckMessages(fault), always, []];
+    return keys.kind === 'fail-tasks' ? [always, hitProcesses(fault), []] : [hitMessages(fault), always, []];
   }
   if (dependsOnChance(without(keys, 'jitter'))) {
     return [occurrencesOf(fault), []];

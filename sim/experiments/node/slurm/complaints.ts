@@ -15,8 +15,8 @@ const LOGS_SHOWN = 3;
 const SHARDS_NAMED = 20;
 
 /** Passes on what a Slurm program said. */
-export function complaintError(problem: string, complaint: string, mend: string): InputError {
-  return new InputError([`${problem}:`, ...complaint.split('\n')].join('\n    '), mend);
+export function complaintError(problem: string, complaint: string, hint: string): InputError {
+  return new InputError([`${problem}:`, ...complaint.split('\n')].join('\n    '), hint);
 }
 
 function tailOf(path: string): string[] {
@@ -49,6 +49,6 @@ export function lostShardsError(lost: readonly TriedShard[], shardCount: number,
     SHARDS_NAMED,
   );
   const problem = `gave up on ${counted(lost.length, 'shard')} after ${MOST_ATTEMPTS} tries: ${names}`;
-  const mend = 'Mend the cause and repeat this command, with other --sbatch options if need be. Finished work is kept.';
-  return new InputError([problem, ...details].join('\n  '), mend);
+  const hint = 'Mend the cause and repeat this command, with other --sbatch options if need be. Finished work is kept.';
+  return new InputError([problem, ...details].join('\n  '), hint);
 }

@@ -79,8 +79,8 @@ export class Executor {
       } else if (listing.isBusy && answeredMs === undefined) {
         answeredMs = host.nowMs();
       } else if (host.nowMs() >= (answeredMs === undefined ? startMs + FIRST_ANSWER_MS : answeredMs + NEXT_ANSWER_MS)) {
-        const mend = 'Once Slurm answers, repeat this command. It takes over any jobs that are still there.';
-        throw complaintError('squeue keeps failing', listing.complaint, mend);
+        const hint = 'Once Slurm answers, repeat this command. It takes over any jobs that are still there.';
+        throw complaintError('squeue keeps failing', listing.complaint, hint);
       }
       if (!host.isStopped) {
         await host.sleep(Math.min(LONGEST_PAUSE_MS, Math.max(SHORTEST_PAUSE_MS, (host.nowMs() - startMs) / 10)));

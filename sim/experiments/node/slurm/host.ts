@@ -40,9 +40,9 @@ function clientEnvironment(): NodeJS.ProcessEnv {
 
 function explainSpawnError(error: Error, program: SlurmProgram): unknown {
   if (errorCode(error) === 'ENOENT') {
-    const mend =
+    const hint =
       'Run this on a login node of the cluster, where sbatch, squeue and scancel are, or leave out --executor.';
-    return new InputError(`--executor slurm needs Slurm's ${program}, which is not on the PATH`, mend);
+    return new InputError(`--executor slurm needs Slurm's ${program}, which is not on the PATH`, hint);
   }
   return explainSystemError(error, 'run it', program);
 }

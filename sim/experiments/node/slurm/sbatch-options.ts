@@ -50,8 +50,8 @@ export function parseSbatchOptions(texts: readonly string[]): string[] {
     if (isOption) {
       refuseReserved(word);
     } else if (!mayBeValue) {
-      const mend = "Give sbatch's options, as in --sbatch '--partition=short --time=30'.";
-      throw new InputError(`${quote(word)} is not an option`, mend, FLAG);
+      const hint = "Give sbatch's options, as in --sbatch '--partition=short --time=30'.";
+      throw new InputError(`${quote(word)} is not an option`, hint, FLAG);
     }
     mayBeValue = isOption && !word.includes('=');
   }

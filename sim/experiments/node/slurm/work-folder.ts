@@ -82,16 +82,16 @@ export class WorkFolder {
   private refuseOtherWork(identity: string, shards: number): void {
     const { earlier, path: file } = this;
     if (earlier === undefined && namesIn(file).length > 0) {
-      const mend = 'Choose another folder for --out, or move it away.';
-      throw new InputError('the shards need this folder, and clustersim did not make it', mend, { file });
+      const hint = 'Choose another folder for --out, or move it away.';
+      throw new InputError('the shards need this folder, and clustersim did not make it', hint, { file });
     }
     if (earlier !== undefined && earlier.identity !== identity) {
-      const mend = `Repeat that command, or choose another --out. Or cancel any jobs ${this.jobName}-* and remove this folder.`;
-      throw new InputError('this holds unmerged shards of another command, or of other inputs', mend, { file });
+      const hint = `Repeat that command, or choose another --out. Or cancel any jobs ${this.jobName}-* and remove this folder.`;
+      throw new InputError('this holds unmerged shards of another command, or of other inputs', hint, { file });
     }
     if (earlier !== undefined && earlier.shards !== shards) {
-      const mend = `Give --shards ${earlier.shards}, or leave it out.`;
-      throw new InputError(`this work was begun in ${earlier.shards} shards, not ${shards}`, mend, { file });
+      const hint = `Give --shards ${earlier.shards}, or leave it out.`;
+      throw new InputError(`this work was begun in ${earlier.shards} shards, not ${shards}`, hint, { file });
     }
   }
 }

@@ -11,7 +11,7 @@ export interface Call {
 /** An error loses its class between threads, and bad input must not turn into a defect on the way. */
 export type Reply =
   | { readonly value: unknown }
-  | { readonly refusal: { problem: string; mend: string | undefined; location: InputLocation | undefined } };
+  | { readonly refusal: { problem: string; hint: string | undefined; location: InputLocation | undefined } };
 
 export function replyWith(compute: () => unknown): Reply {
   try {
@@ -20,13 +20,13 @@ export function replyWith(compute: () => unknown): Reply {
     if (!(error instanceof InputError)) {
       throw error;
     }
-    return { refusal: { problem: error.problem, mend: error.mend, location: error.location } };
+    return { refusal: { problem: error.problem, hint: error.hint, location: error.location } };
   }
 }
 
 export function valueIn(reply: Reply): unknown {
   if ('refusal' in reply) {
-    throw new InputError(reply.refusal.problem, reply.refusal.mend, reply.refusal.location);
+    throw new InputError(reply.refusal.problem, reply.refusal.hint, reply.refusal.location);
   }
   return reply.value;
 }

@@ -17,7 +17,7 @@ function inFolder(folder: string, act: (files: IndexedFiles) => void): void {
 }
 
 /** Finds out before the runs, and not after them, whether the plan would overwrite someone's file. */
-export function refuseForeignPlan(folder: string): void {
+export function refuseUnownedPlan(folder: string): void {
   inFolder(folder, (files) => files.inspect(Object.values(PLAN_FILES)));
 }
 

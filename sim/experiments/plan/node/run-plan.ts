@@ -23,8 +23,8 @@ interface PlanRequest extends SweepRequest, Omit<SweepOptions, 'view' | 'shard' 
 /** Any value would meet these, or none. */
 function refuseEmptyGoals({ goals, price, axes: [{ path }] }: PlanRequest, hasPrices: boolean): void {
   if (!hasPrices && price === undefined && goals.some(({ metric }) => metric === 'cost')) {
-    const mend = 'Give --price, or a "price" under cluster.workers.';
-    throw new InputError('a goal bounds the cost, but no worker has a price', mend);
+    const hint = 'Give --price, or a "price" under cluster.workers.';
+    throw new InputError('a goal bounds the cost, but no worker has a price', hint);
   }
   const simulated = WAIT_METRICS.find((name) => goals.some(({ metric }) => metric === recordedName(name)));
   if (simulated !== undefined && !/^(workload|warmUp|variant)\b/.test(path)) {

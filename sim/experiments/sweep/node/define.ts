@@ -34,7 +34,7 @@ interface DefinedSweep {
 
 /** Several numbers that were read as one value, such as `2-4`, `2 3 4` or `[2,3]`. */
 const NEAR_LIST = /^[[{"]*\d+[-;:,. ]+\d/;
-const LIST_MEND = 'Write a range as 2..4 and a list as 2,3,4, with no brackets.';
+const LIST_HINT = 'Write a range as 2..4 and a list as 2,3,4, with no brackets.';
 
 export function commandSha256(command: string | undefined): string | null {
   return command === undefined ? null : createHash('sha256').update(command).digest('hex');
@@ -81,9 +81,9 @@ function loadPoint(opened: OpenedScenario, request: SweepRequest, point: number)
     const slip = valuesAt(request.axes, point).some(
       (value) => typeof value !== 'number' && NEAR_LIST.test(labelOf(value)),
     );
-    const advice = slip && thrown.problem.includes('expected a number') ? LIST_MEND : thrown.mend;
-    const mend = advice === undefined ? where : `${advice}\n  ${where}`;
-    throw new InputError(thrown.problem, mend, isOfVariant ? variantAxis.location : thrown.location);
+    const advice = slip && thrown.problem.includes('expected a number') ? LIST_HINT : thrown.hint;
+    const hint = advice === undefined ? where : `${advice}\n  ${where}`;
+    throw new InputError(thrown.problem, hint, isOfVariant ? variantAxis.location : thrown.location);
   }
 }
 

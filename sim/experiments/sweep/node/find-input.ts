@@ -33,9 +33,9 @@ export function findInput(input: InputFile, folder: string): string {
   }
   const [changed] = candidates;
   if (changed === undefined) {
-    const mend = `Put ${printable(basename(path))} there, in the sweep's folder, or in the working folder.`;
-    throw new InputError(`the sweep needs the file ${printable(path)}`, mend, { file: folder });
+    const hint = `Put ${printable(basename(path))} there, in the sweep's folder, or in the working folder.`;
+    throw new InputError(`the sweep needs the file ${printable(path)}`, hint, { file: folder });
   }
-  const mend = `Put the file whose SHA-256 is ${input.sha256} in the sweep's folder, or make a new sweep of this one.`;
-  throw new InputError(`${printable(changed)} has changed since the sweep was made`, mend, { file: folder });
+  const hint = `Put the file whose SHA-256 is ${input.sha256} in the sweep's folder, or make a new sweep of this one.`;
+  throw new InputError(`${printable(changed)} has changed since the sweep was made`, hint, { file: folder });
 }

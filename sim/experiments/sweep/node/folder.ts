@@ -19,17 +19,17 @@ import { outputNames, rowsOf, writeOutputs } from './outputs.js';
 
 const STAGING = '.clustersim-outputs';
 
-function refuseForeignFiles(folder: string, names: readonly string[], hashes: Manifest['files']): void {
-  const foreign = [...new Set(names)].filter((name) => {
+function refuseUnownedFiles(folder: string, names: readonly string[], hashes: Manifest['files']): void {
+  const unowned = [...new Set(names)].filter((name) => {
     const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
     return (
       stats !== undefined && !(stats.isFile() && name in hashes && hashes[name] === sha256OfFile(join(folder, name)))
     );
   });
-  if (foreign.length > 0) {
-    const them = foreign.length === 1 ? 'it' : 'them';
+  if (unowned.length > 0) {
+    const them = unowned.length === 1 ? 'it' : 'them';
     throw new InputError(
-      `the folder has ${foreign.join(', ')}: this sweep did not write ${them}, or someone has changed ${them} since`,
+      `the folder has ${unowned.join(', ')}: this sweep did not write ${them}, or someone has changed ${them} since`,
       `Choose another folder for --out, or move ${them} away.`,
       { file: folder },
     );
@@ -40,20 +40,20 @@ function refuseForeignFiles(folder: string, names: readonly string[], hashes: Ma
 function inspect(folder: string, wanted: Manifest): Manifest | undefined {
   if (!holdsSweep(folder)) {
     const names = [SWEEP_FILES.manifest, SWEEP_FILES.journal, RUN_FILES.summary, ...outputNames(wanted)];
-    refuseForeignFiles(folder, names, {});
+    refuseUnownedFiles(folder, names, {});
     return undefined;
   }
   const found = readManifest(folder);
   const difference = describeDifference(found, wanted);
   if (difference !== undefined) {
-    const mend = 'Choose another folder for --out, or remove this one.';
-    throw new InputError(`this folder holds a different sweep: ${difference}`, mend, { file: folder });
+    const hint = 'Choose another folder for --out, or remove this one.';
+    throw new InputError(`this folder holds a different sweep: ${difference}`, hint, { file: folder });
   }
   // Writing through a link would change a file elsewhere.
   const links = [SWEEP_FILES.manifest, SWEEP_FILES.journal].filter((name) =>
     lstatSync(join(folder, name), { throwIfNoEntry: false })?.isSymbolicLink(),
   );
-  refuseForeignFiles(folder, [...links, ...outputNames(wanted), ...Object.keys(found.files)], found.files);
+  refuseUnownedFiles(folder, [...links, ...outputNames(wanted), ...Object.keys(found.files)], found.files);
   return found;
 }
 
@@ -107,7 +107,7 @@ class SweepFolder {
       const names = readdirSync(staging).sort();
       const files = Object.fromEntries(names.map((name) => [name, sha256OfFile(join(staging, name))]));
       this.withdrawOutputs();
-      refuseForeignFiles(path, names, {});
+      refuseUnownedFiles(path, names, {});
       this.save({ ...wanted, files });
       for (const name of names) {
         renameSync(join(staging, name), join(path, name));
@@ -129,7 +129,7 @@ class SweepFolder {
     const { files } = this.manifest;
     const names = Object.keys(files);
     if (names.length > 0) {
-      refuseForeignFiles(this.path, names, files);
+      refuseUnownedFiles(this.path, names, files);
       withdrawReport(this.path);
       this.save({ ...this.wanted, files });
       for (const name of names) {

@@ -71,8 +71,8 @@ export class Journal {
 
   readonly rowOf = (run: number): RunRow => {
     if (!this.has(run)) {
-      const mend = 'Repeat the command that made the folder, and it will make the runs that are missing.';
-      throw new InputError(`damaged: run ${run} is missing`, mend, { file: this.path });
+      const hint = 'Repeat the command that made the folder, and it will make the runs that are missing.';
+      throw new InputError(`damaged: run ${run} is missing`, hint, { file: this.path });
     }
     const line = Buffer.allocUnsafe(this.lengths[run] as number);
     readSync(this.descriptor, line, 0, line.length, this.starts[run] as number);
@@ -105,8 +105,8 @@ export class Journal {
     for (const line of wholeLines(this.descriptor)) {
       if (this.size === 0 && line.toString().trimEnd() !== header.trimEnd()) {
         this.close();
-        const mend = 'Move it away, and the runs will be made again.';
-        throw new InputError('this is not the journal of the sweep in its folder', mend, { file: this.path });
+        const hint = 'Move it away, and the runs will be made again.';
+        throw new InputError('this is not the journal of the sweep in its folder', hint, { file: this.path });
       }
       const run = runOfLine(line);
       if (run !== undefined) {

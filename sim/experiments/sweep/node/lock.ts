@@ -73,8 +73,8 @@ export async function lockFolder(folder: string, noun: string = 'sweep'): Promis
     }
     rmSync(path);
     if (tries === TRIES) {
-      const mend = `Wait for it, or choose another folder for --out. If none is running, remove ${rival} there.`;
-      throw new InputError(`another ${noun} is writing to this folder`, mend, { file: folder });
+      const hint = `Wait for it, or choose another folder for --out. If none is running, remove ${rival} there.`;
+      throw new InputError(`another ${noun} is writing to this folder`, hint, { file: folder });
     }
     await sleep(randomInt(LONGEST_PAUSE_MS));
   }

@@ -18,7 +18,7 @@ export const SWEEP_FILES = {
   differences: 'differences.csv',
 } as const;
 
-const DAMAGE_MEND = 'Restore the file, or make the sweep again in another folder.';
+const DAMAGE_HINT = 'Restore the file, or make the sweep again in another folder.';
 
 export function readManifest(folder: string): Manifest {
   if (!holdsSweep(folder)) {
@@ -27,14 +27,14 @@ export function readManifest(folder: string): Manifest {
   const file = join(folder, SWEEP_FILES.manifest);
   const data = readStoredJson(file);
   if (data === undefined) {
-    throw new InputError('damaged: it is not valid JSON', DAMAGE_MEND, { file });
+    throw new InputError('damaged: it is not valid JSON', DAMAGE_HINT, { file });
   }
   refuseNewerFormat(data, SWEEP_FORMAT_VERSION, file);
   try {
     return validate(manifestSchema, data, new Place(() => ({ file })));
   } catch (thrown) {
     const isDamage = thrown instanceof InputError && !(thrown instanceof MemoryError);
-    throw isDamage ? new InputError(`damaged: ${thrown.problem}`, DAMAGE_MEND, { file }) : thrown;
+    throw isDamage ? new InputError(`damaged: ${thrown.problem}`, DAMAGE_HINT, { file }) : thrown;
   }
 }
 
@@ -42,8 +42,8 @@ export function readManifest(folder: string): Manifest {
 export function readFinishedManifest(folder: string): Manifest {
   const manifest = readManifest(folder);
   if (!manifest.complete) {
-    const mend = 'Finish it: repeat the command that began it, or give the folder to "clustersim sweep".';
-    throw new InputError('the sweep in this folder has not finished', mend, { file: folder });
+    const hint = 'Finish it: repeat the command that began it, or give the folder to "clustersim sweep".';
+    throw new InputError('the sweep in this folder has not finished', hint, { file: folder });
   }
   return manifest;
 }

@@ -14,8 +14,8 @@ export function withInputsFound(sweep: Sweep, folder: string): Sweep {
 
 export function checkCommandGiven(sweep: Sweep, command: string | undefined, folder: string): void {
   if (sweep.commandSha256 !== null && command === undefined) {
-    const mend = 'Give it again with --scheduler-command. A command is never taken from a file.';
-    throw new InputError("this sweep's scheduler is a command, and none was given", mend, { file: folder });
+    const hint = 'Give it again with --scheduler-command. A command is never taken from a file.';
+    throw new InputError("this sweep's scheduler is a command, and none was given", hint, { file: folder });
   }
   if (sweep.commandSha256 === null && command !== undefined) {
     throw new InputError('this sweep had no --scheduler-command', 'Leave it out.', { file: folder });

@@ -51,7 +51,7 @@ function readChecksums(folder: string): Checksums | undefined {
 }
 
 /** The files in a folder that have the name of a run's file, but that no run is known to have written as they are. */
-export function foreignFiles(folder: string): string[] {
+export function unownedFiles(folder: string): string[] {
   const checksums = readChecksums(folder);
   return ENTRY_ORDER.filter((name) => {
     const path = join(folder, name);
@@ -69,7 +69,7 @@ export function foreignFiles(folder: string): string[] {
 /** The files that differ from what the folder's run wrote. None, if the folder has no checksums to tell by. */
 export function changedFiles(folder: string): string[] {
   try {
-    return readChecksums(folder) === undefined ? [] : foreignFiles(folder);
+    return readChecksums(folder) === undefined ? [] : unownedFiles(folder);
   } catch (error) {
     throw explainSystemError(error, "read the run's files", folder);
   }

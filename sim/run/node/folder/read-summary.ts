@@ -39,8 +39,8 @@ function readDocument(folder: string, path: string): unknown {
   }
   if (!statSync(folder).isDirectory()) {
     const parent = dirname(folder);
-    const mend = existsSync(join(parent, RUN_FILES.summary)) ? `Did you mean ${quote(parent)}?` : GIVE_A_RUN_FOLDER;
-    throw new InputError("this is a file, not a run's folder", mend, { file: folder });
+    const hint = existsSync(join(parent, RUN_FILES.summary)) ? `Did you mean ${quote(parent)}?` : GIVE_A_RUN_FOLDER;
+    throw new InputError("this is a file, not a run's folder", hint, { file: folder });
   }
   if (!existsSync(path)) {
     throw missing(folder, RUN_FILES.summary);

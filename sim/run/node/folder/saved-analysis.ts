@@ -42,13 +42,13 @@ export function readSavedAnalysis(folder: string): SavedAnalysis | undefined {
 
 /** Refuses a log that is no longer the one that was analysed. */
 export function reloadLog({ log: path, sha256 }: SavedAnalysis): { path: string; log: LoadedLog } {
-  const mend = 'Make the folder again with "clustersim analyze LOG --out DIR".';
+  const hint = 'Make the folder again with "clustersim analyze LOG --out DIR".';
   if (path === null) {
-    throw new InputError('the log came through a pipe, and was not kept', mend);
+    throw new InputError('the log came through a pipe, and was not kept', hint);
   }
   const log = loadLog(path);
   if (log.sha256 !== sha256) {
-    throw new InputError('the log has changed since it was analysed', mend, { file: path });
+    throw new InputError('the log has changed since it was analysed', hint, { file: path });
   }
   return { path, log };
 }

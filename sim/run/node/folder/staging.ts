@@ -4,16 +4,16 @@ import { InputError } from '../../../input/input-error.js';
 import { refuseSweepFolder } from '../../../input/node/own-files.js';
 import { REPORT_FILE, reportOwner } from '../../../input/node/report-file.js';
 import { StagingFolder } from '../../../input/node/staging-folder.js';
-import { foreignFiles } from './checksums.js';
+import { unownedFiles } from './checksums.js';
 import { ENTRY_ORDER } from './file-names.js';
 import { isPipedTrace } from './piped-trace.js';
 
-function refuseForeignFiles(folder: string): void {
-  const foreign = foreignFiles(folder);
-  if (foreign.length > 0) {
-    const them = foreign.length === 1 ? 'it' : 'them';
+function refuseUnownedFiles(folder: string): void {
+  const unowned = unownedFiles(folder);
+  if (unowned.length > 0) {
+    const them = unowned.length === 1 ? 'it' : 'them';
     throw new InputError(
-      `will not overwrite ${foreign.join(', ')}: clustersim did not write ${them}, or someone has changed ${them} since`,
+      `will not overwrite ${unowned.join(', ')}: clustersim did not write ${them}, or someone has changed ${them} since`,
       `Choose another folder for --out, or move ${them} away.`,
       { file: folder },
     );
@@ -26,7 +26,7 @@ export class Staging extends StagingFolder {
     super(folder, 'run');
     try {
       refuseSweepFolder(folder);
-      refuseForeignFiles(folder);
+      refuseUnownedFiles(folder);
     } catch (error) {
       this.discard();
       throw error;
@@ -37,7 +37,7 @@ export class Staging extends StagingFolder {
   commit(): void {
     const staged = ENTRY_ORDER.filter((name) => existsSync(join(this.path, name)));
     this.swap(() => {
-      refuseForeignFiles(this.folder);
+      refuseUnownedFiles(this.folder);
       // A report of the earlier run leaves with it.
       const report = reportOwner(this.folder) === 'clustersim' ? [REPORT_FILE] : [];
       return [...ENTRY_ORDER, ...report].filter((name) => !isPipedTrace(this.folder, name)).reverse();

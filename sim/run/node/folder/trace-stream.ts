@@ -23,12 +23,12 @@ function explained<Result>(path: string | undefined, action: () => Result): Resu
  */
 export async function streamTrace(
   path: string | undefined,
-  run: ObservedRun & { readonly foreignCalls?: unknown },
+  run: ObservedRun & { readonly pluginCalls?: unknown },
   drive: (afterTurn: () => void) => Promise<RunResult>,
 ): Promise<RunResult> {
   const output = explained(path, () => openTraceTarget(path));
   // A user's code is timed, and waiting for the reader within its turn would count as its hang.
-  const isTimed = run.foreignCalls !== undefined;
+  const isTimed = run.pluginCalls !== undefined;
   const heldBack: Uint8Array[] = [];
   const sink: ByteSink = (bytes) => (isTimed ? heldBack.push(bytes.slice()) : output.write(bytes));
   const lines = startTraceLines(run.names, sink, BURST_BYTES);

@@ -69,8 +69,8 @@ export function openTraceTarget(path: string | undefined): TraceTarget {
   }
   const status = statSync(path, { throwIfNoEntry: false });
   if (status?.isDirectory() || (status?.isFile() && status.size > 0)) {
-    const mend = 'Give --trace a new file or a pipe, or move this away.';
-    throw new InputError('will not overwrite this with a trace', mend, { file: printable(path) });
+    const hint = 'Give --trace a new file or a pipe, or move this away.';
+    throw new InputError('will not overwrite this with a trace', hint, { file: printable(path) });
   }
   return new PacedOutput(openSync(path, 'a'));
 }

@@ -149,7 +149,7 @@ export class LiveRun extends Simulation {
     return this.live.workers.every((worker) => !worker.isActive || (worker.isCaughtUp && worker.processes.size === 0));
   }
 
-  /** Nothing is pending anywhere, and heartbeats have had their chance to mend what a lost message left wrong. */
+  /** Nothing is pending anywhere, and heartbeats have had their chance to correct what a lost message left wrong. */
   private get isDrained(): boolean {
     const { workers, streams, liveness, scenario } = this.live;
     return (

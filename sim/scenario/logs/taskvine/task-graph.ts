@@ -93,8 +93,8 @@ class GraphReader {
 /** Reads both forms: Graphviz up to 7.15, and lists from 7.16. */
 export function readTaskGraph(input: LineInput): TaskGraph {
   if (!input.head.some((line) => OPENING.test(line.trim()))) {
-    const mend = 'Move it away from the transactions log, to do without a graph.';
-    throw new InputError('this is not a TaskVine task graph', mend, { file: input.file });
+    const hint = 'Move it away from the transactions log, to do without a graph.';
+    throw new InputError('this is not a TaskVine task graph', hint, { file: input.file });
   }
   const reader = new GraphReader();
   readLines(input, (text) => reader.read(text));

@@ -25,7 +25,7 @@ export class AmbiguousValue extends InputError {
   }
 }
 
-export function optionMend(options: Place, option: string, choices: readonly string[]): string {
+export function optionHint(options: Place, option: string, choices: readonly string[]): string {
   const flag = `--set ${formatPath(options.at(option).path)}=${choices[0]}`;
   return `Set the option ${option} to ${choices.join(' or ')}, as in ${flag}.`;
 }
@@ -35,8 +35,8 @@ export function located(thrown: unknown, column: string, location: InputLocation
   if (!(thrown instanceof InputError)) {
     return thrown;
   }
-  const mend = thrown instanceof AmbiguousValue ? optionMend(options, thrown.option, thrown.choices) : thrown.mend;
-  return new InputError(`in the column ${quote(column)}, ${thrown.problem}`, mend, location);
+  const hint = thrown instanceof AmbiguousValue ? optionHint(options, thrown.option, thrown.choices) : thrown.hint;
+  return new InputError(`in the column ${quote(column)}, ${thrown.problem}`, hint, location);
 }
 
 export function parseName(text: string): string {

@@ -3,7 +3,7 @@ import { InputError } from '../../../input/input-error.js';
 import { suggest } from '../../../input/nearest.js';
 import { printable, quote } from '../../../input/quote.js';
 import { counted, listSome } from '../../../input/text/quantities.js';
-import { optionMend } from './cell.js';
+import { optionHint } from './cell.js';
 
 export const OTHER_CLUSTER = 'on another cluster';
 const EVERY_CLUSTER = 'all';
@@ -33,12 +33,12 @@ export class ClusterChoice {
     if (wanted === undefined && names.length > 1) {
       const problem = `the jobs ran on ${counted(names.length, 'cluster')}: ${printable(listSome(names.map(quote), MOST_LISTED))}`;
       const choices = [...names.slice(0, MOST_LISTED).map(printable), EVERY_CLUSTER];
-      throw new InputError(problem, optionMend(options, 'cluster', choices), { file });
+      throw new InputError(problem, optionHint(options, 'cluster', choices), { file });
     }
     if (wanted !== undefined && wanted !== EVERY_CLUSTER && !seen.has(wanted)) {
-      const mend =
+      const hint =
         names.length === 0 ? 'The file names no cluster. Remove this option.' : suggest(wanted, names, 'clusters');
-      throw options.at('cluster').error(`no job ran on the cluster ${quote(wanted)}`, mend);
+      throw options.at('cluster').error(`no job ran on the cluster ${quote(wanted)}`, hint);
     }
   }
 }

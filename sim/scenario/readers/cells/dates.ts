@@ -32,7 +32,7 @@ const LAST_MONTH = 12;
 const FIRST_SHORT_YEAR = 69;
 const FIRST_YEAR = 1900;
 const LAST_YEAR = 2200;
-const MEND = 'Write a date such as 2024-03-25 14:30:00. A zone must be Z, UTC or an offset such as +01:00.';
+const HINT = 'Write a date such as 2024-03-25 14:30:00. A zone must be Z, UTC or an offset such as +01:00.';
 
 function splitTimeOfDay(text: string): { day: string; time: RegExpExecArray | null } {
   const plain = text.toLowerCase().replace(/\s/g, ' ').replace(WEEKDAY, '').replace(COMPACT, '$1-$2-$3t$4:$5:$6');
@@ -149,7 +149,7 @@ export function parseDate(text: string, order: DateOrder | undefined): CalendarT
   const sinceMidnightUs = time === null ? 0 : timeOfDayUs(time);
   if (dayUs === undefined || sinceMidnightUs === undefined) {
     const kind = order !== undefined && YEAR_LAST.test(day) ? `a ${order} date` : 'a date';
-    throw new InputError(`${quote(text)} is not ${kind}`, MEND);
+    throw new InputError(`${quote(text)} is not ${kind}`, HINT);
   }
   return { us: dayUs + sinceMidnightUs, hasZone: (time?.[6] ?? time?.[7]) !== undefined };
 }

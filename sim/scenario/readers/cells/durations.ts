@@ -22,10 +22,10 @@ const CLOCK = /^(?:(\d+)(?:-| ?d(?:ays?)?,? ))?(\d+)(?::(\d\d?))?(?::(\d\d?))?([
 const ISO_PERIOD = /^P(?=.*\d)(?:[\d.,]+W)?(?:[\d.,]+D)?(?:T(?:[\d.,]+H)?(?:[\d.,]+M)?(?:[\d.,]+S)?)?$/;
 const AMOUNT = /[.,]?\d(?:[\d.,]*\d)?/g;
 const SIXTY = 60;
-const MEND = 'Write a time such as 90, 90s, 1h30min, 01:30:00 or 2-01:30:00.';
+const HINT = 'Write a time such as 90, 90s, 1h30min, 01:30:00 or 2-01:30:00.';
 
 function notATime(text: string): InputError {
-  return new InputError(`${quote(text)} is not a length of time`, MEND);
+  return new InputError(`${quote(text)} is not a length of time`, HINT);
 }
 
 function clockUs(match: RegExpExecArray, style: DurationStyle): number {

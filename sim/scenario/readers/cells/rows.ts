@@ -9,7 +9,7 @@ export interface Row {
 }
 
 const LONGEST_QUOTED_CELL = 1_000_000;
-const QUOTE_MEND = 'Close the quote, and write a quote within a cell twice. If the file was cut short, save it again.';
+const QUOTE_HINT = 'Close the quote, and write a quote within a cell twice. If the file was cut short, save it again.';
 
 export function isEmptyRow(cells: readonly string[]): boolean {
   return cells.every((cell) => cell === '');
@@ -98,10 +98,10 @@ export function* readRows(lines: Iterable<string>, file: string, format: RowForm
       rowLine = line + 1;
     } else if ((splitter.openLength ?? 0) > LONGEST_QUOTED_CELL) {
       const problem = `a quote is still open after ${formatCount(LONGEST_QUOTED_CELL)} characters`;
-      throw new InputError(problem, QUOTE_MEND, { file, line: rowLine });
+      throw new InputError(problem, QUOTE_HINT, { file, line: rowLine });
     }
   }
   if (splitter.openLength !== undefined) {
-    throw new InputError('a quote opens in this row and never closes', QUOTE_MEND, { file, line: rowLine });
+    throw new InputError('a quote opens in this row and never closes', QUOTE_HINT, { file, line: rowLine });
   }
 }

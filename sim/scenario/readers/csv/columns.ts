@@ -3,7 +3,7 @@ import { InputError, type InputLocation } from '../../../input/input-error.js';
 import { suggest } from '../../../input/nearest.js';
 import { printable, quote } from '../../../input/quote.js';
 import { listSome } from '../../../input/text/quantities.js';
-import { optionMend } from '../cells/cell.js';
+import { optionHint } from '../cells/cell.js';
 import type { TimeUnit } from '../cells/durations.js';
 import { isNumber } from '../cells/numbers.js';
 import type { SizeUnit } from '../cells/resources.js';
@@ -106,8 +106,8 @@ function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Tit
 function noRunTimeError(titles: readonly Title[], { place, header }: Context): InputError {
   const texts = titles.map(({ text }) => text).filter((text) => text !== '');
   if (texts.some(isNumber)) {
-    const mend = 'Add a first row that names the columns, such as id,submit,duration,cores.';
-    return new InputError('this table has no header', mend, header);
+    const hint = 'Add a first row that names the columns, such as id,submit,duration,cores.';
+    return new InputError('this table has no header', hint, header);
   }
   const problem = `no column gives a duration, or a start and an end; the columns are ${listTitles(texts)}`;
   return new InputError(problem, `Call one "duration", or name it with ${namingFlag(place, 'duration')}.`, header);
@@ -121,7 +121,7 @@ function unitOf(role: Role, title: Title, { options, place, header }: Context): 
   const unit = options.units[timeRole] ?? title.unit;
   if (unit === undefined && title.unknownUnit !== undefined) {
     const problem = `${quote(title.unknownUnit)} in the title ${quote(title.text)} is not a unit of time`;
-    throw new InputError(problem, optionMend(place, `units.${role}`, ['s', 'min', 'h']), header);
+    throw new InputError(problem, optionHint(place, `units.${role}`, ['s', 'min', 'h']), header);
   }
   return unit;
 }

@@ -1,7 +1,7 @@
 import type { Place } from '../../../input/data-document.js';
 import { InputError } from '../../../input/input-error.js';
 import { quote } from '../../../input/quote.js';
-import { isBlank, LONGEST_VALUE, optionMend } from '../cells/cell.js';
+import { isBlank, LONGEST_VALUE, optionHint } from '../cells/cell.js';
 import { type DateOrder, orderShownBy } from '../cells/dates.js';
 import type { TimeUnit } from '../cells/durations.js';
 import { type DecimalMark, isNumber, markShownBy, numberWith } from '../cells/numbers.js';
@@ -75,7 +75,7 @@ function unitOfInstants(table: Table, role: Role, column: Column, place: Place):
   if (fractional !== undefined && numbers.every((days) => days >= SERIAL_DAYS.least && days <= SERIAL_DAYS.most)) {
     const problem = `in the column ${quote(column.title)}, ${fractional} could be seconds or a spreadsheet's date in days`;
     const line = table.rows.find(({ texts }) => /[.,]/.test(texts[role] ?? ''))?.line;
-    throw new InputError(problem, optionMend(place, `units.${role}`, ['d', 's']), { file: table.file, line });
+    throw new InputError(problem, optionHint(place, `units.${role}`, ['d', 's']), { file: table.file, line });
   }
   return EPOCH_UNITS.find(([least]) => numbers.length > 0 && numbers.every((number) => number >= least))?.[1];
 }

@@ -125,8 +125,8 @@ export class JobCollector {
       return undefined;
     }
     if (endUs < startUs && !this.values.timeline.hasDates && row.texts.end?.includes(':')) {
-      const mend = 'Correct one of the two. Times that pass midnight need a date.';
-      throw this.values.error(row, 'this job ends before it starts', mend);
+      const hint = 'Correct one of the two. Times that pass midnight need a date.';
+      throw this.values.error(row, 'this job ends before it starts', hint);
     }
     return endUs - startUs;
   }

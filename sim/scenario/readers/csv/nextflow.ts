@@ -21,6 +21,6 @@ export function isNextflowTrace(titles: readonly string[]): boolean {
 
 export function noRealtimeError(header: InputLocation, namingFlag: string): InputError {
   const problem = 'this Nextflow trace has no run times: its "duration" includes the time in the queue';
-  const mend = `Add realtime to trace.fields in nextflow.config, or name a column of run times with ${namingFlag}.`;
-  return new InputError(problem, mend, header);
+  const hint = `Add realtime to trace.fields in nextflow.config, or name a column of run times with ${namingFlag}.`;
+  return new InputError(problem, hint, header);
 }

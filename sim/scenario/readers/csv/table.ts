@@ -96,8 +96,8 @@ export function readTable(input: LineInput, options: CsvOptions, place: Place): 
   }
   const last = rows.at(-1);
   if (last?.isShort && input.endsInMidLine) {
-    const mend = 'Save or copy the file again. If this row is whole, end it with a line break.';
-    throw new InputError('the file ends in the middle of this row', mend, { file, line: last.line });
+    const hint = 'Save or copy the file again. If this row is whole, end it with a line break.';
+    throw new InputError('the file ends in the middle of this row', hint, { file, line: last.line });
   }
   const used = new Set([...columns.values()].map(({ position }) => position));
   const ignoredTitles = titles.filter((title, position) => title !== '' && !used.has(position));

@@ -1,7 +1,7 @@
 import type { Place } from '../../../input/data-document.js';
 import { InputError } from '../../../input/input-error.js';
 import { quote } from '../../../input/quote.js';
-import { checkedCores, isBlank, located, optionMend, parseName } from '../cells/cell.js';
+import { checkedCores, isBlank, located, optionHint, parseName } from '../cells/cell.js';
 import { type DurationStyle, parseDurationUs, parseLimitUs } from '../cells/durations.js';
 import { DECIMAL_MARKS, isNumber, numberWith, parseNumber } from '../cells/numbers.js';
 import { type Memory, parseMemory } from '../cells/resources.js';
@@ -61,7 +61,7 @@ export class TableValues {
       const { decimal } = this.conventions;
       if (unit === undefined && isNumber(text) && parseNumber(text, decimal) > 0) {
         const problem = `in the column ${quote(columns.get(role)?.title ?? role)}, ${quote(text)} has no unit`;
-        this.memoryError ??= this.error(row, problem, optionMend(this.options, 'units.memory', ['MiB', 'GiB', 'B']));
+        this.memoryError ??= this.error(row, problem, optionHint(this.options, 'units.memory', ['MiB', 'GiB', 'B']));
         return undefined;
       }
       return parseMemory(text, { unit: unit ?? 'MiB', isAlwaysBinary: isNextflow, decimal });
@@ -84,8 +84,8 @@ export class TableValues {
     );
   }
 
-  error({ line }: TableRow, problem: string, mend: string): InputError {
-    return new InputError(problem, mend, { file: this.table.file, line });
+  error({ line }: TableRow, problem: string, hint: string): InputError {
+    return new InputError(problem, hint, { file: this.table.file, line });
   }
 
   private styleOf(role: Role): DurationStyle {

@@ -6,7 +6,7 @@ const SACCT_COMMAND: string =
   '--format=JobID,User,Partition,State,Submit,Eligible,Start,End,Elapsed,Timelimit,AllocCPUS,' +
   'NNodes,ReqMem,ReqTRES,AllocTRES,Priority,Constraints';
 
-export const EXPORT_MEND: string = `Export the jobs with: ${SACCT_COMMAND}`;
+export const EXPORT_HINT: string = `Export the jobs with: ${SACCT_COMMAND}`;
 
 /** Each list is in order of preference. All names here are in lower case. */
 export const ID_FIELDS: readonly string[] = ['jobid', 'jobidraw'];

@@ -1,6 +1,6 @@
 import { InputError } from '../../../input/input-error.js';
 import { splitLine } from '../cells/rows.js';
-import { CORE_FIELDS, ELAPSED_FIELDS, EXPORT_MEND, ID_FIELDS, isSacctField } from './fields.js';
+import { CORE_FIELDS, ELAPSED_FIELDS, EXPORT_HINT, ID_FIELDS, isSacctField } from './fields.js';
 
 export interface Header {
   readonly line: number;
@@ -91,12 +91,12 @@ export function readHeader(head: readonly string[], file: string): Header {
       fixedWidthLine > 0
         ? "this is sacct's fixed-width output, which cuts long values short"
         : 'this looks like the output of sacct, but it has no header to name its columns';
-    throw new InputError(problem, EXPORT_MEND, { file, line: Math.max(1, fixedWidthLine) });
+    throw new InputError(problem, EXPORT_HINT, { file, line: Math.max(1, fixedWidthLine) });
   }
   const missing = missingColumns(header);
   if (missing.length > 0) {
     const problem = `this sacct output has no column for ${missing.join(' or for ')}`;
-    throw new InputError(problem, EXPORT_MEND, { file, line: header.line });
+    throw new InputError(problem, EXPORT_HINT, { file, line: header.line });
   }
   return header;
 }

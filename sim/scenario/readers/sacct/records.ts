@@ -5,7 +5,7 @@ import { quote } from '../../../input/quote.js';
 import { counted } from '../../../input/text/quantities.js';
 import { isBlank, LONGEST_VALUE, located } from '../cells/cell.js';
 import { isEmptyRow, type Row, readRows } from '../cells/rows.js';
-import { EXPORT_MEND, ID_FIELDS } from './fields.js';
+import { EXPORT_HINT, ID_FIELDS } from './fields.js';
 import type { Header } from './header.js';
 import { type AlignedCells, Realigner } from './realign.js';
 import { wholeRows } from './whole-rows.js';
@@ -52,7 +52,7 @@ export class SacctRecord {
   }
 
   error(problem: string): InputError {
-    return new InputError(problem, EXPORT_MEND, { file: this.table.file, line: this.line });
+    return new InputError(problem, EXPORT_HINT, { file: this.table.file, line: this.line });
   }
 
   private parseAt<Value>(position: number, parse: (text: string) => Value): Value | undefined {
@@ -82,7 +82,7 @@ function misfitError({ file, header }: Table, { line, cells }: Row): InputError 
     cells.length < header.names.length
       ? 'the file was cut short, or this line is damaged'
       : `a value holds the delimiter ${quote(header.delimiter)}, and no reading fits the columns`;
-  return new InputError(`${sizes}: ${cause}`, EXPORT_MEND, { file, line });
+  return new InputError(`${sizes}: ${cause}`, EXPORT_HINT, { file, line });
 }
 
 /** Outputs that were joined into one file repeat the header. */

@@ -9,7 +9,7 @@ import { timesWithin } from '../cells/overrun.js';
 import { isStateOfUnstarted, NEVER_STARTED } from '../cells/states.js';
 import type { Timeline } from '../cells/timeline.js';
 import type { LoggedJob } from '../job-log.js';
-import { ELAPSED_FIELDS, EXPORT_MEND, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
+import { ELAPSED_FIELDS, EXPORT_HINT, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
 import type { SacctRecord } from './records.js';
 import { NO_NODES, readCores, readRequest } from './request.js';
 
@@ -44,7 +44,7 @@ const MINUTES: DurationStyle = { ...SECONDS, unit: 'min' };
 function parseId(text: string): RegExpExecArray {
   const match = JOB_ID.exec(parseName(text));
   if (match === null) {
-    throw new InputError(`${quote(text)} is not the id of a Slurm job`, EXPORT_MEND);
+    throw new InputError(`${quote(text)} is not the id of a Slurm job`, EXPORT_HINT);
   }
   return match;
 }
@@ -60,7 +60,7 @@ function parseInstantUs(text: string, timeline: Timeline): number {
     return /^\d+$/.test(text) ? timeline.parseUs(text, SECONDS) : timeline.parseDateUs(text);
   } catch (thrown) {
     const needsExport = thrown instanceof InputError && !(thrown instanceof AmbiguousValue);
-    throw needsExport ? new InputError(thrown.problem, EXPORT_MEND) : thrown;
+    throw needsExport ? new InputError(thrown.problem, EXPORT_HINT) : thrown;
   }
 }
 

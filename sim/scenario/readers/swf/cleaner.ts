@@ -90,8 +90,8 @@ export class SwfCleaner {
     return true;
   }
 
-  private error({ line }: SwfRecord, problem: string, mend: string): InputError {
-    return new InputError(problem, mend, { file: this.file, line });
+  private error({ line }: SwfRecord, problem: string, hint: string): InputError {
+    return new InputError(problem, hint, { file: this.file, line });
   }
 
   private keep(record: SwfRecord, job: LoggedJob): void {
@@ -127,8 +127,8 @@ export class SwfCleaner {
       return true;
     }
     if (this.options[flaw] === 'refuse') {
-      const mend = `Correct the line, or set the option "${flaw}" to drop or mend.`;
-      throw this.error(record, `job ${quote(record.id)} is refused: ${FLAWS[flaw].reason}`, mend);
+      const hint = `Correct the line, or set the option "${flaw}" to drop or mend.`;
+      throw this.error(record, `job ${quote(record.id)} is refused: ${FLAWS[flaw].reason}`, hint);
     }
     this.tally.drop(FLAWS[flaw].reason);
     return false;

@@ -28,10 +28,10 @@ function isProse(text: string): boolean {
 function checkFieldCount(row: SwfRow, firstCount: number, input: LineInput): void {
   if (row.count < FIELD_COUNT) {
     const problem = `the line has ${counted(row.count, 'field')}, but an SWF job has ${FIELD_COUNT}`;
-    const mend = input.endsInMidLine
+    const hint = input.endsInMidLine
       ? 'The file ends in the middle of this line. Copy it again in full, or remove the line.'
       : 'Separate the fields with spaces, and write -1 for each that is not known. A comment starts with ";".';
-    throw row.error(problem, mend);
+    throw row.error(problem, hint);
   }
   if (row.count !== firstCount) {
     const problem = `the line has ${row.count} fields, but the first job has ${firstCount}`;

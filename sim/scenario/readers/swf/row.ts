@@ -89,8 +89,8 @@ export class SwfRow {
     }
     const word = this.word(field);
     if (!DECIMAL.test(word) && !DECIMAL_COMMA.test(word)) {
-      const mend = 'Write plain digits, with a point before any decimals, or -1 for a value that is not known.';
-      throw this.error(`field ${field + 1} is ${quote(word)}, which is not a plain number`, mend);
+      const hint = 'Write plain digits, with a point before any decimals, or -1 for a value that is not known.';
+      throw this.error(`field ${field + 1} is ${quote(word)}, which is not a plain number`, hint);
     }
     return Number(word.replace(',', '.'));
   }
@@ -120,8 +120,8 @@ export class SwfRow {
     return label;
   }
 
-  error(problem: string, mend: string): InputError {
-    return new InputError(problem, mend, { file: this.file, line: this.line });
+  error(problem: string, hint: string): InputError {
+    return new InputError(problem, hint, { file: this.file, line: this.line });
   }
 
   private encode(text: string): Uint8Array {

@@ -35,8 +35,8 @@ interface FigureRequest {
 function windowWithin(whole: TimeWindow, { fromUs, toUs }: FigureRequest): TimeWindow {
   const window = { startUs: Math.max(fromUs ?? 0, whole.startUs), endUs: Math.min(toUs ?? Infinity, whole.endUs) };
   if (window.endUs <= window.startUs && (fromUs ?? toUs) !== undefined) {
-    const mend = `The charts reach from ${formatDuration(whole.startUs)} to ${formatDuration(whole.endUs)}.`;
-    throw new InputError('--from and --to leave no time to show', mend);
+    const hint = `The charts reach from ${formatDuration(whole.startUs)} to ${formatDuration(whole.endUs)}.`;
+    throw new InputError('--from and --to leave no time to show', hint);
   }
   return window;
 }

@@ -16,8 +16,8 @@ function loadLibrary(): typeof Library {
   try {
     return requireLibrary('@resvg/resvg-js');
   } catch (thrown) {
-    const mend = 'Export as svg, or reinstall clustersim with its optional dependencies.';
-    throw new InputError(`the PNG renderer does not load on this machine: ${describeThrown(thrown)}`, mend);
+    const hint = 'Export as svg, or reinstall clustersim with its optional dependencies.';
+    throw new InputError(`the PNG renderer does not load on this machine: ${describeThrown(thrown)}`, hint);
   }
 }
 
@@ -32,8 +32,8 @@ export function pngRenderer(fonts: FontOptions = {}): (svg: string, widthMm: num
     new Resvg(PROBE, { font: candidate, logLevel: 'off' }).render().pixels.some((byte) => byte > 0),
   );
   if (font === undefined) {
-    const mend = 'Install one (on Debian, fonts-liberation), or export as svg.';
-    throw new InputError('this machine has no font, so a PNG would lack all its text', mend);
+    const hint = 'Install one (on Debian, fonts-liberation), or export as svg.';
+    throw new InputError('this machine has no font, so a PNG would lack all its text', hint);
   }
   return (svg, widthMm): Uint8Array => {
     const fitTo = { mode: 'width', value: Math.round((widthMm / MM_PER_INCH) * DOTS_PER_INCH) } as const;

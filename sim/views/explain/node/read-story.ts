@@ -26,11 +26,11 @@ function* taskNames(folder: string, workload: StoryWorkload | undefined): Iterab
 function unknownTask(folder: string, task: string, workload: StoryWorkload | undefined): InputError {
   const close = nearest(task, taskNames(folder, workload));
   const [example = ''] = close === undefined ? taskNames(folder, workload) : [];
-  const mend =
+  const hint =
     close === undefined
       ? `Its ${RUN_FILES.tasks} lists the ids, such as ${quote(example)}.`
       : `Did you mean ${quote(close)}?`;
-  return new InputError(`this run has no task ${quote(task)}`, mend, { file: folder });
+  return new InputError(`this run has no task ${quote(task)}`, hint, { file: folder });
 }
 
 function subjectInTrace(folder: string, task: string): Subject {

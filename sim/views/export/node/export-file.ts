@@ -11,11 +11,11 @@ import { onStopSignal } from '../../../input/node/stop-signals.js';
 
 const CHUNK_SIZE = 1 << 16;
 
-function refuseForeignFile(path: string): void {
+function refuseUnownedFile(path: string): void {
   const status = lstatSync(path, { throwIfNoEntry: false });
   if (status !== undefined && !(status.isFile() && (status.size === 0 || opensWith(path, EXPORT_MARK)))) {
-    const mend = 'Choose another file for --out, or move this away.';
-    throw new InputError('will not overwrite this: it is not an earlier export', mend, { file: path });
+    const hint = 'Choose another file for --out, or move this away.';
+    throw new InputError('will not overwrite this: it is not an earlier export', hint, { file: path });
   }
 }
 
@@ -29,7 +29,7 @@ export class ExportFile {
   /** With no `path`, it goes to standard output. */
   constructor(private readonly path: string | undefined) {
     if (path !== undefined) {
-      refuseForeignFile(path);
+      refuseUnownedFile(path);
     }
     this.partialPath = join(path === undefined ? tmpdir() : dirname(path), `.clustersim-export-${randomUUID()}`);
     this.descriptor = openSync(this.partialPath, 'wx+', 0o600);
@@ -92,7 +92,7 @@ export class ExportFile {
         await yieldToSignals();
       }
       file.finish();
-      refuseForeignFile(path);
+      refuseUnownedFile(path);
       renameSync(this.partialPath, path);
     } finally {
       stopListening();

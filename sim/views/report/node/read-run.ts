@@ -12,7 +12,7 @@ import { SavedTrace } from '../../../run/node/folder/saved-trace.js';
 import { STOP_REASONS } from '../../../trace/record.js';
 import type { RunResult } from '../../../verdict/result.js';
 import { RunCollector } from '../collector.js';
-import { rebuiltTask } from '../lap.js';
+import { rebuiltTask } from '../retry-cycle.js';
 import type { ReportedRun } from '../run-page.js';
 
 /** Far above what a scenario may have. It keeps a damaged count from filling the memory. */

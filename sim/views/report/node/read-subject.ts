@@ -17,8 +17,8 @@ export type Subject = { readonly runs: readonly ReportedRun[] } | { readonly swe
 function readWholeSweep(folder: string): ReportedSweep {
   const { manifest, report } = readSweep(folder);
   if (report.shard.count > 1) {
-    const mend = 'Join the shards with "clustersim merge", and give that folder.';
-    throw new InputError(`this is only shard ${describeShard(report.shard)} of a sweep`, mend, { file: folder });
+    const hint = 'Join the shards with "clustersim merge", and give that folder.';
+    throw new InputError(`this is only shard ${describeShard(report.shard)} of a sweep`, hint, { file: folder });
   }
   return { folder, report, names: axisNames(manifest.sweep), plan: readPlan(folder) };
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { situationNames, watchSituations } from '../../../../sim/experiments/explore/situations.js';
+import { probeNames, watchProbes } from '../../../../sim/experiments/explore/coverage-probes.js';
 import { mergeTallies } from '../../../../sim/experiments/explore/tally.js';
 import { Simulation } from '../../../../sim/run/simulation.js';
 import { scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js';
@@ -78,19 +78,19 @@ test.for([
     ['a task loses its worker', 'a worker is given up for its silence', 'a worker that was given up comes back'],
   ],
 ])('the faults %j reach the situations %j', ([faults, expected]) => {
-  const { terrain } = explorerOf('bag').explorer;
+  const { space } = explorerOf('bag').explorer;
   const workload = [{ bag: { count: 3, duration: 200 } }];
   const simulation = new Simulation(
     scenarioFromData({ version: 1, cluster: { workers: [{ count: 2 }] }, workload, faults }),
   );
-  const reached = watchSituations(simulation.trace, terrain);
+  const reached = watchProbes(simulation.trace, space);
   simulation.result();
   expect([...reached].sort()).toEqual(expected);
 });
 
 test('situations that need files are left out of a scenario that has none', () => {
-  expect(situationNames(explorerOf('shuffle').explorer.terrain)).toContain('a lost file is recomputed');
-  expect(situationNames(explorerOf('bag').explorer.terrain)).not.toContain('a lost file is recomputed');
+  expect(probeNames(explorerOf('shuffle').explorer.space)).toContain('a lost file is recomputed');
+  expect(probeNames(explorerOf('bag').explorer.space)).not.toContain('a lost file is recomputed');
 });
 
 test.for([
@@ -112,7 +112,7 @@ test.for([
     faults: [fault],
   });
   const simulation = new Simulation(scenario);
-  const reached = watchSituations(simulation.trace, explorerOf('bag').explorer.terrain);
+  const reached = watchProbes(simulation.trace, explorerOf('bag').explorer.space);
   simulation.result();
   expect([...reached].sort()).toEqual(expected);
 });

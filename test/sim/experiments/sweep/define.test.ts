@@ -152,6 +152,6 @@ describe('a sweep file', () => {
 test.each([
   ['cluster.workers.count=2,3', 'as in cluster.workers.0.count'],
   ...['2-4', '2 3 4', '2;3', '[2,3]', '{2..4}'].map((values) => [`cluster.workers.0.count=${values}`, 'range as 2..4']),
-])('the slip %s is told how to mend it', (vary, mend) => {
-  expect(() => sweepOf([vary])).toThrow(expect.objectContaining({ mend: expect.stringContaining(mend) }));
+])('the slip %s is told how to fix it', (vary, hint) => {
+  expect(() => sweepOf([vary])).toThrow(expect.objectContaining({ hint: expect.stringContaining(hint) }));
 });

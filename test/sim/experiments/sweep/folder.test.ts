@@ -23,7 +23,7 @@ async function write(path, sweep, { shard = WHOLE, view = VIEW, most = Infinity 
       folder.add(row);
     }
     if (most === Infinity) {
-      await folder.finish();
+      await folder.finish(sweepChartFiles);
     }
     return due.map(({ run }) => run);
   });
@@ -155,7 +155,7 @@ test('names stay text in tables and charts', async () => {
   const names = ['=1+1', 'a "b", c', '$(id)', "<script>'&"];
   const folder = scratchFolder();
   const sweep = sweepOf([`name=${names.map((name) => JSON.stringify(name))}`, ...VARY]);
-  await write(folder, sweep, { view: { ...VIEW, metrics: ['makespanSeconds'] }, drawCharts: sweepChartFiles });
+  await write(folder, sweep, { view: { ...VIEW, metrics: ['makespanSeconds'] } });
   for (const table of ['runs.csv', 'summary.csv']) {
     expect([...new Set(readCsv(folder, table).map(({ name }) => name))]).toEqual(["'=1+1", ...names.slice(1)]);
   }

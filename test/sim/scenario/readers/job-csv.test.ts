@@ -123,9 +123,9 @@ describe('a table of jobs', () => {
     ],
     ['id,runtime (ticks)\na,5\n', 1, '"ticks"', 'units.duration=s', { units: { duration: 'ms' } }, { duration: 0.005 }],
   ])('needs an option for %j', (text, line, value, flag, options, lastJob) => {
-    const { problem, mend, location } = refusal(() => read(text));
+    const { problem, hint, location } = refusal(() => read(text));
     expect([problem, location.line]).toEqual([expect.stringContaining(value), line]);
-    expect(mend).toContain(`--set workload.0.options.${flag}`);
+    expect(hint).toContain(`--set workload.0.options.${flag}`);
     expect(inSeconds(read(text, options)).at(-1)).toMatchObject(lastJob);
   });
 

@@ -83,7 +83,7 @@ describe('an odd but real record', () => {
   });
 
   it('needs a choice between two clusters', () => {
-    expect(refusal(() => run('sacct-two-clusters.psv', cores(8))).mend).toContain('--set workload.0.options.cluster=a');
+    expect(refusal(() => run('sacct-two-clusters.psv', cores(8))).hint).toContain('--set workload.0.options.cluster=a');
     const idsOn = (cluster) => {
       const { workload } = run('sacct-two-clusters.psv', cores(8), `workload.0.options.cluster=${cluster}`);
       return Array.from({ length: workload.taskCount }, (_, task) => workload.taskName(task));
@@ -97,7 +97,7 @@ describe('an odd but real record', () => {
   });
 
   it.each(['sacct-json.json', 'sacct-relative.psv'])('in %s is refused with the command that works', (name) => {
-    expect(refusal(() => run(name, cores(8))).mend).toMatch(/SLURM_TIME_FORMAT=%s sacct .*--parsable2/);
+    expect(refusal(() => run(name, cores(8))).hint).toMatch(/SLURM_TIME_FORMAT=%s sacct .*--parsable2/);
   });
 });
 

@@ -170,7 +170,7 @@ describe('a row of a CSV', () => {
 
   it('belongs to one cluster', () => {
     const text = 'id,runtime,cluster\na,1,east\nb,1,west\n';
-    expect(refusal(() => readText(jobCsvReader, text)).mend).toContain('options.cluster=east');
+    expect(refusal(() => readText(jobCsvReader, text)).hint).toContain('options.cluster=east');
     expect(flat(readText(jobCsvReader, text, { cluster: 'west' }))).toMatchObject([{ id: 'b' }]);
   });
 });
@@ -197,6 +197,6 @@ describe('a Nextflow trace', () => {
   });
 
   it('is refused if it has only the time with queueing', () => {
-    expect(refusal(() => read({ duration: '1h' })).mend).toContain('realtime');
+    expect(refusal(() => read({ duration: '1h' })).hint).toContain('realtime');
   });
 });

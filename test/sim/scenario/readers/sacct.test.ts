@@ -58,10 +58,10 @@ describe('recorded sacct output', () => {
     ['default-columns', 'no column for Submit or for Elapsed'],
     ['trailing-bar', 'no column for Submit'],
   ])('refuses %s, and gives a command whose columns load', (name, cause) => {
-    const { problem, mend } = refusal(() => read(sample(name)));
+    const { problem, hint } = refusal(() => read(sample(name)));
     expect(problem).toContain(cause);
-    expect(mend).toMatch(/sacct .*--parsable2/);
-    expect(mend.split('--format=')[1].replaceAll(',', '|')).toBe(EXAMPLE.split('\n')[0]);
+    expect(hint).toMatch(/sacct .*--parsable2/);
+    expect(hint.split('--format=')[1].replaceAll(',', '|')).toBe(EXAMPLE.split('\n')[0]);
   });
 });
 
@@ -145,9 +145,9 @@ describe('the form of the output', () => {
     ['cut short', 7, EXAMPLE.slice(0, -30)],
     ['no reading fits', 2, EXAMPLE.replace('user1', 'us|er')],
   ])('is refused with: %s', (cause, line, text) => {
-    const { problem, mend, location } = refusal(() => read(text));
+    const { problem, hint, location } = refusal(() => read(text));
     expect([problem, location.line]).toEqual([expect.stringContaining(cause), line]);
-    expect(mend).toContain('sacct --allusers');
+    expect(hint).toContain('sacct --allusers');
   });
 
   it.each(['09:00:00', '45376.375'])('may not give the submit time as %s', (Submit) => {

@@ -114,11 +114,11 @@ describe('an SWF log', () => {
     [`; MaxProcs: 1.024\n${row()}`, 1, 'MaxProcs is "1.024"', 'machineCores'],
     ['; MaxProcs: 4\n', undefined, 'has no jobs', 'in full'],
     [logOf({ run: 0 }), undefined, 'every record was dropped', 'no run time (1)'],
-  ])('is refused with its line and a mend in case %#', (text, line, problem, mend) => {
+  ])('is refused with its line and a hint in case %#', (text, line, problem, hint) => {
     const error = refusal(() => read(text));
     expect([error.location.file, error.location.line]).toEqual(['log', line]);
     expect(error.problem).toContain(problem);
-    expect(error.mend).toContain(mend);
+    expect(error.hint).toContain(hint);
   });
 });
 
@@ -128,7 +128,7 @@ describe('the cleaning rules', () => {
     ['noRunTime', { submit: 6, run: -1 }, ['2', 6, 0, 20, 2]],
     ['noWidth', { submit: 6, requested: -1, allocated: 0 }, ['2', 6, 10, 20, 1]],
     ['tooWide', { submit: 6, requested: 5 }, ['2', 6, 10, 20, 4]],
-  ])('drop, mend or refuse a job under %s', (option, flawed, mended) => {
+  ])('drop, hint or refuse a job under %s', (option, flawed, mended) => {
     const text = logOf({ submit: 5 }, { job: 2, ...flawed });
     expect(read(text).report).toMatchObject({ read: 2, kept: 1 });
     expect(brief(read(text, { [option]: 'mend' }))[1]).toEqual(mended);
@@ -179,7 +179,7 @@ describe('the cleaning rules', () => {
   });
 
   it('refuse an unknown option', () => {
-    expect(refusal(() => read(SAMPLE, { overun: 'cut' })).mend).toContain('overrun');
+    expect(refusal(() => read(SAMPLE, { overun: 'cut' })).hint).toContain('overrun');
   });
 });
 

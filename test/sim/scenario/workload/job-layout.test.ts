@@ -68,7 +68,7 @@ describe('a logged job', () => {
     [{ constraint: 'x|y' }, 'features'],
   ])('%j fits no worker, unless the source ignores %s', (row, ignore) => {
     expect(() => load(tableOf(row), MIXED)).toThrow(MisfitError);
-    expect(refusal(() => load(tableOf(row), MIXED)).mend).toContain(`add ${ignore} to "ignore"`);
+    expect(refusal(() => load(tableOf(row), MIXED)).hint).toContain(`add ${ignore} to "ignore"`);
     expect(observe(load(tableOf(row), MIXED, { ignore })).result.tasks.done).toBe(1);
   });
 
@@ -89,7 +89,7 @@ describe('a logged job', () => {
   it('needs a unit for its memory only where memory can run out', () => {
     const file = tableOf({ memory: 8 });
     expect(load(file, [{ cores: 1 }]).workload.taskCount).toBe(1);
-    expect(refusal(() => load(file, MIXED)).mend).toContain('units.memory');
+    expect(refusal(() => load(file, MIXED)).hint).toContain('units.memory');
     expect(load(file, MIXED, { options: { units: { memory: 'GiB' } } }).workload.spec(0).memoryBytes).toBe(8 * GIB);
   });
 

@@ -51,7 +51,7 @@ describe('a bare log', () => {
     const error = refusal(() => runBare(file, 'cluster.workers.0.cores=7'));
     expect(error.problem).toContain('task "2" fits no worker');
     expect(error.location).toEqual({ file, line: 8 });
-    expect(error.mend).toContain('--set workload.0.options.machineCores=N');
+    expect(error.hint).toContain('--set workload.0.options.machineCores=N');
     expect(runBare(file, 'workload.0.options.machineCores=7').result.verdict).toBe('ok');
     const { scenario } = loadScenario(file, { set: ['workload.0.options.machineCores=7'] });
     expect([scenario.cluster.workers[0].capacity.cores, scenario.workload.taskCount]).toEqual([7, 5]);
@@ -67,7 +67,7 @@ describe('a bare log', () => {
 
   it('asks for a size that it does not give', () => {
     const path = saved(SAMPLE.replace('MaxProcs', 'Note'));
-    expect(refusal(() => runBare(path)).mend).toContain('--set cluster.workers.0.cores=N');
+    expect(refusal(() => runBare(path)).hint).toContain('--set cluster.workers.0.cores=N');
     expect(startsOf(runBare(path, 'cluster.workers.0.cores=8'))).toEqual(startsOf(runBare(file)));
     expect(run({ cluster: workers(1, 8), workload: [{ file: path }] }).result.tasks.done).toBe(6);
   });
@@ -98,7 +98,7 @@ describe('a file source', () => {
     const { task } = run({ cluster: workers(1, 8), scheduler: { queue: 'fifo' }, workload });
     expect([task('b7').start, task('tail').start]).toEqual([11_020, 11_800]);
     expect(loadScenario(file).scenario.workload.spec(1).pool).toBe('2');
-    expect(refusal(() => run({ cluster: workers(1, 8), workload: [{ file }, { file }] })).mend).toContain('prefix');
+    expect(refusal(() => run({ cluster: workers(1, 8), workload: [{ file }, { file }] })).hint).toContain('prefix');
   });
 
   it('is cut to a window, and then scaled', () => {

@@ -202,9 +202,9 @@ export class RemoteWorker extends WorkerHost {
   private closed(process: WorkerProcess, cause: Error | undefined): void {
     const isPresent = process === this.process;
     if (isPresent && this.phase !== 'none') {
-      const mend = 'Check that the machine has the memory and the processes to spare.';
+      const hint = 'Check that the machine has the memory and the processes to spare.';
       throw cause === undefined
-        ? new InputError(`the process of ${this.config.name} ended as it started`, mend)
+        ? new InputError(`the process of ${this.config.name} ended as it started`, hint)
         : explainSystemError(cause, 'start a worker', this.config.name);
     }
     if (isPresent && this.isUp) {

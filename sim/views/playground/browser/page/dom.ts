@@ -31,11 +31,11 @@ export function button(label: string, onPress: () => void): HTMLButtonElement {
   return made;
 }
 
-/** The problem as a sentence, and its mend below. */
-export function refusalLines({ problem, mend }: Refusal, lead: string = ''): HTMLElement[] {
+/** The problem as a sentence, and its hint below. */
+export function refusalLines({ problem, hint }: Refusal, lead: string = ''): HTMLElement[] {
   const sentence = `${lead}${problem}.`;
   return [
     element('p', { class: 'problem' }, capitalized(sentence)),
-    ...(mend === undefined ? [] : [element('p', {}, mend)]),
+    ...(hint === undefined ? [] : [element('p', {}, hint)]),
   ];
 }

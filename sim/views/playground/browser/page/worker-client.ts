@@ -39,7 +39,7 @@ export class WorkerClient {
           if ('answer' in data) {
             resolve(data.answer as Answers[Kind]);
           } else {
-            reject(new InputError(data.refusal.problem, data.refusal.mend, data.refusal.location));
+            reject(new InputError(data.refusal.problem, data.refusal.hint, data.refusal.location));
           }
         };
         worker.postMessage({ kind, ...request });

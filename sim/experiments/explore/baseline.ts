@@ -6,7 +6,7 @@ import { RecordKind, SUCCESS_CODE } from '../../trace/record.js';
 import type { RunResult } from '../../verdict/result.js';
 
 /** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
-export interface Survey {
+export interface Baseline {
   readonly firstSubmitUs: number;
   /** From the first submission to the last success. What follows is the tail of a run that is stuck. */
   readonly lengthUs: number;
@@ -20,7 +20,7 @@ export interface Survey {
 /** Stands in for a length where tasks take no time, or none ran. */
 const LEAST_LENGTH_US = 1000;
 
-export function takeSurvey(scenario: Scenario, run: (simulation: Simulation) => RunResult): Survey {
+export function measureBaseline(scenario: Scenario, run: (simulation: Simulation) => RunResult): Baseline {
   const simulation = new Simulation({ ...scenario, faults: [] });
   const { trace } = simulation;
   const events: Record<string, number> = {};

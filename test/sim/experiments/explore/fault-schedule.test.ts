@@ -1,16 +1,20 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { drawStorm, parseKinds, STORM_KINDS } from '../../../../sim/experiments/explore/schedule/draw-schedule.js';
+import {
+  DRAWN_KINDS,
+  drawFaultSchedule,
+  parseKinds,
+} from '../../../../sim/experiments/explore/schedule/draw-schedule.js';
 import { timeText } from '../../../../sim/experiments/explore/schedule/times.js';
 import { parseTimeUs } from '../../../../sim/input/units.js';
 import { folderWith } from '../../../support/cli.js';
 import { explorerOf, seedsTo } from '../../../support/search.js';
 
-const { terrain } = explorerOf('mixed').explorer;
-const storms = seedsTo(500).map((seed) => drawStorm(terrain, STORM_KINDS, seed));
+const { space } = explorerOf('mixed').explorer;
+const storms = seedsTo(500).map((seed) => drawFaultSchedule(space, DRAWN_KINDS, seed));
 
 test('every kind is drawn, and most seeds leave it off', () => {
-  for (const kind of STORM_KINDS) {
+  for (const kind of DRAWN_KINDS) {
     const share = storms.filter((storm) => storm.some((fault) => fault.kind === kind)).length / storms.length;
     expect(share, kind).toBeGreaterThan(0.1);
     expect(share, kind).toBeLessThan(0.5);
@@ -21,7 +25,7 @@ test('every fault ends, or takes one worker away, and one worker always stays', 
   const lostCounts = storms.map((storm) => {
     const ends = (fault) => 'for' in fault || 'nth' in fault || ['reset', 'cancel', 'shutdown'].includes(fault.kind);
     const lost = storm.filter((fault) => !ends(fault)).map((fault) => fault.worker ?? fault.link);
-    expect(terrain.workers).toEqual(expect.arrayContaining(lost));
+    expect(space.workers).toEqual(expect.arrayContaining(lost));
     return lost.length;
   });
   expect([...new Set(lostCounts)].sort()).toEqual([0, 1, 2, 3]);
@@ -42,9 +46,9 @@ test.for([
 });
 
 test('only the kinds that are asked for are drawn', () => {
-  const faults = seedsTo(100).flatMap((seed) => drawStorm(terrain, parseKinds('drop, crash'), seed));
+  const faults = seedsTo(100).flatMap((seed) => drawFaultSchedule(space, parseKinds('drop, crash'), seed));
   expect(new Set(faults.map(({ kind }) => kind))).toEqual(new Set(['crash', 'drop']));
-  expect(drawStorm(terrain, parseKinds('none'), 1)).toEqual([]);
+  expect(drawFaultSchedule(space, parseKinds('none'), 1)).toEqual([]);
   expect(() => parseKinds('crash,dorp')).toThrow(/"dorp".*"drop"/s);
 });
 

@@ -12,7 +12,7 @@ import {
   WORKER_EVENTS,
 } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
-import type { Feature, Terrain } from './terrain.js';
+import type { Feature, SearchSpace } from './search-space.js';
 
 /** What earlier records of the run have shown. */
 interface Past {
@@ -32,7 +32,7 @@ interface Sign {
 }
 
 /** A corner of the protocol where bugs hide. A search that never got there has not tested it. */
-interface Situation extends Sign {
+interface CoverageProbe extends Sign {
   readonly name: string;
   readonly needs?: Feature;
 }
@@ -69,7 +69,7 @@ function ranTask({ host }: TraceRecord, past: Past): boolean {
 const { READY, RUNNING, WAITING_RETRIEVAL, FAILED } = TaskState;
 
 /** A name is repeated where there are several signs of it: a user's scheduler need not give reasons, or heed a cancel. */
-const SITUATIONS: readonly Situation[] = [
+const PROBES: readonly CoverageProbe[] = [
   { name: 'a task loses its worker', ...move(READY, because('worker-lost')) },
   { name: 'a task loses its worker', ...belief('closed', ranTask) },
   { name: 'a task loses its worker', ...belief('silent', ranTask) },
@@ -125,13 +125,13 @@ const SITUATIONS: readonly Situation[] = [
   { name: 'a batch client shuts down', needs: 'batch', ...batch('shutdown') },
 ];
 
-function situationsIn({ features }: Terrain): Situation[] {
-  return SITUATIONS.filter(({ needs }) => needs === undefined || features.has(needs));
+function probesIn({ features }: SearchSpace): CoverageProbe[] {
+  return PROBES.filter(({ needs }) => needs === undefined || features.has(needs));
 }
 
 /** The situations that this scenario has the makings of. */
-export function situationNames(terrain: Terrain): string[] {
-  return [...new Set(situationsIn(terrain).map(({ name }) => name))];
+export function probeNames(space: SearchSpace): string[] {
+  return [...new Set(probesIn(space).map(({ name }) => name))];
 }
 
 function listen(trace: Trace, { kind, code }: Sign, listener: (record: TraceRecord) => void): void {
@@ -161,13 +161,13 @@ function remember(trace: Trace, past: Past): void {
 }
 
 /** Returns a set that gains the name of each situation as the run reaches it. */
-export function watchSituations(trace: Trace, terrain: Terrain): ReadonlySet<string> {
+export function watchProbes(trace: Trace, space: SearchSpace): ReadonlySet<string> {
   const reached = new Set<string>();
   const past: Past = { givenUp: new Set(), cancelled: new Set(), running: new Map(), recomputed: new Set() };
-  for (const situation of situationsIn(terrain)) {
-    listen(trace, situation, (record) => {
-      if (situation.when?.(record, past) ?? true) {
-        reached.add(situation.name);
+  for (const probe of probesIn(space)) {
+    listen(trace, probe, (record) => {
+      if (probe.when?.(record, past) ?? true) {
+        reached.add(probe.name);
       }
     });
   }

@@ -8,15 +8,15 @@ import type { ManagerState } from './state.js';
 import type { Transfers } from './transfers.js';
 import type { WorkerRecord } from './worker-record.js';
 
-interface TaskSetbacks {
+interface TaskFailures {
   failures: number;
   otherSetbacks: number;
   readonly avoided: Set<WorkerRecord>;
 }
 
 /** Counts what has gone wrong for each unfinished task, and carries out the recovery policy's side effects. */
-export class Setbacks {
-  private readonly byTask: Map<TaskId, TaskSetbacks> = new Map();
+export class FailedAttempts {
+  private readonly byTask: Map<TaskId, TaskFailures> = new Map();
   /** Kept only once a task has failed. */
   private peers: PeerComparison | undefined = undefined;
 
@@ -48,21 +48,21 @@ export class Setbacks {
     this.peers?.succeeded(part, this.failuresOf(part.task));
   }
 
-  count(task: TaskId, reason: Reason): TaskSetbacks {
-    const setbacks = this.of(task);
-    setbacks[reason === 'task-failed' ? 'failures' : 'otherSetbacks'] += 1;
-    return setbacks;
+  count(task: TaskId, reason: Reason): TaskFailures {
+    const counts = this.of(task);
+    counts[reason === 'task-failed' ? 'failures' : 'otherSetbacks'] += 1;
+    return counts;
   }
 
   record(attempt: Attempt, reason: Reason, missingInput: FileId = NONE): RetryDecision {
     const { task, worker } = attempt;
     const failingShare = reason === 'task-failed' ? this.compareWithPeers(attempt) : 1;
-    const setbacks = this.count(task, reason);
-    const { failures, otherSetbacks } = setbacks;
+    const counts = this.count(task, reason);
+    const { failures, otherSetbacks } = counts;
     const setback = { task, worker: worker.id, reason, failures, otherSetbacks, failingShare };
     const decision = this.state.policy.afterSetback(setback);
     if (decision.avoidWorker) {
-      setbacks.avoided.add(worker);
+      counts.avoided.add(worker);
     }
     if (decision.excludeWorkerUs > 0 && worker.isConnected) {
       this.state.workers.exclude(worker, decision.excludeWorkerUs);
@@ -96,7 +96,7 @@ export class Setbacks {
     return this.byTask.get(task)?.failures ?? 0;
   }
 
-  private of(task: TaskId): TaskSetbacks {
+  private of(task: TaskId): TaskFailures {
     return getOrCreate(this.byTask, task, () => ({ failures: 0, otherSetbacks: 0, avoided: new Set<WorkerRecord>() }));
   }
 }

@@ -1,14 +1,14 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import type { Survey } from './survey.js';
+import type { Baseline } from './baseline.js';
 
 /** What only some scenarios have. Faults and rare situations that need one are left out where it is missing. */
 export type Feature = 'files' | 'peers' | 'returns' | 'batch' | 'speculation';
 
 /** What the search knows of a scenario before it draws any fault. */
-export interface Terrain {
+export interface SearchSpace {
   readonly scenario: Scenario;
-  readonly survey: Survey;
+  readonly baseline: Baseline;
   readonly workers: readonly string[];
   readonly racks: readonly string[];
   /** The tasks that stand for a batch client's computations. */
@@ -18,7 +18,7 @@ export interface Terrain {
   readonly features: ReadonlySet<Feature>;
 }
 
-export function terrainOf(scenario: Scenario, survey: Survey): Terrain {
+export function searchSpaceOf(scenario: Scenario, baseline: Baseline): SearchSpace {
   const { cluster, workload, scheduler } = scenario;
   const computations = workload.plans.flatMap((plan) =>
     plan.kind === 'computations' ? plan.computations.map(({ task }) => task) : [],
@@ -34,7 +34,7 @@ export function terrainOf(scenario: Scenario, survey: Survey): Terrain {
   };
   return {
     scenario,
-    survey,
+    baseline,
     workers: cluster.workers.map(({ name }) => name),
     racks: cluster.racks.map(({ name }) => name),
     computations,
