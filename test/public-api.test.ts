@@ -39,7 +39,8 @@ function describeCommand({ command, builder }) {
 
 test('the command line has the commands, flags and exit statuses of its snapshot', async () => {
   const folder = join(ROOT, 'sim/cli/commands');
-  const modules = await Promise.all(readdirSync(folder).map((name) => import(join(folder, name))));
+  const files = readdirSync(folder).map((name) => join(folder, name, name.endsWith('.ts') ? '' : 'command.ts'));
+  const modules = await Promise.all(files.map((file) => import(file)));
   const commands = modules.flatMap(Object.values).filter((value) => value?.handler !== undefined);
   const help = clustersim(['--help']).stdout;
   const sections = [

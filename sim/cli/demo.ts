@@ -3,9 +3,9 @@ import { wrap } from '../input/text/text-layout.js';
 import { describeBatchRates, describeTasks, formatSeconds } from '../run/output/run-report.js';
 import { loadScenario } from '../scenario/node/load-scenario.js';
 import type { RunResult } from '../verdict/result.js';
+import { simulate } from './commands/run/simulate.js';
 import { runProgram, setOutcome } from './exit-status.js';
-import { simulate } from './simulate.js';
-import { explainCommandLine, printLines } from './terminal.js';
+import { explainCommandLine, printLines } from './printing/terminal.js';
 
 const CASES: readonly string[] = ['stuck-task-loop', 'throughput-decay'];
 const RUNS_FOLDER = join('results', 'runs');

@@ -4,7 +4,7 @@ import { errorCode } from '../input/node/system-error.js';
 import { blamePart } from '../plugins/node/stray-errors.js';
 import { loadedPartPaths } from '../scenario/node/load-part.js';
 import { VERSION } from '../version.js';
-import { printError } from './terminal.js';
+import { printError } from './printing/terminal.js';
 
 const LINGER_MS = 500;
 

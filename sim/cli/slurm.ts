@@ -9,10 +9,10 @@ import { lockFolder } from '../experiments/sweep/node/lock.js';
 import { describeShard } from '../experiments/sweep/shard.js';
 import { InputError } from '../input/input-error.js';
 import { formatCount } from '../input/text/quantities.js';
-import type { ExecutorArguments } from './executor-options.js';
-import type { SchedulerArguments } from './options.js';
-import { Progress } from './progress.js';
-import { printNote } from './terminal.js';
+import type { ExecutorArguments } from './flags/executor-options.js';
+import type { SchedulerArguments } from './flags/options.js';
+import { Progress } from './printing/progress.js';
+import { printNote } from './printing/terminal.js';
 
 /** A command that can run as `--shard i/n`. */
 interface ShardedWork<Merged> {

@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
 import { printable } from '../../input/quote.js';
-import { exampleLines } from '../examples.js';
-import { type CommonArguments, nonEmpty, pathList } from '../options.js';
-import { printJson, printLines } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { type CommonArguments, nonEmpty, pathList } from '../flags/options.js';
+import { printJson, printLines } from '../printing/terminal.js';
 
 interface CalibrateArguments extends CommonArguments {
   readonly logs: string[];

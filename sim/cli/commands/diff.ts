@@ -1,9 +1,9 @@
 import type { CommandModule } from 'yargs';
-import { exampleLines } from '../examples.js';
 import { setOutcome } from '../exit-status.js';
-import { refuseSweeps } from '../one-run.js';
-import { type CommonArguments, nonEmpty } from '../options.js';
-import { printJson, printLines, printNote } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { refuseSweeps } from '../flags/one-run.js';
+import { type CommonArguments, nonEmpty } from '../flags/options.js';
+import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface DiffArguments extends CommonArguments {
   readonly a: string;

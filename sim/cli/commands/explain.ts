@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
-import { exampleLines } from '../examples.js';
-import { refuseSweeps } from '../one-run.js';
-import { type CommonArguments, type FolderArguments, nonEmpty, withFolder } from '../options.js';
-import { printJson, printLines, printNote } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { refuseSweeps } from '../flags/one-run.js';
+import { type CommonArguments, type FolderArguments, nonEmpty, withFolder } from '../flags/options.js';
+import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface ExplainArguments extends FolderArguments {
   readonly task: string;

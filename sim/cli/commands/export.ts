@@ -3,10 +3,10 @@ import { InputError } from '../../input/input-error.js';
 import { counted } from '../../input/text/quantities.js';
 import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } from '../../views/charts/print.js';
 import { EXPORT_FORMATS, type ExportFormatName } from '../../views/export/formats.js';
-import { exampleLines } from '../examples.js';
-import { refuseSweeps } from '../one-run.js';
-import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../options.js';
-import { printJson, printLines, printNote } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { refuseSweeps } from '../flags/one-run.js';
+import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../flags/options.js';
+import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface ExportArguments extends FolderArguments {
   readonly format: ExportFormatName | FigureFormat;

@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
 import { table } from '../../input/text/text-layout.js';
-import { exampleLines } from '../examples.js';
-import type { CommonArguments } from '../options.js';
-import { commandLine, printJson, printLines } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import type { CommonArguments } from '../flags/options.js';
+import { commandLine, printJson, printLines } from '../printing/terminal.js';
 
 const HEADINGS = [
   ['case', 'Cases: real scheduler bugs, each with the variants faulty (default), fixed'],

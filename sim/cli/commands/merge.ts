@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { CommandModule } from 'yargs';
 import { InputError } from '../../input/input-error.js';
-import { exampleLines } from '../examples.js';
-import { type CommonArguments, OUT_FOLDER, pathList } from '../options.js';
+import { exampleLines } from '../flags/examples.js';
+import { type CommonArguments, OUT_FOLDER, pathList } from '../flags/options.js';
 
 interface MergeArguments extends CommonArguments {
   readonly dirs: string[];
@@ -12,7 +12,7 @@ interface MergeArguments extends CommonArguments {
 async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<void> {
   const [{ mergeSweep }, { printSweep }, { sweepChartFiles }] = await Promise.all([
     import('../../experiments/sweep/node/merge.js'),
-    import('../sweep.js'),
+    import('./sweep/sweep.js'),
     import('../../views/charts/chart-files.js'),
   ]);
   printSweep(await mergeSweep(dirs, out, { drawCharts: sweepChartFiles }), json, out);
@@ -30,7 +30,7 @@ async function merge(given: MergeArguments): Promise<void> {
   if (given.dirs.filter(holdsSearchShard).length <= given.dirs.filter(holdsSweep).length) {
     return mergeSweepShards(given);
   }
-  const { reportSearch } = await import('../search-output.js');
+  const { reportSearch } = await import('./explore/search-output.js');
   reportSearch(mergeSearch(given.dirs), given);
 }
 

@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
 import { counted } from '../../input/text/quantities.js';
-import { exampleLines } from '../examples.js';
-import { type CommonArguments, OUT_FOLDER } from '../options.js';
-import { printJson, printLines } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { type CommonArguments, OUT_FOLDER } from '../flags/options.js';
+import { printJson, printLines } from '../printing/terminal.js';
 
 interface PlaygroundArguments extends CommonArguments {
   readonly out: string;

@@ -1,8 +1,8 @@
 import type { CommandModule } from 'yargs';
 import { formatBytes } from '../../input/text/quantities.js';
-import { exampleLines } from '../examples.js';
-import { type CommonArguments, OUT_FOLDER, pathList } from '../options.js';
-import { printJson, printLines, printNote } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { type CommonArguments, OUT_FOLDER, pathList } from '../flags/options.js';
+import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface ReportArguments extends CommonArguments {
   readonly dirs: string[];

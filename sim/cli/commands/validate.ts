@@ -3,9 +3,9 @@ import { InputError } from '../../input/input-error.js';
 import { counted } from '../../input/text/quantities.js';
 import { table } from '../../input/text/text-layout.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import { exampleLines } from '../examples.js';
-import { type CommonArguments, type ScenarioArguments, withScenario } from '../options.js';
-import { printJson, printLines, printNote } from '../terminal.js';
+import { exampleLines } from '../flags/examples.js';
+import { type CommonArguments, type ScenarioArguments, withScenario } from '../flags/options.js';
+import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface CheckedVariant {
   readonly variant: string | null;

@@ -11,7 +11,7 @@ import { explainSystemError } from '../../input/node/system-error.js';
 import { quote } from '../../input/quote.js';
 import { counted } from '../../input/text/quantities.js';
 import { runProgram, setOutcome } from '../exit-status.js';
-import { printLines, printNote } from '../terminal.js';
+import { printLines, printNote } from '../printing/terminal.js';
 import { type Files, filesOf, publishedRowsIn, staleFiles, strayFiles } from './files.js';
 import { NodeSources } from './sources.js';
 

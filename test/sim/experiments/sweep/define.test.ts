@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openSweepTarget } from '../../../../sim/cli/sweep-target.js';
+import { openSweepTarget } from '../../../../sim/cli/commands/sweep/sweep-target.js';
 import { changesBetween, withChanges } from '../../../../sim/experiments/sweep/changes.js';
 import { scaleOf } from '../../../../sim/experiments/sweep/scale.js';
 import { scenarioAt } from '../../../../sim/experiments/sweep/sweep.js';
