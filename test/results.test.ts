@@ -74,7 +74,7 @@ test('without the public data, the page that needs it is left, with a note', () 
 });
 
 describe('what the results show', () => {
-  test('the loop strikes on some seeds only, on more with more replicas, and never once fixed', () => {
+  test('the loop happens on some seeds only, on more with more replicas, and never once fixed', () => {
     const counts = readCsv(RESULTS, 'stuck-share.csv');
     const runsOf = (variant, outcome) =>
       counts.filter((row) => row.variant === variant && row.outcome === outcome).map(({ runs }) => Number(runs));

@@ -35,6 +35,6 @@ export const WRITTEN_ELSEWHERE: readonly Listing[] = [
     name: 'planted-bugs',
     title: 'Planted bugs',
     method: '`npm run mutants` writes it. That takes many minutes and the page holds timings, so it is not compared',
-    basis: 'The search was mended with its misses in view',
+    basis: 'The search was improved with its misses in view',
   },
 ];

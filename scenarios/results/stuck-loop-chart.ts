@@ -17,7 +17,7 @@ export interface LoopRun {
 export interface LoopStory extends Readonly<Record<Variant, LoopRun>> {
   readonly task: string;
   /** When the task came back to the manager, in the faulty run. */
-  readonly lapSeconds: readonly number[];
+  readonly cycleSeconds: readonly number[];
 }
 
 /** The run is a hundred times as long as its healthy part, so the time axis is broken into windows. */
@@ -73,10 +73,10 @@ function startWindow({ faulty, fixed }: LoopStory): Window {
   };
 }
 
-function firstLapsWindow({ faulty, lapSeconds }: LoopStory): Window {
-  const [first = 0, second = 0] = lapSeconds.slice(-2);
+function firstCyclesWindow({ faulty, cycleSeconds }: LoopStory): Window {
+  const [first = 0, second = 0] = cycleSeconds.slice(-2);
   const period = second - first;
-  const regularFrom = lapSeconds.find((time, lap) => (lapSeconds[lap + 1] ?? 0) - time < 1.1 * period) ?? 0;
+  const regularFrom = cycleSeconds.find((time, cycle) => (cycleSeconds[cycle + 1] ?? 0) - time < 1.1 * period) ?? 0;
   const from = Math.floor(regularFrom - 1.5 * period);
   const { unfinished } = faulty.result.tasks;
   const note = ['Sent to a worker that lacks the input,', `and given back, every ${formatNumber(period)} s`];
@@ -91,9 +91,9 @@ function firstLapsWindow({ faulty, lapSeconds }: LoopStory): Window {
   };
 }
 
-function lastWindow({ faulty: { result }, lapSeconds }: LoopStory): Window {
+function lastWindow({ faulty: { result }, cycleSeconds }: LoopStory): Window {
   const to = result.makespanSeconds;
-  const note = [`After ${lapSeconds.length} laps,`, `the verdict: ${result.verdict}`];
+  const note = [`After ${cycleSeconds.length} cycles,`, `the verdict: ${result.verdict}`];
   return {
     from: Math.floor(to - 55),
     to,
@@ -153,11 +153,11 @@ function panel(story: LoopStory, measure: Measure, { from, to, width, notes }: W
 }
 
 export function stuckLoopChart(story: LoopStory): TopLevelSpec {
-  const windows = [startWindow(story), firstLapsWindow(story), lastWindow(story)];
+  const windows = [startWindow(story), firstCyclesWindow(story), lastWindow(story)];
   const { tasks, seed } = story.faulty.result;
   const notes = [
     `A reduction of ${tasks.total} tasks with TaskVine's bug (cctools issue 4038) and without it, at seed ${seed}.`,
-    'The time axis is broken: the start, the first laps, and the last.',
+    'The time axis is broken: the start, the first cycles, and the last.',
   ];
   return titled('A leak on a worker that looks healthy sends tasks round for ever', notes, {
     bounds: 'flush',

@@ -34,7 +34,7 @@ function storyOf(sources: Sources): LoopStory {
   const task = new Simulation(sources.scenario(CASE)).result().findings[0]?.tasks[0] as string;
   const faulty = follow(sources, 'faulty', task);
   const returns = faulty.states.filter(({ value }) => value === TaskState.WAITING_RETRIEVAL);
-  return { task, faulty, fixed: follow(sources, 'fixed', task), lapSeconds: returns.map(({ time }) => time) };
+  return { task, faulty, fixed: follow(sources, 'fixed', task), cycleSeconds: returns.map(({ time }) => time) };
 }
 
 export const stuckLoop: Publication = {
@@ -44,7 +44,7 @@ export const stuckLoop: Publication = {
   basis: 'The leak is fitted to a recording; the seed is one that loops',
   make(sources: Sources): Page {
     const story = storyOf(sources);
-    const { task, faulty, fixed, lapSeconds } = story;
+    const { task, faulty, fixed, cycleSeconds } = story;
     const rows = VARIANTS.flatMap((variant) => [
       ...story[variant].unfinished.map(({ time, value }) => ({ variant, measure: 'unfinished', time_s: time, value })),
       ...story[variant].states.map(({ time, value }) => ({
@@ -62,10 +62,10 @@ export const stuckLoop: Publication = {
         lines(
           `Both variants of ${caseLink(CASE)} run one reduction of ${faulty.result.tasks.total} tasks, at seed ${faulty.result.seed}.`,
           `The fixed run ends after ${formatNumber(fixed.result.makespanSeconds)} s. In the faulty run, a worker first refuses a fetch at ${formatNumber(faulty.refusalSeconds[0] as number)} s.`,
-          `\`${task}\` then waits for an input until ${formatNumber(lapSeconds[0] as number)} s, and has come back unstarted ${formatCount(lapSeconds.length)} times when`,
+          `\`${task}\` then waits for an input until ${formatNumber(cycleSeconds[0] as number)} s, and has come back unstarted ${formatCount(cycleSeconds.length)} times when`,
           `the simulator ends the run, at ${formatNumber(faulty.result.makespanSeconds)} s, with the verdict \`${faulty.result.verdict}\`.`,
         ),
-        'See also [how often it strikes](stuck-share.md), and [the same parts against a real run](loop-recording.md).',
+        'See also [how often it happens](stuck-share.md), and [the same parts against a real run](loop-recording.md).',
         commands(`run ${CASE} --out loop`, `explain loop --task ${task}`, `run ${CASE} --variant fixed`),
       ],
     };

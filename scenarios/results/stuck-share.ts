@@ -86,7 +86,7 @@ function shareChart(counts: readonly Count[]): TopLevelSpec {
 
 export const stuckShare: Publication = {
   name: 'stuck-share',
-  title: 'How often the stuck-task loop strikes',
+  title: 'How often the stuck-task loop happens',
   method: `Both variants of \`${CASE}\`, for each number of replicas and ${SEEDS} seeds`,
   basis: 'The trend is predicted; the workload is sized so that 3 replicas just reach the limit',
   make(sources: Sources): Page {
@@ -108,7 +108,7 @@ export const stuckShare: Publication = {
         ),
         lines(
           `These are the verdicts of ${caseLink(CASE)} over the seeds 1 to ${SEEDS}. A run is *late* if it`,
-          `finishes, but takes over ${LATE_FACTOR} times as long as the slowest fixed run. The report says that the bug struck more often`,
+          `finishes, but takes over ${LATE_FACTOR} times as long as the slowest fixed run. The report says that the bug appeared more often`,
           'with more replicas, and gives no rates to compare with.',
         ),
         commands(`sweep ${CASE} --variant faulty --vary scheduler.replicas=1..5 --seeds 1..${SEEDS}`),

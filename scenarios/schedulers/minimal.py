@@ -78,7 +78,7 @@ class Scheduler:
                 self.emit("dispatch", task=task, worker=worker, attempt=self.last_attempt)
 
     def heartbeat(self, beat):
-        """It mends what lost messages left wrong: a lost result, a lost kill, and a lost dispatch."""
+        """It repairs what lost messages left wrong: a lost result, a lost kill, and a lost dispatch."""
         for result in beat["results"]:
             self.finish(result["attempt"], result["outcome"])
         held = {each["attempt"]: each["task"] for each in beat["attempts"]}

@@ -119,7 +119,7 @@ export default function minimal(setup: SchedulerSetup): Scheduler {
     } else if (input.kind === 'result') {
       finish(input.attempt, input.outcome, nowUs);
     } else if (input.kind === 'heartbeat') {
-      // It mends what lost messages left wrong: a lost result, a lost kill, and a lost dispatch.
+      // It repairs what lost messages left wrong: a lost result, a lost kill, and a lost dispatch.
       for (const { attempt, outcome } of input.results) {
         finish(attempt, outcome, nowUs);
       }

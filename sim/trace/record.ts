@@ -71,7 +71,7 @@ export const WORKER_EVENTS = [
 ] as const;
 export type WorkerEvent = (typeof WORKER_EVENTS)[number];
 
-/** A `hit` is one message, process or write that a fault has struck. */
+/** A `hit` is one message, process or write that a fault has hit. */
 export const FAULT_PHASES = ['began', 'ended', 'hit'] as const;
 
 export const STOP_REASONS = [

@@ -24,7 +24,7 @@ export interface TraceEntry {
   readonly phase?: string;
   /** A fault's position in the scenario. */
   readonly fault?: number;
-  /** The type of the message that a fault struck. */
+  /** The type of the message that a fault hit. */
   readonly message?: string;
   readonly arrivesUs?: number;
   readonly job?: number;

@@ -74,7 +74,7 @@ function unfiredFaults(faults: readonly Fault[], result: Outcome): string[] {
   return faults.flatMap((fault, position) =>
     fault.isOptional || (result.faults[position]?.fired ?? 0) > 0
       ? []
-      : [`The fault faults.${position} (${describeFault(fault)}) never fired. Mend it, or mark it "optional: true".`],
+      : [`The fault faults.${position} (${describeFault(fault)}) never fired. Fix it, or mark it "optional: true".`],
   );
 }
 

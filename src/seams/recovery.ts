@@ -14,7 +14,7 @@ export interface Setback {
   readonly otherSetbacks: number;
   /**
    * For `task-failed`: of the workers that were given the same try of a task of this stage, the share on which the
-   * latest failed. The lower it is, the more this worker stands out. It is 1 if the setback allows no such comparison.
+   * latest failed. The lower it is, the more this worker stands out. It is 1 if the failed attempt allows no such comparison.
    */
   readonly failingShare?: number;
 }

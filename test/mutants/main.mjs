@@ -51,7 +51,7 @@ function page(hunts, foundCount) {
 Each bug of [the list](../test/mutants/mutants.mjs) is built into a temporary copy of the command line, which then runs
 \`clustersim explore mixed --budget ${PUBLISHED_BUDGET} --fail-fast\`. [That scenario](../scenarios/examples/mixed.yaml) lists no faults.
 The list was written by a model, from reading the core, before the search first ran. The search and three checks were then
-mended with the misses in view, so expect a lower share on other bugs.
+improved with the misses in view, so expect a lower share on other bugs.
 
 The finding, the seed and the shrunk size are the same on every machine. Seconds are real time for the whole command,
 shrinking included, with Node ${process.versions.node} on ${availableParallelism()} cores.

@@ -34,8 +34,8 @@ describe('the recorded workload', () => {
     expect(circling.length).toBeLessThan(6);
     for (const { task } of circling) {
       const sent = records('move', { task, to: 'RUNNING' }).map(({ at }) => at);
-      const laps = sent.slice(1).map((at, lap) => (at - sent[lap]) / 15);
-      expect(Math.max(...laps.map((lap) => Math.abs(lap - Math.round(lap))))).toBeLessThan(0.02);
+      const cycles = sent.slice(1).map((at, cycle) => (at - sent[cycle]) / 15);
+      expect(Math.max(...cycles.map((cycle) => Math.abs(cycle - Math.round(cycle))))).toBeLessThan(0.02);
     }
   });
 });

@@ -68,7 +68,7 @@ export class Stopwatch {
   private firstSubmitUs: number | undefined = undefined;
   /** When the manager last sent or finished a task, and when it last got any other cause to schedule. */
   private servedUs: number | undefined = undefined;
-  private stirredUs: number = 0;
+  private lastActivityUs: number = 0;
 
   constructor(private readonly run: TimedScenario) {
     const { workers, managerLink } = run.scenario.cluster;
@@ -82,11 +82,11 @@ export class Stopwatch {
     switch (entry.kind) {
       case 'submitted':
         this.firstSubmitUs ??= entry.timeUs;
-        this.stirredUs = entry.timeUs;
+        this.lastActivityUs = entry.timeUs;
         break;
       case 'held':
       case 'worker-belief':
-        this.stirredUs = entry.timeUs;
+        this.lastActivityUs = entry.timeUs;
         break;
       case 'move':
         this.moved(entry);
@@ -123,8 +123,8 @@ export class Stopwatch {
 
   private dispatched(timeUs: number): void {
     if (this.servedUs === undefined) {
-      this.timings.firstWaitUs = timeUs - this.stirredUs;
-    } else if (this.servedUs >= this.stirredUs) {
+      this.timings.firstWaitUs = timeUs - this.lastActivityUs;
+    } else if (this.servedUs >= this.lastActivityUs) {
       this.timings.dispatchesUs.push(timeUs - this.servedUs);
     }
   }

@@ -129,7 +129,7 @@ function probesIn({ features }: SearchSpace): CoverageProbe[] {
   return PROBES.filter(({ needs }) => needs === undefined || features.has(needs));
 }
 
-/** The situations that this scenario has the makings of. */
+/** The probes that a run of this scenario could reach. */
 export function probeNames(space: SearchSpace): string[] {
   return [...new Set(probesIn(space).map(({ name }) => name))];
 }
@@ -160,7 +160,7 @@ function remember(trace: Trace, past: Past): void {
   trace.on(RecordKind.Recovery, ({ detail: original }) => past.recomputed.add(original));
 }
 
-/** Returns a set that gains the name of each situation as the run reaches it. */
+/** Returns a set that gains the name of each probe as the run reaches it. */
 export function watchProbes(trace: Trace, space: SearchSpace): ReadonlySet<string> {
   const reached = new Set<string>();
   const past: Past = { givenUp: new Set(), cancelled: new Set(), running: new Map(), recomputed: new Set() };

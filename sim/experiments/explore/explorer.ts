@@ -93,7 +93,7 @@ export class Explorer {
 
   private trySeed(seed: number): Tally {
     const simulation = new Simulation(this.load(seed));
-    const situations = watchProbes(simulation.trace, this.space);
+    const probesReached = watchProbes(simulation.trace, this.space);
     const result = this.runner.run(simulation);
     const failures = new Map<string, FailureGroup>();
     const findings = failuresOf(result).flatMap((finding) =>
@@ -117,7 +117,7 @@ export class Explorer {
       cancelledTasks: { [result.verdict]: result.tasks.cancelled },
       inconclusive: failures.size === 0 && result.findings.some(({ kind }) => kind === 'inconclusive') ? 1 : 0,
       faults: countOnce(result.faults.filter(({ fired }) => fired > 0).map(({ kind }) => kind)),
-      situations: countOnce(situations),
+      situations: countOnce(probesReached),
       failures: [...failures.values()],
     };
   }

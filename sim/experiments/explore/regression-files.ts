@@ -65,7 +65,7 @@ function scenarioText({ name, document, result, schedulerCommand, projectFolder 
   const comment = [
     ...failuresOf(result).flatMap(({ kind, message }) => wrap(printable(`${kind}: ${message}`))),
     '',
-    'This run fails until the bug is mended:',
+    'This run fails until the bug is fixed:',
     `  npx clustersim run ${shellQuote(`${name}.yaml`)}${flag}`,
   ];
   const data = projectFolder === undefined ? document : portable(document, projectFolder);
@@ -78,7 +78,7 @@ function stringLiteral(text: string): string {
 
 function testText({ name, result, schedulerCommand }: Regression): string {
   const [failure] = failuresOf(result);
-  const title = `${name} stays mended${failure === undefined ? '' : ` (${causeOf(failure)})`}`;
+  const title = `${name} stays fixed${failure === undefined ? '' : ` (${causeOf(failure)})`}`;
   const options = schedulerCommand === undefined ? '' : `, { schedulerCommand: ${stringLiteral(schedulerCommand)} }`;
   // Starvation shows only in a run that a limit cuts short, which is never `ok`.
   const matcher = failure?.kind === 'starvation' ? "not.toHaveFinding('starvation')" : 'toMeetExpectation()';
@@ -95,7 +95,7 @@ function testText({ name, result, schedulerCommand }: Regression): string {
   ].join('\n');
 }
 
-/** The scenario, and then a vitest file that fails until the bug is mended. They belong in one folder. */
+/** The scenario, and then a vitest file that fails until the bug is fixed. They belong in one folder. */
 export function regressionFiles(regression: Regression): RegressionFile[] {
   return [
     { fileName: `${regression.name}.yaml`, text: scenarioText(regression) },

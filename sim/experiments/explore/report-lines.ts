@@ -72,7 +72,7 @@ function coverageLines({ reruns, failures, situations, unreached }: SearchReport
     ...(isDeterministic && reruns > 0
       ? [`Determinism: a second run of ${counted(reruns, 'seed')} gave the same trace.`]
       : []),
-    `Rare situations: reached ${total - unreached.length} of ${total}.${unreached.length > 0 ? ' In no run:' : ''}`,
+    `Coverage probes: reached ${total - unreached.length} of ${total}.${unreached.length > 0 ? ' In no run:' : ''}`,
     ...unreached.map((name) => `  ${name}`),
   ];
 }

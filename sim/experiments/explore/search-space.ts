@@ -2,7 +2,7 @@ import type { TaskId } from '../../../src/protocol/ids.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { Baseline } from './baseline.js';
 
-/** What only some scenarios have. Faults and rare situations that need one are left out where it is missing. */
+/** What only some scenarios have. Faults and coverage probes that need one are left out where it is missing. */
 export type Feature = 'files' | 'peers' | 'returns' | 'batch' | 'speculation';
 
 /** What the search knows of a scenario before it draws any fault. */

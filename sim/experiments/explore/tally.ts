@@ -29,7 +29,7 @@ export interface Tally {
   readonly inconclusive: number;
   /** Runs in which a fault of each kind fired. */
   readonly faults: Counts;
-  /** Runs that reached each rare situation. */
+  /** Runs that reached each coverage probe. */
   readonly situations: Counts;
   /** In the order of their first seeds. */
   readonly failures: readonly FailureGroup[];

@@ -57,9 +57,9 @@ function problemsOf(offered: readonly ShardFolder[], typical: ShardFolder, noun:
   for (const { folder, id, shard, isComplete } of offered) {
     const name = `shard ${describeShard(shard)}`;
     if (id !== typical.id) {
-      problems.push(`foreign: ${folder} is of another ${noun} than ${typical.folder}`);
+      problems.push(`mismatched: ${folder} is of another ${noun} than ${typical.folder}`);
     } else if (shard.count !== count) {
-      problems.push(`foreign: ${folder} is ${name}, but ${typical.folder} is one of ${count}`);
+      problems.push(`mismatched: ${folder} is ${name}, but ${typical.folder} is one of ${count}`);
     } else if (folders.has(shard.index)) {
       problems.push(`repeated: ${name} is both ${folders.get(shard.index)} and ${folder}`);
     } else {
@@ -74,12 +74,12 @@ function problemsOf(offered: readonly ShardFolder[], typical: ShardFolder, noun:
   return missing.length === 0 ? problems : [`missing: ${plural} ${listSome(missing, MOST_LISTED)}`, ...problems];
 }
 
-/** Refuses anything but each shard once, complete. `strangers` are folders that hold no shard of a `noun` at all. */
-export function checkShards(offered: readonly ShardFolder[], strangers: readonly string[], noun: string): void {
+/** Refuses anything but each shard once, complete. `otherFolders` are folders that hold no shard of a `noun` at all. */
+export function checkShards(offered: readonly ShardFolder[], otherFolders: readonly string[], noun: string): void {
   const typical = typicalOf(offered);
   const problems = [
     ...(typical === undefined ? [] : problemsOf(offered, typical, noun)),
-    ...strangers.map((folder) => `foreign: ${folder} holds no ${noun}`),
+    ...otherFolders.map((folder) => `mismatched: ${folder} holds no ${noun}`),
   ];
   if (problems.length > 0) {
     const more = problems.length > MOST_LISTED ? [`and ${problems.length - MOST_LISTED} more`] : [];

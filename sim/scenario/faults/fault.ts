@@ -5,7 +5,7 @@ import type { LinkEffect } from './link-faults.js';
 import type { MessageEffect } from './message-faults.js';
 import type { WorkerEffect } from './worker-faults.js';
 
-/** What a fault strikes as one: a worker, the manager, a rack, or the hosts on one side of a partition. */
+/** What a fault treats as one: a worker, the manager, a rack, or the hosts on one side of a partition. */
 export interface Target {
   readonly hosts: readonly HostId[];
   /** `NONE` unless it is a rack. */

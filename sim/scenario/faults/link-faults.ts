@@ -92,7 +92,7 @@ function routeOf(keys: RouteKeys & Pick<LinkFaultKeys, 'kind'>, directory: Direc
     return routeBetween(sender, { names: to, place: place.at('to') }, 'out', directory);
   }
   const choices = keys.kind === 'reset' ? '"link" or "between"' : '"link", "between", or "from" and "to"';
-  throw place.error(`nothing says which link this ${keys.kind} fault strikes`, `Add ${choices}.`);
+  throw place.error(`nothing says which link this ${keys.kind} fault applies to`, `Add ${choices}.`);
 }
 
 function buildPartition(names: readonly string[], directory: Directory, place: Place): UntimedFault {

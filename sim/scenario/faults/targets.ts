@@ -13,7 +13,7 @@ export const AT_NO_HOST: Aim = { targets: [{ hosts: [], rack: NONE }], pick: 'ea
 
 const PICKS = ['any', 'trigger'] as const;
 
-/** A rack is one target, and a group is one for each of its workers. What is named twice is struck once. */
+/** A rack is one target, and a group is one for each of its workers. What is named twice counts once. */
 function separately(found: readonly Named[]): Target[] {
   const racks = new Set(found.filter(({ sort }) => sort === 'rack'));
   const hosts = new Set(found.filter(({ sort }) => sort !== 'rack').flatMap((named) => named.hosts));

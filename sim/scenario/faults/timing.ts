@@ -24,7 +24,7 @@ type Kind = FaultKeys['kind'];
 /** They happen once, at an instant. */
 const SINGLE_KINDS: readonly Kind[] = ['join', 'cancel', 'shutdown'];
 const INSTANT_KINDS: readonly Kind[] = [...SINGLE_KINDS, 'reset'];
-/** Their filter says when they strike, so they need no time. */
+/** Their filter says when they fire, so they need no time. */
 const MESSAGE_FAULT_KINDS: readonly Kind[] = ['drop', 'delay', 'repeat', 'reorder'];
 
 const CLASHES = [

@@ -61,7 +61,7 @@ function aimOf({ kind, worker, rack }: WorkerFaultKeys, directory: Directory, pl
   if (rack !== undefined) {
     return aimAt(rack, RACKS, directory, place.at('rack'));
   }
-  throw place.error(`nothing says whom this ${kind} fault strikes`, 'Add "worker" or "rack".');
+  throw place.error(`nothing says which host this ${kind} fault applies to`, 'Add "worker" or "rack".');
 }
 
 function checkJoin({ targets, pick }: Aim, directory: Directory, place: Place): void {

@@ -29,9 +29,9 @@ function loadError(thrown: unknown, path: string, place: Place): InputError {
   const [, problem, file, line, column] = SYNTAX_ERROR.exec(thrown instanceof Error ? thrown.message : '') ?? [];
   if (problem !== undefined && file !== undefined) {
     const location = { file: printable(file), line: Number(line), column: Number(column) + 1 };
-    return new InputError(`the part failed to load: ${printable(problem)}`, 'Mend the syntax there.', location);
+    return new InputError(`the part failed to load: ${printable(problem)}`, 'Fix the syntax there.', location);
   }
-  const hint = 'Mend the module. It is loaded synchronously, so it cannot use "await" at its top level.';
+  const hint = 'Fix the module. It is loaded synchronously, so it cannot use "await" at its top level.';
   return place.error(`the part ${quote(path)} failed to load: ${printable(describeSchedulerError(thrown))}`, hint);
 }
 
@@ -54,7 +54,7 @@ export function loadDefaultExport(path: string, place: Place, callTimeoutMs: num
     throw loadError(thrown, path, place);
   }
   if (exported === TIMED_OUT) {
-    const hint = 'Mend the loop at its top level. If it is only slow, raise --scheduler-timeout.';
+    const hint = 'Fix the loop at its top level. If it is only slow, raise --scheduler-timeout.';
     throw place.error(`the part ${quote(path)} did not load in ${timeoutMs / 1000} s`, hint);
   }
   return isDataObject(exported) && 'default' in exported ? exported.default : exported;

@@ -66,7 +66,7 @@ function describedWorkers(machines: readonly Machine[], tasks: readonly TaskDema
   return grouped(workers.map(({ cores }) => ({ cores })));
 }
 
-/** The cluster that a workflow describes, mended where it could not have run the workflow. */
+/** The cluster that a workflow describes, enlarged where it could not have run the workflow. */
 export function standaloneCluster(
   machines: readonly Machine[],
   tasks: readonly TaskDemand[],

@@ -85,7 +85,7 @@ export function describeTask(ledger: Ledger, task: TaskId): string[] {
   return input === NONE ? [line] : [line, `It lacks the input ${names.file(input)}.`, ...describeFile(ledger, input)];
 }
 
-interface UnfinishedCensus {
+interface UnfinishedGroups {
   /** Believed RUNNING, with no process. */
   readonly hung: readonly TaskId[];
   readonly running: readonly TaskId[];
@@ -95,7 +95,7 @@ interface UnfinishedCensus {
   readonly computations: readonly TaskId[];
 }
 
-export function takeCensus({ tasks, computations }: Ledger, unfinished: readonly TaskId[]): UnfinishedCensus {
+export function groupUnfinished({ tasks, computations }: Ledger, unfinished: readonly TaskId[]): UnfinishedGroups {
   const isSent = (task: TaskId): boolean => tasks.state(task) >= TaskState.RUNNING;
   const isReady = (task: TaskId): boolean => tasks.state(task) === TaskState.READY;
   const isComputation = (task: TaskId): boolean => computations.jobsOf(task) !== undefined;
@@ -111,15 +111,15 @@ export function takeCensus({ tasks, computations }: Ledger, unfinished: readonly
 
 /** "6 hung in RUNNING, 7 never dispatched". */
 export function describeUnfinished(ledger: Ledger, unfinished: readonly TaskId[]): string {
-  const census = takeCensus(ledger, unfinished);
-  const groups: [readonly TaskId[], string][] = [
-    [census.running, 'running'],
-    [census.hung, ledger.facts.isFromLog ? 'on a worker with no result yet' : 'hung in RUNNING'],
-    [census.awaitingRetry, 'waiting for a retry'],
-    [census.neverDispatched, 'never dispatched'],
-    [census.awaitingOthers, 'waiting for other tasks'],
-    [census.computations, 'open at the batch client'],
+  const groups = groupUnfinished(ledger, unfinished);
+  const labelled: [readonly TaskId[], string][] = [
+    [groups.running, 'running'],
+    [groups.hung, ledger.facts.isFromLog ? 'on a worker with no result yet' : 'hung in RUNNING'],
+    [groups.awaitingRetry, 'waiting for a retry'],
+    [groups.neverDispatched, 'never dispatched'],
+    [groups.awaitingOthers, 'waiting for other tasks'],
+    [groups.computations, 'open at the batch client'],
   ];
-  const present = groups.filter(([tasks]) => tasks.length > 0);
+  const present = labelled.filter(([tasks]) => tasks.length > 0);
   return present.map(([tasks, words]) => `${formatCount(tasks.length)} ${words}`).join(', ');
 }

@@ -5,28 +5,28 @@ import { counted, formatDuration, listSome, toSeconds } from '../../input/text/q
 import { REASONS, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
-import { describeFile, describeUnfinished, takeCensus } from './evidence.js';
+import { describeFile, describeUnfinished, groupUnfinished } from './evidence.js';
 import { type Ending, nameTasks } from './finding.js';
 import { RebuildLoopCheck } from './rebuild-loop.js';
 import {
+  CYCLES_OF_REST,
+  CYCLES_TO_GIVE_UP,
+  CYCLES_TO_JUDGE,
+  CYCLES_TO_STOP,
   describePeriod,
   gapsUs,
-  LAPS_OF_REST,
-  LAPS_TO_GIVE_UP,
-  LAPS_TO_JUDGE,
-  LAPS_TO_STOP,
-  noteLap,
+  noteCycle,
 } from './retry-cycles.js';
 
 const TASKS_SHOWN = 4;
 
-interface Laps {
+interface Cycles {
   readonly task: TaskId;
-  /** Laps that used up no retry budget, and so could go on for ever. */
+  /** Cycles that used up no retry budget, and so could go on for ever. */
   uncounted: number;
   counted: number;
   sinceProgress: number;
-  endedTasksAtLastLap: number;
+  endedTasksAtLastCycle: number;
   readonly triesLeftByReason: Map<number, number>;
   /** The latest returns to READY. */
   readonly timesUs: number[];
@@ -37,9 +37,9 @@ interface Laps {
 
 /** Finds tasks that keep coming back to READY with nothing counting down, and files that keep being rebuilt. */
 export class LivelockCheck {
-  private readonly byTask: Map<TaskId, Laps> = new Map();
+  private readonly byTask: Map<TaskId, Cycles> = new Map();
   private readonly rebuilds: RebuildLoopCheck;
-  private mostLaps: number = 0;
+  private mostCycles: number = 0;
   /** Since when nothing has been due from outside. `NONE` while something is. */
   private calmSinceUs: number = 0;
 
@@ -51,7 +51,7 @@ export class LivelockCheck {
 
   private madeReady(record: TraceRecord): void {
     if (record.detail > TaskState.READY) {
-      this.lapped(record);
+      this.cycled(record);
     } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {
       this.rebuilds.rebuildBegan(record);
     }
@@ -61,7 +61,7 @@ export class LivelockCheck {
   private sentAgain(record: TraceRecord): void {
     const { tasks, facts } = this.ledger;
     if (record.detail > TaskState.READY && !facts.isFromLog && tasks.processCounts.get(record.task) === 0) {
-      this.lapped(record);
+      this.cycled(record);
     }
   }
 
@@ -85,20 +85,20 @@ export class LivelockCheck {
 
   private circlesHopelessly(nowUs: number, undisturbedUs: number): boolean {
     const { tasks, files, facts } = this.ledger;
-    if (this.mostLaps >= LAPS_TO_GIVE_UP) {
+    if (this.mostCycles >= CYCLES_TO_GIVE_UP) {
       return this.circling(nowUs).length > 0;
     }
-    if (this.mostLaps < LAPS_TO_STOP || undisturbedUs < facts.stallThresholdUs) {
+    if (this.mostCycles < CYCLES_TO_STOP || undisturbedUs < facts.stallThresholdUs) {
       return false;
     }
-    const lapping = [...this.byTask.values()].filter((laps) => laps.uncounted >= LAPS_TO_JUDGE);
+    const cycling = [...this.byTask.values()].filter((cycles) => cycles.uncounted >= CYCLES_TO_JUDGE);
     const stuck = this.circling(nowUs).find(
-      (laps) => laps.endedTasksAtLastLap === tasks.endedCount && laps.sinceProgress >= LAPS_TO_STOP,
+      (cycles) => cycles.endedTasksAtLastCycle === tasks.endedCount && cycles.sinceProgress >= CYCLES_TO_STOP,
     );
     if (stuck === undefined) {
       return false;
     }
-    const ownProcesses = lapping.reduce((sum, { task }) => sum + tasks.processCounts.get(task), 0);
+    const ownProcesses = cycling.reduce((sum, { task }) => sum + tasks.processCounts.get(task), 0);
     const hasLongStream = [...files.streamsSinceUs.values()].some((sinceUs) => sinceUs < (stuck.timesUs[0] as number));
     return tasks.runningProcesses === ownProcesses && !hasLongStream;
   }
@@ -115,7 +115,7 @@ export class LivelockCheck {
     const cycle = ['READY', 'RUNNING', ...(worst.viaRetrieval ? ['WAITING_RETRIEVAL'] : []), 'READY'];
     const circlingSet = new Set(circlingTasks);
     const others = ledger.tasks.unfinished().filter((task) => !circlingSet.has(task));
-    const census = takeCensus(ledger, others);
+    const groups = groupUnfinished(ledger, others);
     const input = this.missingInput(worst);
     const verb = circling.length === 1 ? 'circles' : 'circle';
     return {
@@ -123,111 +123,111 @@ export class LivelockCheck {
       message: `${counted(circling.length, 'task')} ${verb} ${cycle.join(' → ')}: ${listSome(tasks, TASKS_SHOWN, circling.length)}.`,
       tasks,
       evidence: [
-        ...(ledger.facts.isFromLog ? this.describeLoggedLaps(circling) : this.describeLaps(worst, input)),
+        ...(ledger.facts.isFromLog ? this.describeLoggedCycles(circling) : this.describeCycles(worst, input)),
         ...(input === NONE ? [] : describeFile(ledger, input)),
         ...(others.length === 0 ? [] : [`Other unfinished tasks: ${describeUnfinished(ledger, others)}.`]),
       ],
       details: {
         cycle,
-        circling: circling.slice(0, tasks.length).map((laps) => this.detailsOf(laps)),
-        hung: nameTasks(ledger, census.hung),
-        neverDispatched: nameTasks(ledger, census.neverDispatched),
+        circling: circling.slice(0, tasks.length).map((cycles) => this.detailsOf(cycles)),
+        hung: nameTasks(ledger, groups.hung),
+        neverDispatched: nameTasks(ledger, groups.neverDispatched),
       },
     };
   }
 
-  private lapped({ task, timeUs, host, detail: from, reason, value: triesLeft }: TraceRecord): void {
-    const laps = getOrCreate(this.byTask, task, () => newLaps(task));
-    const isCounted = triesLeft >= 0 && triesLeft < (laps.triesLeftByReason.get(reason) ?? Infinity);
+  private cycled({ task, timeUs, host, detail: from, reason, value: triesLeft }: TraceRecord): void {
+    const cycles = getOrCreate(this.byTask, task, () => newCycles(task));
+    const isCounted = triesLeft >= 0 && triesLeft < (cycles.triesLeftByReason.get(reason) ?? Infinity);
     // A budget that no run could use up is as good as none.
-    if (isCounted && Math.min(++laps.counted, triesLeft) <= LAPS_TO_GIVE_UP) {
-      laps.triesLeftByReason.set(reason, triesLeft);
+    if (isCounted && Math.min(++cycles.counted, triesLeft) <= CYCLES_TO_GIVE_UP) {
+      cycles.triesLeftByReason.set(reason, triesLeft);
       return;
     }
     const endedTasks = this.ledger.tasks.endedCount;
-    laps.uncounted += 1;
-    laps.sinceProgress = laps.endedTasksAtLastLap === endedTasks ? laps.sinceProgress + 1 : 1;
-    laps.endedTasksAtLastLap = endedTasks;
-    laps.viaRetrieval = from === TaskState.WAITING_RETRIEVAL;
-    laps.worker = host;
-    laps.reason = reason;
-    noteLap(laps, timeUs);
-    this.mostLaps = Math.max(this.mostLaps, laps.uncounted);
+    cycles.uncounted += 1;
+    cycles.sinceProgress = cycles.endedTasksAtLastCycle === endedTasks ? cycles.sinceProgress + 1 : 1;
+    cycles.endedTasksAtLastCycle = endedTasks;
+    cycles.viaRetrieval = from === TaskState.WAITING_RETRIEVAL;
+    cycles.worker = host;
+    cycles.reason = reason;
+    noteCycle(cycles, timeUs);
+    this.mostCycles = Math.max(this.mostCycles, cycles.uncounted);
   }
 
-  /** Most laps first. */
-  private circling(nowUs: number): Laps[] {
+  /** Most cycles first. */
+  private circling(nowUs: number): Cycles[] {
     const { tasks, facts } = this.ledger;
-    const isCircling = (laps: Laps): boolean => {
-      if (laps.uncounted < LAPS_TO_JUDGE || isFinal(tasks.state(laps.task))) {
+    const isCircling = (cycles: Cycles): boolean => {
+      if (cycles.uncounted < CYCLES_TO_JUDGE || isFinal(tasks.state(cycles.task))) {
         return false;
       }
-      const restUs = nowUs - (laps.timesUs.at(-1) as number);
-      const longestLapUs = Math.max(...gapsUs(laps));
+      const restUs = nowUs - (cycles.timesUs.at(-1) as number);
+      const longestCycleUs = Math.max(...gapsUs(cycles));
       // A log tells of a process only once it has ended.
       const mayRun = facts.isFromLog
-        ? tasks.state(laps.task) > TaskState.READY
-        : tasks.processCounts.get(laps.task) > 0;
-      const runsOn = mayRun && restUs > longestLapUs;
-      return restUs <= LAPS_OF_REST * longestLapUs && !runsOn;
+        ? tasks.state(cycles.task) > TaskState.READY
+        : tasks.processCounts.get(cycles.task) > 0;
+      const runsOn = mayRun && restUs > longestCycleUs;
+      return restUs <= CYCLES_OF_REST * longestCycleUs && !runsOn;
     };
     return [...this.byTask.values()].filter(isCircling).sort((a, b) => b.uncounted - a.uncounted || a.task - b.task);
   }
 
-  private missingInput({ task, worker }: Laps): FileId {
+  private missingInput({ task, worker }: Cycles): FileId {
     if (this.ledger.facts.isFromLog) {
       return NONE;
     }
     return this.ledger.spec(task).inputs.find((input) => !this.ledger.files.isTrulyOn(input.id, worker))?.id ?? NONE;
   }
 
-  private describeLaps(laps: Laps, input: FileId): string[] {
+  private describeCycles(cycles: Cycles, input: FileId): string[] {
     const names = this.ledger.names;
     const lacks = input === NONE ? '' : `, which lacks its input ${names.file(input)}`;
-    const reason = REASONS[laps.reason] === 'none' ? '' : ` (${REASONS[laps.reason]})`;
+    const reason = REASONS[cycles.reason] === 'none' ? '' : ` (${REASONS[cycles.reason]})`;
     return [
-      `${names.task(laps.task)} has gone round ${laps.uncounted} times, every ${describePeriod(laps)}, and no retry limit counts them.`,
-      `It last came back${reason} from ${names.host(laps.worker)}${lacks}.`,
+      `${names.task(cycles.task)} has gone round ${cycles.uncounted} times, every ${describePeriod(cycles)}, and no retry limit counts them.`,
+      `It last came back${reason} from ${names.host(cycles.worker)}${lacks}.`,
     ];
   }
 
-  private describeLoggedLaps(circling: readonly Laps[]): string[] {
+  private describeLoggedCycles(circling: readonly Cycles[]): string[] {
     const names = this.ledger.names;
-    const { task, worker, reason } = circling[0] as Laps;
+    const { task, worker, reason } = circling[0] as Cycles;
     const why =
       REASONS[reason] === 'forsaken'
         ? 'The worker gave it back, and its attempt number did not rise. The log does not say why; the usual cause is an input that cannot be fetched.'
         : 'The log does not say whether a retry limit would have ended this.';
     return [
-      ...circling.slice(0, TASKS_SHOWN).map((laps) => {
-        const lengths = gapsUs(laps).map(formatDuration).join(', ');
-        return `${names.task(laps.task)} has gone round ${laps.uncounted} times. Its last laps took ${lengths}.`;
+      ...circling.slice(0, TASKS_SHOWN).map((cycles) => {
+        const lengths = gapsUs(cycles).map(formatDuration).join(', ');
+        return `${names.task(cycles.task)} has gone round ${cycles.uncounted} times. Its last cycles took ${lengths}.`;
       }),
       `${names.task(task)} last came back (${REASONS[reason]}) from ${names.host(worker)}. ${why}`,
     ];
   }
 
-  private detailsOf(laps: Laps): Record<string, unknown> {
+  private detailsOf(cycles: Cycles): Record<string, unknown> {
     const names = this.ledger.names;
-    const input = this.missingInput(laps);
+    const input = this.missingInput(cycles);
     return {
-      task: names.task(laps.task),
-      laps: laps.uncounted,
-      lastLapSeconds: gapsUs(laps).map(toSeconds),
-      worker: names.host(laps.worker),
-      reason: REASONS[laps.reason],
+      task: names.task(cycles.task),
+      laps: cycles.uncounted,
+      lastLapSeconds: gapsUs(cycles).map(toSeconds),
+      worker: names.host(cycles.worker),
+      reason: REASONS[cycles.reason],
       missingInput: input === NONE ? null : names.file(input),
     };
   }
 }
 
-function newLaps(task: TaskId): Laps {
+function newCycles(task: TaskId): Cycles {
   return {
     task,
     uncounted: 0,
     counted: 0,
     sinceProgress: 0,
-    endedTasksAtLastLap: 0,
+    endedTasksAtLastCycle: 0,
     triesLeftByReason: new Map(),
     timesUs: [],
     viaRetrieval: false,

@@ -6,13 +6,13 @@ import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { type Ending, nameTasks } from './finding.js';
 import {
+  CYCLES_OF_REST,
+  CYCLES_TO_GIVE_UP,
+  CYCLES_TO_JUDGE,
+  CYCLES_TO_STOP,
   describePeriod,
   gapsUs,
-  LAPS_OF_REST,
-  LAPS_TO_GIVE_UP,
-  LAPS_TO_JUDGE,
-  LAPS_TO_STOP,
-  noteLap,
+  noteCycle,
 } from './retry-cycles.js';
 
 const DELETED = FILE_EVENTS.indexOf('deleted');
@@ -24,8 +24,8 @@ interface Rebuilds {
   file: FileId;
   fewestTriesLeft: number;
   /** Those that no budget counted, since the workload last advanced. */
-  laps: number;
-  progressAtLastLap: number;
+  cycles: number;
+  progressAtLastCycle: number;
   readonly timesUs: number[];
   lastLoss: string | undefined;
 }
@@ -33,7 +33,7 @@ interface Rebuilds {
 /** Finds files that are recomputed again and again, with nothing counting down, while no task gets to read them. */
 export class RebuildLoopCheck {
   private readonly byProducer: Map<TaskId, Rebuilds> = new Map();
-  private mostLaps: number = 0;
+  private mostCycles: number = 0;
   private lastWorkerEvent: Pick<TraceRecord, 'host' | 'code' | 'timeUs'> | undefined = undefined;
 
   constructor(private readonly ledger: Ledger) {
@@ -60,25 +60,25 @@ export class RebuildLoopCheck {
       rebuilds.fewestTriesLeft = triesLeft;
       return;
     }
-    if (rebuilds.progressAtLastLap !== this.progress) {
-      rebuilds.progressAtLastLap = this.progress;
-      rebuilds.laps = 0;
+    if (rebuilds.progressAtLastCycle !== this.progress) {
+      rebuilds.progressAtLastCycle = this.progress;
+      rebuilds.cycles = 0;
       rebuilds.timesUs.length = 0;
     }
-    rebuilds.laps += 1;
-    noteLap(rebuilds, timeUs);
-    this.mostLaps = Math.max(this.mostLaps, rebuilds.laps);
+    rebuilds.cycles += 1;
+    noteCycle(rebuilds, timeUs);
+    this.mostCycles = Math.max(this.mostCycles, rebuilds.cycles);
   }
 
   /** `undisturbedUs` is how long no task has ended and nothing has been due from outside. */
   isHopeless(nowUs: number, undisturbedUs: number): boolean {
-    const worst = this.mostLaps < LAPS_TO_STOP ? undefined : this.looping(nowUs)[0];
-    if (worst === undefined || worst.laps < LAPS_TO_STOP) {
+    const worst = this.mostCycles < CYCLES_TO_STOP ? undefined : this.looping(nowUs)[0];
+    if (worst === undefined || worst.cycles < CYCLES_TO_STOP) {
       return false;
     }
     // A rebuild may take longer than any timeout.
-    const stallThresholdUs = Math.max(this.ledger.facts.stallThresholdUs, LAPS_TO_JUDGE * Math.max(...gapsUs(worst)));
-    return worst.laps >= LAPS_TO_GIVE_UP || (undisturbedUs >= stallThresholdUs && !this.isWorkloadRunning());
+    const stallThresholdUs = Math.max(this.ledger.facts.stallThresholdUs, CYCLES_TO_JUDGE * Math.max(...gapsUs(worst)));
+    return worst.cycles >= CYCLES_TO_GIVE_UP || (undisturbedUs >= stallThresholdUs && !this.isWorkloadRunning());
   }
 
   finding({ stoppedBy, nowUs }: Ending): Finding | undefined {
@@ -104,7 +104,7 @@ export class RebuildLoopCheck {
         rebuilt: looping.slice(0, NAMES_SHOWN).map((rebuilds) => ({
           file: names.file(rebuilds.file),
           producer: names.task(rebuilds.producer),
-          laps: rebuilds.laps,
+          laps: rebuilds.cycles,
           lastLapSeconds: gapsUs(rebuilds).map(toSeconds),
         })),
       },
@@ -116,13 +116,15 @@ export class RebuildLoopCheck {
     return this.ledger.tasks.attemptCount + this.ledger.tasks.endedCount;
   }
 
-  /** Most laps first. */
+  /** Most cycles first. */
   private looping(nowUs: number): Rebuilds[] {
     const isLooping = (rebuilds: Rebuilds): boolean =>
-      rebuilds.laps >= LAPS_TO_JUDGE &&
-      rebuilds.progressAtLastLap === this.progress &&
-      nowUs - (rebuilds.timesUs.at(-1) as number) <= LAPS_OF_REST * Math.max(...gapsUs(rebuilds));
-    return [...this.byProducer.values()].filter(isLooping).sort((a, b) => b.laps - a.laps || a.producer - b.producer);
+      rebuilds.cycles >= CYCLES_TO_JUDGE &&
+      rebuilds.progressAtLastCycle === this.progress &&
+      nowUs - (rebuilds.timesUs.at(-1) as number) <= CYCLES_OF_REST * Math.max(...gapsUs(rebuilds));
+    return [...this.byProducer.values()]
+      .filter(isLooping)
+      .sort((a, b) => b.cycles - a.cycles || a.producer - b.producer);
   }
 
   private isWorkloadRunning(): boolean {
@@ -157,9 +159,9 @@ export class RebuildLoopCheck {
   }
 
   private describe(rebuilds: Rebuilds): string {
-    const { file, laps, lastLoss } = rebuilds;
+    const { file, cycles, lastLoss } = rebuilds;
     const loss = lastLoss === undefined ? '' : ` It was last lost ${lastLoss}.`;
-    return `${this.ledger.names.file(file)} has been rebuilt ${counted(laps, 'time')}, every ${describePeriod(rebuilds)}.${loss}`;
+    return `${this.ledger.names.file(file)} has been rebuilt ${counted(cycles, 'time')}, every ${describePeriod(rebuilds)}.${loss}`;
   }
 }
 
@@ -168,8 +170,8 @@ function newRebuilds(producer: TaskId): Rebuilds {
     producer,
     file: NONE,
     fewestTriesLeft: Infinity,
-    laps: 0,
-    progressAtLastLap: NONE,
+    cycles: 0,
+    progressAtLastCycle: NONE,
     timesUs: [],
     lastLoss: undefined,
   };

@@ -4,7 +4,7 @@ import { append } from '../../../src/support/maps.js';
 import { counted, formatCount, formatDuration, listSome } from '../../input/text/quantities.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
-import { describeTask, describeUnfinished, takeCensus } from './evidence.js';
+import { describeTask, describeUnfinished, groupUnfinished } from './evidence.js';
 import { Feasibility, type Prospect } from './feasibility.js';
 import { type Ending, nameTasks } from './finding.js';
 
@@ -77,8 +77,8 @@ export class StandstillCheck {
   private stall({ stoppedBy, nowUs }: Ending, stalled: readonly TaskId[], unfinished: readonly TaskId[]): Finding {
     const ledger = this.ledger;
     const tasks = nameTasks(ledger, stalled);
-    const census = takeCensus(ledger, unfinished);
-    const example = takeCensus(ledger, stalled).hung[0] ?? stalled[0];
+    const groups = groupUnfinished(ledger, unfinished);
+    const example = groupUnfinished(ledger, stalled).hung[0] ?? stalled[0];
     const freeCores = ledger.occupancy.upCores - ledger.occupancy.busyCores;
     const since = formatDuration(ledger.tasks.lastActivityUs);
     const symptoms: Partial<Record<Ending['stoppedBy'], string>> = {
@@ -96,8 +96,8 @@ export class StandstillCheck {
         `Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`,
       ],
       details: {
-        hung: nameTasks(ledger, census.hung),
-        neverDispatched: nameTasks(ledger, census.neverDispatched),
+        hung: nameTasks(ledger, groups.hung),
+        neverDispatched: nameTasks(ledger, groups.neverDispatched),
         state: example === undefined ? null : TaskState[ledger.tasks.state(example)],
         spins: stoppedBy === 'instant-limit',
       },

@@ -58,7 +58,7 @@ export class WorkerLedger {
       wasDisturbed: false,
     }));
     trace.on(RecordKind.Worker, (record) => this.changed(record));
-    trace.on(RecordKind.Fault, (record) => this.struck(record));
+    trace.on(RecordKind.Fault, (record) => this.noteFault(record));
   }
 
   status(worker: WorkerId): Readonly<WorkerStatus> {
@@ -94,7 +94,7 @@ export class WorkerLedger {
     this.paused[status.isPaused ? 'add' : 'delete'](host);
   }
 
-  private struck({ host, peer, code: kind, file: message, timeUs, value: arrivesUs }: TraceRecord): void {
+  private noteFault({ host, peer, code: kind, file: message, timeUs, value: arrivesUs }: TraceRecord): void {
     const { cancelGraceUs } = this.facts;
     const type = this.trace.labels[message];
     if (type === 'channel') {

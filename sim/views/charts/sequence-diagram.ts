@@ -6,7 +6,7 @@ import { shortened, wrapToWidth } from './text-width.js';
 import { COLOURS, FONT_PX, INK } from './theme.js';
 
 /** A message, or something that happens on one host. */
-export interface LapStep {
+export interface RetryCycleStep {
   readonly timeUs: number;
   readonly side: 'belief' | 'truth';
   readonly from: string;
@@ -16,9 +16,9 @@ export interface LapStep {
 }
 
 /** Once round a loop, with the step that begins the next time round. */
-export interface Lap {
+export interface RetryCycle {
   readonly task: string;
-  readonly steps: readonly LapStep[];
+  readonly steps: readonly RetryCycleStep[];
   /** How many steps before the last are not in `steps`. */
   readonly leftOut: number;
 }
@@ -29,7 +29,7 @@ const TIME_PX = 50;
 const HOST_PX = { narrowest: 48, widest: 84 };
 const TEXT_PX = 260;
 
-function panelOf(run: string, { task, steps, leftOut }: Lap, widthPx: number): Panel {
+function panelOf(run: string, { task, steps, leftOut }: RetryCycle, widthPx: number): Panel {
   const diagram = new Diagram();
   const hosts = [...new Set(['manager', ...steps.flatMap(({ from, to }) => [from, to])])];
   const wantedPx = Math.min(HOST_PX.widest, Math.max(HOST_PX.narrowest, (widthPx - TIME_PX - TEXT_PX) / hosts.length));
@@ -82,19 +82,22 @@ function panelOf(run: string, { task, steps, leftOut }: Lap, widthPx: number): P
     view: diagram.view(),
     rows: steps.map(({ timeUs, ...step }) => ({ time_s: toSeconds(timeUs), ...step })),
     notes: [
-      `The last whole lap of ${task}, from ${formatDuration(firstUs)}.`,
+      `The last whole cycle of ${task}, from ${formatDuration(firstUs)}.`,
       'An arrow is a message, at the time it is sent. Blue is what the manager believes.',
       ...(leftOut > 0 ? [`It leaves out ${counted(leftOut, 'step')} before the last.`] : []),
     ],
   };
 }
 
-export function lapFigure(runs: readonly { readonly label: string; readonly lap: Lap }[], frame: Frame): Figure {
+export function cycleFigure(
+  runs: readonly { readonly label: string; readonly lastCycle: RetryCycle }[],
+  frame: Frame,
+): Figure {
   const layout = layoutBarePanels(frame, runs.length);
   return composeFigure(
     'lap',
-    'One lap of the loop',
+    'One cycle of the loop',
     layout,
-    runs.map(({ label, lap }) => panelOf(label, lap, layout.plotPx)),
+    runs.map(({ label, lastCycle }) => panelOf(label, lastCycle, layout.plotPx)),
   );
 }

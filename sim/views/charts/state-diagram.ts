@@ -13,7 +13,7 @@ export interface MoveCount {
 export interface CountedMoves {
   readonly label: string;
   readonly moves: readonly MoveCount[];
-  /** The states of a livelock's lap, with the first again at the end. Empty if there is none. */
+  /** The states of a livelock's cycle, with the first again at the end. Empty if there is none. */
   readonly cycle: readonly string[];
 }
 

@@ -50,7 +50,7 @@ export interface Incident {
   readonly timeUs: number;
   /** Of a fault, or a client's cancel. */
   readonly phase: (typeof FAULT_PHASES)[number] | 'cancel';
-  /** Negative if no worker is struck. */
+  /** Negative if no worker is hit. */
   readonly worker: number;
 }
 

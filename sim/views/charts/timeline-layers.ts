@@ -20,7 +20,7 @@ export const SYMBOL_STYLES: Readonly<Record<Incident['phase'] | 'forsaken', Symb
   forsaken: { label: 'given back unstarted', shape: 'M-1,-1L1,1M-1,1L1,-1', size: 24 },
   began: { label: 'a fault begins', shape: 'triangle-right', size: 110 },
   ended: { label: 'a fault ends', shape: 'triangle-left', size: 110 },
-  hit: { label: 'a fault strikes', shape: 'diamond', size: 60 },
+  hit: { label: 'a fault hits', shape: 'diamond', size: 60 },
   cancel: { label: 'a client cancels', shape: 'circle', size: 40 },
 };
 

@@ -28,7 +28,7 @@ function describeHit(entry: TraceEntry): string {
   if (entry.message !== undefined) {
     return describeHitMessage(entry);
   }
-  return `${HIT_PHRASES.get(entry.type) ?? 'strikes'}${describePlace(entry)}`;
+  return `${HIT_PHRASES.get(entry.type) ?? 'hits'}${describePlace(entry)}`;
 }
 
 export function describeFaultEntry(entry: TraceEntry): string {

@@ -1,6 +1,6 @@
 import type { TraceEntry } from '../../trace/trace-entry.js';
 
-/** Either one entry of the trace, or a count of the laps that were left out. */
+/** Either one entry of the trace, or a count of the cycles that were left out. */
 export interface StoryLine {
   readonly timeUs: number;
   readonly text: string;

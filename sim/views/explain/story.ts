@@ -5,7 +5,7 @@ import { findingLines } from '../../run/output/run-report.js';
 import { isFinalMove, type TraceEntry } from '../../trace/trace-entry.js';
 import type { Finding } from '../../verdict/result.js';
 import { foldRepeats } from './repeats.js';
-import { foldLaps } from './retry-cycles.js';
+import { foldCycles } from './retry-cycles.js';
 import { type Statement, standingAtEnd } from './standing.js';
 import type { StoryCollector } from './story-collector.js';
 import type { StoryLine } from './story-line.js';
@@ -46,7 +46,7 @@ export function tellStory(collector: StoryCollector, findings: readonly Finding[
     return { timeUs: entry.timeUs, side: entry.side, text: describeEntry(entry, collector.subject), entry };
   };
   const lines = foldRepeats(
-    foldLaps(entries, task).map((part) => ('laps' in part ? part : lineOf(part))),
+    foldCycles(entries, task).map((part) => ('laps' in part ? part : lineOf(part))),
     task,
   );
   return {

@@ -11,7 +11,7 @@ import type { ReportFacts } from './facts.js';
 import { LinkLoad } from './link-load.js';
 import { LiveCores } from './live-cores.js';
 import { ManagerLoad } from './manager-load.js';
-import { cycleOf, lastLap } from './retry-cycle.js';
+import { cycleOf, lastCycle } from './retry-cycle.js';
 import type { RunData } from './run-data.js';
 import { StoryTeller } from './story-teller.js';
 import { waitDistribution } from './waits.js';
@@ -88,7 +88,7 @@ export class RunCollector {
       path,
       moves: this.moves(),
       cycle: cycleOf(loop),
-      lap: loop && lastLap(loop, this.teller, isFromLog),
+      lastCycle: loop && lastCycle(loop, this.teller, isFromLog),
       stories: this.teller.tell(first, DEFAULT_ROOM.storyCharacters / runCount),
     };
   }

@@ -1,7 +1,7 @@
 import { valueAt } from '../../input/data-document.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
 import type { Finding } from '../../verdict/result.js';
-import type { Lap, LapStep } from '../charts/sequence-diagram.js';
+import type { RetryCycle, RetryCycleStep } from '../charts/sequence-diagram.js';
 import type { Subject } from '../explain/subject.js';
 import { describeEntry } from '../explain/wording.js';
 import type { StoryTeller } from './story-teller.js';
@@ -27,25 +27,25 @@ function routeOf({ kind, from, to, worker }: TraceEntry, isFromLog: boolean): Pa
   return kind === 'message' && from !== undefined && to !== undefined ? { from, to } : {};
 }
 
-function stepOf(entry: TraceEntry, subject: Subject, isFromLog: boolean): LapStep {
+function stepOf(entry: TraceEntry, subject: Subject, isFromLog: boolean): RetryCycleStep {
   const side = isFromLog ? 'belief' : entry.side;
   const place = side === 'belief' ? 'manager' : (entry.worker ?? entry.host ?? entry.to ?? 'manager');
   const { from = place, to = place } = routeOf(entry, isFromLog);
   return { timeUs: entry.timeUs, side, from, to, text: describeEntry(entry, subject) };
 }
 
-/** The last whole lap of the task that shows a loop most clearly. */
-export function lastLap(loop: Finding, teller: StoryTeller, isFromLog: boolean): Lap | undefined {
+/** The last whole cycle of the task that shows a loop most clearly. */
+export function lastCycle(loop: Finding, teller: StoryTeller, isFromLog: boolean): RetryCycle | undefined {
   const rebuilt = rebuiltTask(loop);
   const task = rebuilt ?? loop.tasks[0];
   const collector = task === undefined ? undefined : teller.collect(task);
   if (task === undefined || collector === undefined) {
     return undefined;
   }
-  const beginsLap = ({ kind, to, from, original, task: mover }: TraceEntry): boolean =>
+  const beginsCycle = ({ kind, to, from, original, task: mover }: TraceEntry): boolean =>
     rebuilt === undefined ? kind === 'move' && mover === task && to === 'RUNNING' && from !== to : original === task;
   const entries = collector.entries();
-  const [first, next] = entries.flatMap((entry, position) => (beginsLap(entry) ? [position] : [])).slice(-2);
+  const [first, next] = entries.flatMap((entry, position) => (beginsCycle(entry) ? [position] : [])).slice(-2);
   if (first === undefined || next === undefined) {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import type { RunResult } from '../../verdict/result.js';
 import type { CriticalPath } from '../charts/path-chart.js';
 import type { PlottedRun } from '../charts/run-plotter.js';
-import type { Lap } from '../charts/sequence-diagram.js';
+import type { RetryCycle } from '../charts/sequence-diagram.js';
 import type { NamedSeries } from '../charts/series.js';
 import type { CountedMoves } from '../charts/state-diagram.js';
 import type { Waits } from '../charts/wait-chart.js';
@@ -31,7 +31,7 @@ export interface RunData extends PlottedRun, CountedMoves {
   readonly waits: Waits;
   /** Undefined if the tasks' dependencies are not known. */
   readonly path: CriticalPath | undefined;
-  readonly lap: Lap | undefined;
+  readonly lastCycle: RetryCycle | undefined;
   /** Of as many tasks as there is room for, those with findings first. */
   readonly stories: readonly ToldStory[];
 }

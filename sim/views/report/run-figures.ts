@@ -2,7 +2,7 @@ import { formatCount } from '../../input/text/quantities.js';
 import type { Figure, Frame } from '../charts/figure.js';
 import { queueFigure, throughputFigure, utilizationFigure } from '../charts/load-charts.js';
 import { pathFigure } from '../charts/path-chart.js';
-import { lapFigure } from '../charts/sequence-diagram.js';
+import { cycleFigure } from '../charts/sequence-diagram.js';
 import { seriesFigure } from '../charts/series-chart.js';
 import { stateFigure } from '../charts/state-diagram.js';
 import { type TimeAxis, type TimeWindow, timeAxis } from '../charts/time-axis.js';
@@ -65,10 +65,10 @@ const RUN_CHARTS: readonly RunChart[] = [
   {
     name: 'lap',
     section: 'loop',
-    suits: (run) => run.lap !== undefined,
+    suits: (run) => run.lastCycle !== undefined,
     draw: (runs, _, frame) =>
-      lapFigure(
-        runs.flatMap(({ label, lap }) => (lap ? [{ label, lap }] : [])),
+      cycleFigure(
+        runs.flatMap(({ label, lastCycle }) => (lastCycle ? [{ label, lastCycle }] : [])),
         frame,
       ),
   },

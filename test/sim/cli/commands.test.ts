@@ -190,7 +190,7 @@ test('the demo tells both cases in one screenful, and the loop that it points to
   expect(readdirSync(join(cwd, 'results/runs'))).toHaveLength(4);
 
   const words = stdout.match(/Next: (?:npx )?clustersim (.*)/)[1].split(' ');
-  expect(clustersim(words, { cwd }).stdout).toMatch(/livelock: .*more laps like/s);
+  expect(clustersim(words, { cwd }).stdout).toMatch(/livelock: .*more cycles like/s);
 });
 
 test("what a part logs stays out of the JSON, and its exception names the part's line", () => {

@@ -8,7 +8,7 @@ import { clustersim, contentsOf, execute, scratchFolder, startClustersim } from 
 const SLURM = ['--executor', 'slurm'];
 const SWEEP = ['sweep', 'crash', '--vary', 'cluster.workers.0.cores=1,2', '--seeds', '1..3'];
 const GATED = [...SWEEP, '--set', 'parts.placement=./gated.mjs', '--scheduler-timeout', '120s'];
-const PATIENTLY = { timeout: 120_000, interval: 100 };
+const LONG_WAIT = { timeout: 120_000, interval: 100 };
 
 /** While the file `gate` exists, a shard stops in its second run and leaves its job's id in `stopped/`. */
 function folderWithGate() {
@@ -34,7 +34,7 @@ function folderWithGate() {
 }
 
 async function stoppedJobs(cwd, count) {
-  await vi.waitFor(() => expect(readdirSync(join(cwd, 'stopped'))).toHaveLength(count), PATIENTLY);
+  await vi.waitFor(() => expect(readdirSync(join(cwd, 'stopped'))).toHaveLength(count), LONG_WAIT);
   return readdirSync(join(cwd, 'stopped')).sort();
 }
 

@@ -17,7 +17,7 @@ test.each([
   ['input-missing', 0, 6, false],
   ['worker-lost', 0, 6, false],
   ['time-limit', 0, 1, false],
-])('%s after %i failures and %i other setbacks is retried: %s', (reason, failures, otherSetbacks, retry) => {
+])('%s after %i failures and %i other failed attempts is retried: %s', (reason, failures, otherSetbacks, retry) => {
   expect(new BoundedRecovery(SETTINGS).afterSetback(setback({ reason, failures, otherSetbacks })).retry).toBe(retry);
 });
 

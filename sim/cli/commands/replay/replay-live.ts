@@ -3,20 +3,20 @@ import { counted, formatDuration } from '../../../input/text/quantities.js';
 import { table, wrap } from '../../../input/text/text-layout.js';
 import { excerpt } from '../../../plugins/excerpt.js';
 import { RUN_FILES } from '../../../run/node/folder/file-names.js';
-import type { Deed } from '../../../run/node/live/recording.js';
+import type { StepAction } from '../../../run/node/live/recording.js';
 import { type LiveReplay, replayLive } from '../../../run/node/live/replay.js';
 import { setOutcome } from '../../exit-status.js';
 import type { FolderArguments, SchedulerArguments } from '../../flags/options.js';
 import { printJson, printLines } from '../../printing/terminal.js';
 
-function describeDeed(deed: Deed | null, error: string | null): string {
-  if (deed === null) {
+function describeAction(action: StepAction | null, error: string | null): string {
+  if (action === null) {
     return 'nothing more';
   }
-  if ('threw' in deed) {
+  if ('threw' in action) {
     return error === null ? 'threw' : `threw: ${error}`;
   }
-  return 'draw' in deed ? 'a random draw' : excerpt(deed.output);
+  return 'draw' in action ? 'a random draw' : excerpt(action.output);
 }
 
 function report({ sameVersion, inputs, outputs, difference, error }: LiveReplay): string[] {
@@ -30,8 +30,8 @@ function report({ sameVersion, inputs, outputs, difference, error }: LiveReplay)
     : 'Another version of clustersim made the folder.';
   const rows = [
     ['input', input === null ? 'none: the manager was being built' : excerpt(input)],
-    ['recorded', describeDeed(recorded, null)],
-    ['replayed', describeDeed(replayed, error)],
+    ['recorded', describeAction(recorded, null)],
+    ['replayed', describeAction(replayed, error)],
   ];
   const place = `${formatDuration(atUs)}, on line ${line} of ${RUN_FILES.recording}`;
   return [...wrap(`The replay differs at ${place}. ${cause}`), ...table(rows, '  ')];

@@ -53,7 +53,7 @@ export async function searchSeeds(
   }
   const start = (batch: Batch): Promise<BatchOutcome> => pool.call('tryBatch', batch);
   let tallies: Tally[] = [];
-  for await (const { tally, isWhole, tookMs } of inOrder(batches(), pool.appetite, start)) {
+  for await (const { tally, isWhole, tookMs } of inOrder(batches(), pool.concurrency, start)) {
     if (tallies.push(tally) >= MOST_TALLIES_UNMERGED) {
       tallies = [mergeTallies(tallies)];
     }

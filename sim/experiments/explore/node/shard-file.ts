@@ -78,7 +78,7 @@ export function writeSearchShard(folder: string, content: SearchShard): void {
 export function mergeSearch(folders: readonly string[]): SearchOutcome {
   const found = folders.map(searchShardIn);
   const shards = found.filter((shard) => shard !== undefined).sort((a, b) => a.shard.index - b.shard.index);
-  const strangers = folders.filter((_, position) => found[position] === undefined);
-  checkShards(shards, strangers, 'search');
+  const otherFolders = folders.filter((_, position) => found[position] === undefined);
+  checkShards(shards, otherFolders, 'search');
   return mergeOutcomes(shards.map(({ outcome }) => outcome));
 }

@@ -7,7 +7,7 @@ import { Times, timeText } from './times.js';
 /** Part or all of a fault, as a scenario writes it. */
 export type FaultKeys = Readonly<Record<string, unknown>>;
 
-/** When a fault begins, and the worker that it strikes, which may be `trigger`. */
+/** When a fault begins, and the worker that it targets, which may be `trigger`. */
 interface Shot {
   readonly timing: FaultKeys;
   readonly worker: string;
@@ -20,7 +20,7 @@ const EVENTS_WITH_WORKER: ReadonlySet<string> = new Set([
 ]);
 
 /** A healthy run may have none of these. They follow from other faults, and so lead into the code that recovers. */
-const AFTERMATH: readonly { readonly event: string; readonly needs?: Feature }[] = [
+const EVENTS_AFTER_FAULTS: readonly { readonly event: string; readonly needs?: Feature }[] = [
   { event: 'kill' },
   { event: 'cancel' },
   { event: 'ping' },
@@ -30,7 +30,7 @@ const AFTERMATH: readonly { readonly event: string; readonly needs?: Feature }[]
   { event: 'recovery', needs: 'files' },
   { event: 'scancel', needs: 'batch' },
 ];
-const EXPECTED_AFTERMATH = 3;
+const EXPECTED_FAULT_EVENTS = 3;
 
 /** Chooses the moments and the victims of one seed's faults. */
 export class Aim {
@@ -45,8 +45,8 @@ export class Aim {
     readonly dice: Dice,
     readonly space: SearchSpace,
   ) {
-    const aftermath = AFTERMATH.filter(({ needs }) => needs === undefined || space.features.has(needs));
-    const events = [...new Set([...Object.keys(space.baseline.events), ...aftermath.map(({ event }) => event)])];
+    const afterFaults = EVENTS_AFTER_FAULTS.filter(({ needs }) => needs === undefined || space.features.has(needs));
+    const events = [...new Set([...Object.keys(space.baseline.events), ...afterFaults.map(({ event }) => event)])];
     this.times = new Times(dice, space);
     this.messageTypes = MESSAGE_KINDS.filter((type) => events.includes(type));
     // To wait for a heartbeat is to make them all real, for as long as the run lasts.
@@ -69,7 +69,7 @@ export class Aim {
 
   /** One of the occurrences of an event that the run is likely to have. */
   nth(event: string): number {
-    return this.dice.int(1, this.space.baseline.events[event] ?? EXPECTED_AFTERMATH);
+    return this.dice.int(1, this.space.baseline.events[event] ?? EXPECTED_FAULT_EVENTS);
   }
 
   atSomeTime(): FaultKeys {

@@ -28,7 +28,7 @@ export function parseKinds(text: string | undefined): DrawnKind[] {
   return DRAWN_KINDS.filter((kind) => names.includes(kind));
 }
 
-/** Those of the kinds that have something to strike. */
+/** Those of the kinds that have a target here. */
 export function kindsFor({ features, scenario }: SearchSpace, kinds: readonly DrawnKind[]): DrawnKind[] {
   const isPointless: Partial<Record<DrawnKind, boolean>> = {
     shutdown: !features.has('batch'),

@@ -61,7 +61,7 @@ function failTasks(aim: Aim): FaultKeys {
   return { ...onWorkers(aim), ...aim.dice.maybe(0.3, { share: 0.5 }), ...aim.dice.maybe(0.5, { failAfter }) };
 }
 
-/** For each kind that strikes workers or links, draws the other keys of one fault. */
+/** For each kind that targets workers or links, draws the other keys of one fault. */
 export const HOST_FAULTS = {
   crash: (aim: Aim): FaultKeys => ({ ...onAnyHost(aim, 'crash'), ...aim.dice.maybe(0.4, { silent: true }) }),
   pause: (aim: Aim): FaultKeys => onAnyHost(aim, 'pause'),

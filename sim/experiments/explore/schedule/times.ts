@@ -19,7 +19,7 @@ export class Times {
     private readonly dice: Dice,
     private readonly space: SearchSpace,
   ) {
-    // Faults lengthen a run, so some storms outlast the healthy one.
+    // Faults lengthen a run, so some fault schedules outlast the healthy one.
     this.periodUs = Math.round(space.baseline.lengthUs * dice.pick([0.1, 0.3, 0.6, 1, 1, 2]));
   }
 

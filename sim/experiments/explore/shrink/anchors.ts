@@ -60,7 +60,7 @@ function anchorsOf({ keys, position, entries }: FaultInRun): Anchored[] {
     });
 }
 
-/** The fault as striking the messages of one task, between whichever hosts. */
+/** The fault, narrowed to the messages of one task, between whichever hosts. */
 function messageAnchorsOf(fault: FaultInRun): Anchored[] {
   return hitMessages(fault)
     .filter(({ task }) => task !== undefined)
@@ -68,7 +68,7 @@ function messageAnchorsOf(fault: FaultInRun): Anchored[] {
 }
 
 /**
- * A fault at 73 s misses its mark once the tasks before it are gone. So each is tied to a task that it struck,
+ * A fault at 73 s misses its mark once the tasks before it are gone. So each is tied to a task that it hit,
  * if that lets other tasks go, or at least shows the same failure.
  */
 export function anchorFaults(search: Search): void {
@@ -86,7 +86,7 @@ export function anchorFaults(search: Search): void {
   }
 }
 
-/** Gives each fault that waits for an event, or strikes many, the time and the target that it had. */
+/** Gives each fault that waits for an event, or has many targets, the time and the target that it had. */
 export function pinFaults(search: Search): void {
   for (let position = faultsOf(search.draft).length - 1; position >= 0 && !search.isOver; position--) {
     const { draft, scenario, result } = search.best;

@@ -34,7 +34,7 @@ function dependsOnChance(keys: DataObject): boolean {
   return picksAny || hasShare(keys) || keys.mtbf !== undefined || keys.jitter !== undefined;
 }
 
-/** The fault's key for whom it strikes, set to the target that holds this host. */
+/** The fault's key for its target, set to the one that holds this host. */
 function aimedAt({ keys, position, scenario }: FaultInRun, host: string | undefined): DataObject {
   const key = TARGET_KEYS.find((each) => keys[each] !== undefined);
   if (key === undefined || host === undefined) {
@@ -70,7 +70,7 @@ function exitAfter(entries: readonly TraceEntry[], host: string | undefined, fro
   return entries.find(({ event, worker, timeUs }) => event === 'exited' && worker === host && timeUs >= fromUs);
 }
 
-/** One fault for each message that this one struck, named by its type, its ends and its task. */
+/** One fault for each message that this one hit, named by its type, its ends and its task. */
 export function hitMessages({ keys, position, entries }: FaultInRun): DataObject[] {
   const sentCounts = new Map<string, number>();
   const faults: DataObject[] = [];

@@ -25,23 +25,23 @@ export function makeFair(search: Search): void {
         : { ...fault, for: length },
     ),
   });
-  const mends = [draft, withSpareWorkers(draft, 0), repaired('10s'), repaired(late), withSpareWorkers(draft, late)];
-  const candidates = mends.flatMap((each) => [each, withValue(each, ['limits'], undefined)]);
-  search.attemptAny(candidates, (specimen) => specimen.isFair);
+  const eased = [draft, withSpareWorkers(draft, 0), repaired('10s'), repaired(late), withSpareWorkers(draft, late)];
+  const candidates = eased.flatMap((each) => [each, withValue(each, ['limits'], undefined)]);
+  search.attemptAny(candidates, (reproduction) => reproduction.isFair);
 }
 
 /**
- * A fault that never fires fails a run, so one that a mended scheduler may not set off must be optional.
+ * A fault that never fires fails a run, so one that a fixed scheduler may not set off must be optional.
  * With no correct scheduler to ask, only the first fault is sure: up to that, the two runs are the same.
  */
 export function withOptionalFaults(search: Search): Draft {
-  const { draft, result, mended } = search.best;
+  const { draft, result, reference } = search.best;
   const faults = faultsOf(draft);
   const firstToBegin = (): number | undefined => search.entries().find(({ kind }) => kind === 'fault')?.fault;
-  const sure = mended === undefined && faults.length > 1 ? firstToBegin() : 0;
+  const sure = reference === undefined && faults.length > 1 ? firstToBegin() : 0;
   const marked = faults.map((fault, position): DataObject => {
     const firesIn = (run: typeof result): boolean => (run.faults[position]?.fired ?? 0) > 0;
-    const isSure = firesIn(result) && (mended === undefined ? position === sure : firesIn(mended));
+    const isSure = firesIn(result) && (reference === undefined ? position === sure : firesIn(reference));
     return isSure ? fault : { ...fault, optional: true };
   });
   return marked.length === 0 ? (without(draft, 'faults') as Draft) : { ...draft, faults: marked };

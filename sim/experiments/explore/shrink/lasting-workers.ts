@@ -8,16 +8,16 @@ function hostsLostTo({ effect, targets, pick, forUs }: Fault): readonly HostId[]
   if (forUs !== Infinity) {
     return [];
   }
-  const struck = (pick === 'each' ? targets : targets.slice(0, 1)).flatMap(({ hosts }) => hosts);
+  const hit = (pick === 'each' ? targets : targets.slice(0, 1)).flatMap(({ hosts }) => hosts);
   switch (effect.kind) {
     case 'crash':
     case 'pause':
     case 'drain':
     case 'idle-exit':
-      return struck;
+      return hit;
     case 'cut':
     case 'partition':
-      return struck.includes(MANAGER) ? [...(effect.route.peers ?? struck)] : struck;
+      return hit.includes(MANAGER) ? [...(effect.route.peers ?? hit)] : hit;
     case 'drop': {
       const { from, to, worker } = effect.filter;
       const named = [...(from ?? []), ...(to ?? []), ...(worker ?? [])].filter((host) => host !== MANAGER);

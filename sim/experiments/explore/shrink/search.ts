@@ -28,12 +28,12 @@ export interface SearchSetup {
 }
 
 /** A scenario that shows the failure. */
-export interface Specimen {
+export interface Reproduction {
   readonly draft: Draft;
   readonly scenario: Scenario;
   readonly result: RunResult;
-  /** The run of the shipped core, unless that fails too. It stands in for the mended scheduler. */
-  readonly mended: RunResult | undefined;
+  /** The run of the shipped core, unless that fails too. It stands in for the fixed scheduler. */
+  readonly reference: RunResult | undefined;
   /** Whether a correct scheduler can be expected to end it with the verdict `ok`. */
   readonly isFair: boolean;
 }
@@ -41,7 +41,7 @@ export interface Specimen {
 /** Holds the best scenario so far, and tries others in its place. */
 export class Search {
   runs: number = 0;
-  best: Specimen;
+  best: Reproduction;
   /** Every scenario that was taken shows its failure within so many events. */
   readonly eventAllowance: number;
   private work: number = 0;
@@ -74,23 +74,23 @@ export class Search {
   }
 
   /** Takes the candidate as the best if it shows the same failure, is no less fair, and is wanted. */
-  attempt(candidate: Draft, isWanted: (specimen: Specimen) => boolean = () => true): boolean {
+  attempt(candidate: Draft, isWanted: (reproduction: Reproduction) => boolean = () => true): boolean {
     if (this.isOver) {
       return false;
     }
     const key = JSON.stringify(candidate);
-    const specimen = this.refused.has(key) ? undefined : this.reproduce(candidate);
-    if (specimen === undefined) {
+    const reproduction = this.refused.has(key) ? undefined : this.reproduce(candidate);
+    if (reproduction === undefined) {
       this.refused.add(key);
       return false;
     }
-    const isTaken = (specimen.isFair || !this.best.isFair) && isWanted(specimen);
-    this.best = isTaken ? specimen : this.best;
+    const isTaken = (reproduction.isFair || !this.best.isFair) && isWanted(reproduction);
+    this.best = isTaken ? reproduction : this.best;
     return isTaken;
   }
 
   /** Takes the first of these that will do. */
-  attemptAny(candidates: Iterable<Draft>, isWanted?: (specimen: Specimen) => boolean): boolean {
+  attemptAny(candidates: Iterable<Draft>, isWanted?: (reproduction: Reproduction) => boolean): boolean {
     for (const candidate of candidates) {
       if (this.attempt(candidate, isWanted)) {
         return true;
@@ -123,7 +123,7 @@ export class Search {
     return failuresOf(result).find((finding) => causeOf(finding) === this.setup.cause);
   }
 
-  private reproduce(draft: Draft): Specimen | undefined {
+  private reproduce(draft: Draft): Reproduction | undefined {
     try {
       const scenario = this.setup.load(draft);
       const result = this.runWithin(scenario, this.eventAllowance);
@@ -143,16 +143,16 @@ export class Search {
     return result.stoppedBy === 'event-limit' && events < scenario.limits.events ? undefined : result;
   }
 
-  private examine(draft: Draft, scenario: Scenario, result: RunResult): Specimen {
+  private examine(draft: Draft, scenario: Scenario, result: RunResult): Reproduction {
     const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
     const isCore = Object.keys(scenario.parts).length === 0;
     const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {} }, allowance);
     if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
-      return { draft, scenario, result, mended: ofCore, isFair: ofCore?.verdict === 'ok' };
+      return { draft, scenario, result, reference: ofCore, isFair: ofCore?.verdict === 'ok' };
     }
     // The bug is in the core, so no correct scheduler is at hand.
     const bugs = failuresOf(ofCore).filter(({ kind }) => kind !== 'tasks-failed');
     const isFair = bugs.length === ofCore.findings.length && hasLastingWorkers(scenario);
-    return { draft, scenario, result, mended: undefined, isFair };
+    return { draft, scenario, result, reference: undefined, isFair };
   }
 }

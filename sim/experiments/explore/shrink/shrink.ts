@@ -16,7 +16,7 @@ import { favourLastWorker, removeWorkers } from './workers.js';
 
 const MOST_ROUNDS = 6;
 const EVENT_LIMIT = ['limits', 'events'];
-const MAY_NEVER_PASS = 'Even a correct scheduler may not end this run as ok. Check it once the bug is mended.';
+const MAY_NEVER_PASS = 'Even a correct scheduler may not end this run as ok. Check it once the bug is fixed.';
 const TASKS_STILL_FAIL = 'Tasks fail here under the shipped scheduler too. Expect ok if yours gets them done.';
 
 interface ShrinkRequest extends SearchSetup {
@@ -25,7 +25,7 @@ interface ShrinkRequest extends SearchSetup {
 }
 
 interface Shrunk {
-  /** It expects what a correct scheduler gives, and has no hashes, so that it passes once the bug is mended. */
+  /** It expects what a correct scheduler gives, and has no hashes, so that it passes once the bug is fixed. */
   readonly document: unknown;
   readonly result: RunResult;
   readonly runs: number;
@@ -99,10 +99,10 @@ function shrinkOnce(search: Search): void {
   simplify(search);
 }
 
-/** A run that the shipped core did not finish may be endless once mended, and its test would then seem to hang. */
+/** A run that the shipped core did not finish may be endless once fixed, and its test would then seem to hang. */
 function withEventLimit(draft: Draft, search: Search, original: unknown): Draft {
-  const { isFair, mended } = search.best;
-  if (isFair || mended !== undefined || valueAt(draft, EVENT_LIMIT) !== undefined) {
+  const { isFair, reference } = search.best;
+  if (isFair || reference !== undefined || valueAt(draft, EVENT_LIMIT) !== undefined) {
     return draft;
   }
   const events = Math.max(search.eventAllowance, Number(valueAt(original, EVENT_LIMIT) ?? 0));
@@ -110,8 +110,8 @@ function withEventLimit(draft: Draft, search: Search, original: unknown): Draft 
 }
 
 /** Some bugs show only once a task has failed for good, and fixing them does not bring that task back. */
-function outcomeOnceFixed({ best: { isFair, mended }, finding }: Search): DataObject {
-  if (mended?.verdict === 'tasks-failed' && mended.tasks.unfinished === 0 && finding?.kind !== 'tasks-failed') {
+function outcomeOnceFixed({ best: { isFair, reference }, finding }: Search): DataObject {
+  if (reference?.verdict === 'tasks-failed' && reference.tasks.unfinished === 0 && finding?.kind !== 'tasks-failed') {
     return { description: TASKS_STILL_FAIL, expect: { verdict: 'tasks-failed' } };
   }
   return isFair ? {} : { description: MAY_NEVER_PASS };

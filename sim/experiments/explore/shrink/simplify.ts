@@ -3,7 +3,7 @@ import type { Quantity } from '../../../input/units.js';
 import { DURATION, type Measure, plainerAmounts, SIZE, TIME } from './amounts.js';
 import { type Draft, tasksOf, withValue } from './draft.js';
 import { reduceCount, reduceList } from './reduce.js';
-import type { Search, Specimen } from './search.js';
+import type { Reproduction, Search } from './search.js';
 
 const TIME_KEYS = ['at', 'after', 'for', 'by', 'add', 'idle', 'failAfter', 'every'];
 const MEASURES: ReadonlyMap<unknown, Measure> = new Map([
@@ -13,22 +13,22 @@ const MEASURES: ReadonlyMap<unknown, Measure> = new Map([
   ...['size', 'outputSize', 'memory', 'disk'].map((key): [string, Measure] => [key, SIZE]),
 ]);
 const COUNT_KEYS: readonly unknown[] = ['cores', 'gpus', 'nth', 'count', 'fails', 'throttle', 'factor'];
-/** Without these a fault or a source would be another, or would strike far more. */
+/** Without these a fault or a source would be another, or would hit far more. */
 const KEPT_KEYS: readonly unknown[] = ['version', 'kind', 'type', 'nth', 'id', 'use', 'expect', 'workload', 'cluster'];
 /** Their values are the user's choice of scheduler: they may go, but not change. */
 const SETTINGS: readonly unknown[] = ['scheduler', 'costs', 'parts', 'limits'];
 /** The items of a longer list are not edited one by one. */
 const MOST_EDITED_ITEMS = 24;
 
-function missedFaults({ mended }: Specimen): number {
-  return mended?.faults.filter(({ fired }) => fired === 0).length ?? 0;
+function missedFaults({ reference }: Reproduction): number {
+  return reference?.faults.filter(({ fired }) => fired === 0).length ?? 0;
 }
 
 /** Undefined removes the key. A change is no help if a correct scheduler would then miss a fault. */
 function attemptValue(search: Search, path: DataPath, value: unknown): boolean {
   const allowed = missedFaults(search.best);
   const edited = withValue(search.draft, path, value);
-  return !search.isOver && search.attempt(edited, (specimen) => missedFaults(specimen) <= allowed);
+  return !search.isOver && search.attempt(edited, (reproduction) => missedFaults(reproduction) <= allowed);
 }
 
 function simplifyAmount(search: Search, path: DataPath, value: Quantity): void {

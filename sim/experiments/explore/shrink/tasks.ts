@@ -31,9 +31,9 @@ function taskNamedBy(fault: DataObject): unknown {
 }
 
 /** Removes listed tasks, and whatever names them or their outputs. Declared files that no list reads go too. */
-function withoutTasks(draft: Draft, doomed: readonly DataObject[]): Draft {
-  const gone = new Set(doomed.map(({ id }) => String(id)));
-  const goneFiles = new Set(doomed.flatMap(({ outputs }) => fileNames(outputs)));
+function withoutTasks(draft: Draft, dropped: readonly DataObject[]): Draft {
+  const gone = new Set(dropped.map(({ id }) => String(id)));
+  const goneFiles = new Set(dropped.flatMap(({ outputs }) => fileNames(outputs)));
   const isKept = ({ id }: DataObject): boolean => !gone.has(String(id));
   const isEmptied = (source: DataObject): boolean => kindOf(source) === 'tasks' && !tasksOf(source).some(isKept);
   const goneSources = new Set(draft.workload.filter(isEmptied).flatMap((source) => namesIn(sourceName(source))));
@@ -73,8 +73,8 @@ function withoutUnreadFiles(draft: Draft): Draft {
 /** Of the listed tasks, keeps only these and those that faults name. */
 export function keepingTasks(draft: Draft, names: readonly string[]): Draft {
   const kept = new Set([...names, ...faultsOf(draft).flatMap((fault) => namesIn(taskNamedBy(fault)))]);
-  const doomed = listedTasks(draft).filter(({ id }) => !kept.has(String(id)));
-  return withoutTasks(draft, doomed);
+  const dropped = listedTasks(draft).filter(({ id }) => !kept.has(String(id)));
+  return withoutTasks(draft, dropped);
 }
 
 export function removeTasks(search: Search): void {
@@ -82,8 +82,8 @@ export function removeTasks(search: Search): void {
   const all = listedTasks(draft);
   reduceList(all, (kept) => {
     const keptSet = new Set(kept);
-    const doomed = all.filter((task) => !keptSet.has(task));
-    return !search.isOver && search.attempt(withoutTasks(draft, doomed));
+    const dropped = all.filter((task) => !keptSet.has(task));
+    return !search.isOver && search.attempt(withoutTasks(draft, dropped));
   });
 }
 

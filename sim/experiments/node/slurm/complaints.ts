@@ -49,6 +49,6 @@ export function lostShardsError(lost: readonly TriedShard[], shardCount: number,
     SHARDS_NAMED,
   );
   const problem = `gave up on ${counted(lost.length, 'shard')} after ${MOST_ATTEMPTS} tries: ${names}`;
-  const hint = 'Mend the cause and repeat this command, with other --sbatch options if need be. Finished work is kept.';
+  const hint = 'Fix the cause and repeat this command, with other --sbatch options if need be. Finished work is kept.';
   return new InputError([problem, ...details].join('\n  '), hint);
 }

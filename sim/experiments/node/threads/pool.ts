@@ -6,7 +6,7 @@ import { type Call, type Reply, type Service, valueIn } from './reply.js';
 /** Calls a service's methods, wherever they run. */
 export interface Pool<Methods extends Service<Methods>> {
   /** How many calls to keep under way, so that no thread waits for its next. */
-  readonly appetite: number;
+  readonly concurrency: number;
   call<Name extends keyof Methods & string>(
     method: Name,
     argument: Parameters<Methods[Name]>[0],
@@ -19,7 +19,7 @@ const CALLS_PER_THREAD = 3;
 
 export function poolOnThisThread<Methods extends Service<Methods>>(service: Methods): Pool<Methods> {
   return {
-    appetite: 1,
+    concurrency: 1,
     call: async (method, argument): Promise<never> => {
       await yieldToSignals();
       return service[method](argument as never) as never;
@@ -44,7 +44,7 @@ export async function poolOfThreads<Methods extends Service<Methods>>(
     atomics: 'disabled',
   });
   return {
-    appetite: CALLS_PER_THREAD * threads,
+    concurrency: CALLS_PER_THREAD * threads,
     call: async (method, argument): Promise<never> => valueIn(await piscina.run({ method, argument })) as never,
     // An answer that arrives while the threads end is an error to piscina, but nobody waits for it any more.
     close: (): Promise<void> => piscina.on('error', () => undefined).destroy(),
@@ -52,12 +52,12 @@ export async function poolOfThreads<Methods extends Service<Methods>>(
 }
 
 /**
- * Gives outcomes in the order of their jobs, with at most `appetite` under way. Jobs are drawn only as they are needed,
+ * Gives outcomes in the order of their jobs, with at most `concurrency` under way. Jobs are drawn only as they are needed,
  * so memory does not grow with their number. A caller that stops early hears no more of those under way.
  */
 export async function* inOrder<Job, Outcome>(
   jobs: Iterable<Job>,
-  appetite: number,
+  concurrency: number,
   start: (job: Job) => Promise<Outcome>,
 ): AsyncGenerator<Outcome> {
   const underWay: Promise<Outcome>[] = [];
@@ -65,7 +65,7 @@ export async function* inOrder<Job, Outcome>(
     const outcome = start(job);
     // Its error is thrown when its turn comes, and must not count as unhandled before.
     outcome.catch(() => undefined);
-    if (underWay.push(outcome) >= appetite) {
+    if (underWay.push(outcome) >= concurrency) {
       yield await (underWay.shift() as Promise<Outcome>);
     }
   }

@@ -25,8 +25,8 @@ export async function mergeSweep(
 ): Promise<SweepReport> {
   const found = folders.map(sweepShardIn);
   const shards = found.filter((shard) => shard !== undefined).sort((a, b) => a.shard.index - b.shard.index);
-  const strangers = folders.filter((_, position) => found[position] === undefined);
-  checkShards(shards, strangers, 'sweep');
+  const otherFolders = folders.filter((_, position) => found[position] === undefined);
+  checkShards(shards, otherFolders, 'sweep');
   const { sweep, view } = readManifest((shards[0] as ShardFolder).folder);
   return withSweepFolder(out, newManifest(sweep, chosenView ?? view, WHOLE), (merged) => {
     for (const { folder, shard } of shards) {

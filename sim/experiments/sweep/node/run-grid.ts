@@ -64,7 +64,7 @@ export async function runGrid(
     }
   }
   try {
-    await Promise.all(Array.from({ length: pool.appetite }, takeRuns));
+    await Promise.all(Array.from({ length: pool.concurrency }, takeRuns));
   } finally {
     isClosing = true;
     await pool.close();

@@ -16,7 +16,7 @@ export interface Briefing {
   readonly epochUs: number | undefined;
   /** The saved scenario, if it has parts that run on workers. */
   readonly parts: { readonly scenario: unknown; readonly timeoutMs: number | undefined } | undefined;
-  /** Whether a message to a peer waits for a `relay` order, so that faults can strike it. */
+  /** Whether a message to a peer waits for a `relay` order, so that faults can be injected. */
   readonly asksToRelay: boolean;
 }
 

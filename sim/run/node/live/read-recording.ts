@@ -7,17 +7,17 @@ import { InputError, type InputLocation } from '../../../input/input-error.js';
 import { openLines } from '../../../input/node/open-lines.js';
 import { refuseNewerFormat } from '../../../input/node/stored-json.js';
 import { RUN_FILES } from '../folder/file-names.js';
-import { type Deed, RECORDING_FORMAT_VERSION } from './recording.js';
+import { RECORDING_FORMAT_VERSION, type StepAction } from './recording.js';
 
 const RUN_AGAIN = 'Make one with "clustersim live SCENARIO --out DIR".';
 
 export interface RecordedStep {
-  /** Of its input. Its deeds are on the lines that follow. */
+  /** Of its input. Its actions are on the lines that follow. */
   readonly line: number;
   readonly atUs: number;
   /** Undefined for the first step, in which the manager is built. */
   readonly input: ManagerInput | undefined;
-  readonly deeds: Deed[];
+  readonly actions: StepAction[];
 }
 
 function damaged(problem: string, location: InputLocation): InputError {
@@ -49,7 +49,7 @@ function withSpec(input: DataObject, specs: TaskSpec[], location: InputLocation)
 
 function* stepsIn(lines: Iterable<string>, file: string): Generator<RecordedStep> {
   const specs: TaskSpec[] = [];
-  let step: RecordedStep = { line: 1, atUs: 0, input: undefined, deeds: [] };
+  let step: RecordedStep = { line: 1, atUs: 0, input: undefined, actions: [] };
   let line = 0;
   for (const text of lines) {
     const location = { file, line: ++line };
@@ -60,13 +60,13 @@ function* stepsIn(lines: Iterable<string>, file: string): Generator<RecordedStep
         throw damaged('it does not start with its "formatVersion"', location);
       }
     } else if (typeof entry.draw === 'number' || isDataObject(entry.output) || entry.threw === true) {
-      step.deeds.push(entry as Deed);
+      step.actions.push(entry as StepAction);
     } else if (entry.end === true) {
       yield step;
       return;
     } else if (isDataObject(entry.input) && typeof entry.atUs === 'number' && entry.atUs >= step.atUs) {
       yield step;
-      step = { line, atUs: entry.atUs, input: withSpec(entry.input, specs, location), deeds: [] };
+      step = { line, atUs: entry.atUs, input: withSpec(entry.input, specs, location), actions: [] };
     } else {
       throw damaged('this line is neither an input in order of time, a draw nor an output', location);
     }

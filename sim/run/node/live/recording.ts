@@ -14,7 +14,7 @@ const FLUSH_CHARACTERS = 1 << 16;
 const INFINITY = '1e999';
 
 /** What one step did: it drew a random number, gave an output, or threw. */
-export type Deed = { readonly draw: number } | { readonly output: ManagerOutput } | { readonly threw: true };
+export type StepAction = { readonly draw: number } | { readonly output: ManagerOutput } | { readonly threw: true };
 
 export function encodeLine(value: object): string {
   const text = JSON.stringify(value, (_key, item: unknown) => (item === Infinity ? { $infinity: 1 } : item));

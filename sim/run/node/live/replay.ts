@@ -14,7 +14,7 @@ import { RUN_FILES } from '../folder/file-names.js';
 import { readSummary } from '../folder/read-summary.js';
 import { callOrHang } from './call-or-hang.js';
 import { type RecordedStep, readRecording } from './read-recording.js';
-import { buildManager, type Deed, encodeLine } from './recording.js';
+import { buildManager, encodeLine, type StepAction } from './recording.js';
 
 export interface ReplayedStep {
   readonly atUs: number;
@@ -36,8 +36,8 @@ export interface LiveDifference {
   readonly atUs: number;
   /** Null while the manager is being built. */
   readonly input: ManagerInput | null;
-  readonly recorded: Deed | null;
-  readonly replayed: Deed | null;
+  readonly recorded: StepAction | null;
+  readonly replayed: StepAction | null;
 }
 
 /** What `replay --json` prints for a live run. */
@@ -53,11 +53,11 @@ export interface LiveReplay {
 }
 
 /** A new manager that is given the recorded times and draws in place of a clock and a random stream. */
-class Understudy {
+class ReplayedManager {
   error: string | null = null;
   private machine: ManagerMachine | undefined = undefined;
   private draws: number[] = [];
-  private deeds: Deed[] = [];
+  private actions: StepAction[] = [];
 
   private readonly parts: ConnectedParts;
 
@@ -65,11 +65,11 @@ class Understudy {
     this.parts = connectParts(scenario);
   }
 
-  perform({ input, atUs, deeds }: RecordedStep): Deed[] {
+  perform({ input, atUs, actions }: RecordedStep): StepAction[] {
     const { scheduler, workload, seed } = this.scenario;
     const { seams, calls } = this.parts;
-    this.draws = deeds.flatMap((deed) => ('draw' in deed ? deed.draw : [])).reverse();
-    this.deeds = [];
+    this.draws = actions.flatMap((action) => ('draw' in action ? action.draw : [])).reverse();
+    this.actions = [];
     try {
       if (input === undefined) {
         const unrecorded = randomStream(seed, 'manager');
@@ -78,7 +78,7 @@ class Understudy {
         this.machine = callOrHang(calls, () => buildManager(setup, seams));
       } else {
         for (const output of callOrHang(calls, () => this.machine?.step(input, atUs) ?? [])) {
-          this.deeds.push({ output });
+          this.actions.push({ output });
         }
       }
     } catch (error) {
@@ -86,9 +86,9 @@ class Understudy {
         throw error;
       }
       this.error = describeSchedulerError(error);
-      this.deeds.push({ threw: true });
+      this.actions.push({ threw: true });
     }
-    return this.deeds;
+    return this.actions;
   }
 
   close(): void {
@@ -96,21 +96,24 @@ class Understudy {
   }
 
   private noteDraw(draw: number): number {
-    this.deeds.push({ draw });
+    this.actions.push({ draw });
     return draw;
   }
 }
 
 /** Compares as the recording would hold it, where the order of keys and those left undefined do not count. */
-function isSameDeed(recorded: Deed | undefined, replayed: Deed | undefined): boolean {
+function isSameAction(recorded: StepAction | undefined, replayed: StepAction | undefined): boolean {
   return replayed !== undefined && isDeepStrictEqual(recorded, JSON.parse(encodeLine(replayed)));
 }
 
-function firstDifference({ line, atUs, input, deeds }: RecordedStep, replayed: readonly Deed[]): LiveDifference | null {
-  for (let index = 0; index < Math.max(deeds.length, replayed.length); index++) {
-    if (!isSameDeed(deeds[index], replayed[index])) {
-      const sides = { recorded: deeds[index] ?? null, replayed: replayed[index] ?? null };
-      return { line: index < deeds.length ? line + 1 + index : line, atUs, input: input ?? null, ...sides };
+function firstDifference(
+  { line, atUs, input, actions }: RecordedStep,
+  replayed: readonly StepAction[],
+): LiveDifference | null {
+  for (let index = 0; index < Math.max(actions.length, replayed.length); index++) {
+    if (!isSameAction(actions[index], replayed[index])) {
+      const sides = { recorded: actions[index] ?? null, replayed: replayed[index] ?? null };
+      return { line: index < actions.length ? line + 1 + index : line, atUs, input: input ?? null, ...sides };
     }
   }
   return null;
@@ -121,19 +124,19 @@ export function replayLive(folder: string | { readonly href: string }, options: 
   const path = typeof folder === 'string' ? folder : fileURLToPath(folder.href);
   const { onStep, ...flags } = options;
   const sameVersion = readSummary(path).version === VERSION;
-  const manager = new Understudy(loadForTest(join(path, RUN_FILES.scenario), flags).scenario);
+  const manager = new ReplayedManager(loadForTest(join(path, RUN_FILES.scenario), flags).scenario);
   let difference: LiveDifference | null = null;
   let inputs = 0;
   let outputs = 0;
   try {
     for (const step of readRecording(path)) {
-      const deeds = manager.perform(step);
-      const given = deeds.flatMap((deed) => ('output' in deed ? deed.output : []));
+      const actions = manager.perform(step);
+      const given = actions.flatMap((action) => ('output' in action ? action.output : []));
       if (step.input !== undefined) {
         inputs += 1;
         onStep?.({ atUs: step.atUs, input: step.input, outputs: given });
       }
-      difference = firstDifference(step, deeds);
+      difference = firstDifference(step, actions);
       if (difference !== null) {
         break;
       }

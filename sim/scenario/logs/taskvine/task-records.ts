@@ -118,7 +118,7 @@ export class TaskRecords {
     this.attemptNumbers.delete(task);
   }
 
-  /** A task that was queued again only because the shutdown took its worker has made no lap. */
+  /** A task that was queued again only because the shutdown took its worker has made no retry cycle. */
   undoRequeuesFrom(shutdownUs: number): void {
     for (const { attempts } of this.byId.values()) {
       const last = attempts.at(-1);

@@ -9,11 +9,11 @@ import { isPartialRun, PartialRuns } from './partial-runs.js';
 import { readRecord, type SwfRecord } from './record.js';
 import type { SwfRow } from './row.js';
 
-const FLAWS: Readonly<Record<Flaw, { readonly reason: string; readonly mended: string }>> = {
-  noSubmitTime: { reason: 'no submit time', mended: 'no submit time, so submitted with the job before' },
-  noRunTime: { reason: 'no run time', mended: 'no run time, so it ends at once' },
-  noWidth: { reason: 'no processor count', mended: 'no processor count, so given one' },
-  tooWide: { reason: 'wider than the machine', mended: 'wider than the machine, so narrowed to it' },
+const FLAWS: Readonly<Record<Flaw, { readonly reason: string; readonly fixed: string }>> = {
+  noSubmitTime: { reason: 'no submit time', fixed: 'no submit time, so submitted with the job before' },
+  noRunTime: { reason: 'no run time', fixed: 'no run time, so it ends at once' },
+  noWidth: { reason: 'no processor count', fixed: 'no processor count, so given one' },
+  tooWide: { reason: 'wider than the machine', fixed: 'wider than the machine, so narrowed to it' },
 };
 
 /** Turns rows into jobs by the cleaning rules, and counts what each rule did. */
@@ -68,7 +68,7 @@ export class SwfCleaner {
       return false;
     }
     for (const flaw of flaws) {
-      this.tally.change(FLAWS[flaw].mended);
+      this.tally.change(FLAWS[flaw].fixed);
     }
     const { durationUs, limitUs, estimateUs } = this.timesFor(record.requestedUs, Math.max(0, runUs));
     const cores = this.coresFor(width);
@@ -120,7 +120,7 @@ export class SwfCleaner {
     return flaws;
   }
 
-  /** The first flaw that is not to be mended decides. */
+  /** The first flaw that is not to be fixed decides. */
   private survives(flaws: readonly Flaw[], record: SwfRecord): boolean {
     const flaw = flaws.find((candidate) => this.options[candidate] !== 'mend');
     if (flaw === undefined) {

@@ -10,7 +10,7 @@ export const UNKNOWN_WORKER = 'unknown worker';
 export class Attempts {
   private readonly slices: Slices<number | undefined>;
   /** By task: the last attempt, if it has ended without success. */
-  private readonly setbacks: Map<string, Slice> = new Map();
+  private readonly failedAttempts: Map<string, Slice> = new Map();
   private readonly predecessors: Map<Slice, Slice> = new Map();
   private flowCount = 0;
 
@@ -50,7 +50,7 @@ export class Attempts {
       this.slices.closeIfWaiting(attempt, reason, timeUs);
     }
     if (isFinalMove(entry)) {
-      this.setbacks.delete(task);
+      this.failedAttempts.delete(task);
     }
   }
 
@@ -69,10 +69,10 @@ export class Attempts {
   private begin({ task = '', timeUs }: TraceEntry, attempt: number | undefined, worker: string): Slice {
     const slice = this.slices.begin(attempt, worker, task, timeUs);
     Object.assign(slice.args, { task, attempt });
-    const setback = this.setbacks.get(task);
-    if (setback !== undefined && setback.openedUs < slice.openedUs) {
-      this.predecessors.set(slice, setback);
-      this.setbacks.delete(task);
+    const failed = this.failedAttempts.get(task);
+    if (failed !== undefined && failed.openedUs < slice.openedUs) {
+      this.predecessors.set(slice, failed);
+      this.failedAttempts.delete(task);
     }
     return slice;
   }
@@ -87,7 +87,7 @@ export class Attempts {
       this.predecessors.delete(slice);
     }
     if (outcome !== SUCCESS) {
-      this.setbacks.set(slice.name, slice);
+      this.failedAttempts.set(slice.name, slice);
     }
   }
 }

@@ -5,7 +5,7 @@ import { Slices, SUCCESS } from './slices.js';
 
 /** The name of each kind of entry that is shown as an instant. */
 const INSTANT_NAMES: Readonly<Record<string, (entry: TraceEntry) => string>> = {
-  fault: ({ type, message }) => (message === undefined ? `${type} strikes` : `${type} strikes a ${message}`),
+  fault: ({ type, message }) => (message === undefined ? `${type} hits` : `${type} hits a ${message}`),
   worker: ({ event }) => String(event),
   'worker-belief': ({ belief }) => `believed ${belief}`,
   'cancel-requested': ({ task }) => `cancel ${task}`,

@@ -39,7 +39,7 @@ test.each([[[]], [['--fail-fast']]])('merged shards give the report and files of
   expect(contentsOf(join(cwd, 'found'))).toEqual(files);
 });
 
-test('merge names shards that are missing, foreign, repeated or damaged', () => {
+test('merge names shards that are missing, mismatched, repeated or damaged', () => {
   const cwd = scratchFolder();
   const merging =
     (...names) =>
@@ -50,9 +50,9 @@ test('merge names shards that are missing, foreign, repeated or damaged', () => 
   runShard(cwd, ['--seed', '5'], '2/2', 'other');
   expect(merging('a', 'empty')().tally.runs).toBe(1);
   expect(merging('a')).toThrow('missing: shard 2/2');
-  expect(merging('a', 'other')).toThrow(/foreign: .*other is of another search/);
+  expect(merging('a', 'other')).toThrow(/mismatched: .*other is of another search/);
   expect(merging('a', 'a', 'empty')).toThrow('repeated: shard 1/2');
-  expect(merging('a', 'empty', 'nowhere')).toThrow(/foreign: .*nowhere holds no search/);
+  expect(merging('a', 'empty', 'nowhere')).toThrow(/mismatched: .*nowhere holds no search/);
 
   const file = join(cwd, 'a', 'explore-shard.json');
   const text = readFileSync(file, 'utf8');

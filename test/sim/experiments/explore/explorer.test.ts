@@ -77,7 +77,7 @@ test.for([
     [{ kind: 'cut', link: 'node0', at: 1, for: 100 }],
     ['a task loses its worker', 'a worker is given up for its silence', 'a worker that was given up comes back'],
   ],
-])('the faults %j reach the situations %j', ([faults, expected]) => {
+])('the faults %j reach the probes %j', ([faults, expected]) => {
   const { space } = explorerOf('bag').explorer;
   const workload = [{ bag: { count: 3, duration: 200 } }];
   const simulation = new Simulation(
@@ -88,7 +88,7 @@ test.for([
   expect([...reached].sort()).toEqual(expected);
 });
 
-test('situations that need files are left out of a scenario that has none', () => {
+test('probes that need files are left out of a scenario that has none', () => {
   expect(probeNames(explorerOf('shuffle').explorer.space)).toContain('a lost file is recomputed');
   expect(probeNames(explorerOf('bag').explorer.space)).not.toContain('a lost file is recomputed');
 });

@@ -11,20 +11,21 @@ import { folderWith } from '../../../support/cli.js';
 import { explorerOf, seedsTo } from '../../../support/search.js';
 
 const { space } = explorerOf('mixed').explorer;
-const storms = seedsTo(500).map((seed) => drawFaultSchedule(space, DRAWN_KINDS, seed));
+const schedules = seedsTo(500).map((seed) => drawFaultSchedule(space, DRAWN_KINDS, seed));
 
 test('every kind is drawn, and most seeds leave it off', () => {
   for (const kind of DRAWN_KINDS) {
-    const share = storms.filter((storm) => storm.some((fault) => fault.kind === kind)).length / storms.length;
+    const share =
+      schedules.filter((schedule) => schedule.some((fault) => fault.kind === kind)).length / schedules.length;
     expect(share, kind).toBeGreaterThan(0.1);
     expect(share, kind).toBeLessThan(0.5);
   }
 });
 
 test('every fault ends, or takes one worker away, and one worker always stays', () => {
-  const lostCounts = storms.map((storm) => {
+  const lostCounts = schedules.map((schedule) => {
     const ends = (fault) => 'for' in fault || 'nth' in fault || ['reset', 'cancel', 'shutdown'].includes(fault.kind);
-    const lost = storm.filter((fault) => !ends(fault)).map((fault) => fault.worker ?? fault.link);
+    const lost = schedule.filter((fault) => !ends(fault)).map((fault) => fault.worker ?? fault.link);
     expect(space.workers).toEqual(expect.arrayContaining(lost));
     return lost.length;
   });

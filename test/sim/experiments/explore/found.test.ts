@@ -8,7 +8,7 @@ import { ROOT } from '../../../support/cli.js';
 // Shrunk cases that the search found in the shipped core or in its checks.
 const FOUND = join(ROOT, 'test/sim/experiments/explore/found');
 
-test.for(readdirSync(FOUND))('%s stays mended', (file) => {
+test.for(readdirSync(FOUND))('%s stays fixed', (file) => {
   const { expectation } = new Simulation(loadScenario(join(FOUND, file)).scenario).result();
   expect(expectation.problems).toEqual([]);
 });

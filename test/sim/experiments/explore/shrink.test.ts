@@ -195,7 +195,7 @@ test('what the failure needs stays: a dependency, a second fault, a setting', ()
   expect(replicas.document.scheduler).toEqual({ replicas: 2 });
 });
 
-describe('the mended scheduler can pass', () => {
+describe('the fixed scheduler can pass', () => {
   const FAILS_ON_CLOSE = throwingOn(({ kind }) => kind === 'worker-closed');
 
   test('though the failure would show with no worker left', () => {

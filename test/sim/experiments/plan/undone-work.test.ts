@@ -46,7 +46,7 @@ describe('a value that leaves work undone', () => {
     expect(planFor(DISKS, DISK_SIZES, [QUICK, 'tasksFailed<=100']).answer).toBe('50GB');
   });
 
-  test('counts though the axis is what dooms its tasks', () => {
+  test('counts though the axis is what makes its tasks fail', () => {
     const document = { cluster: workers(1), workload: [{ bag: { count: 3, duration: 10 } }] };
     expect(planFor(document, 'workload.0.bag.limit=5s,20s', [QUICK]).answer).toBe('20s');
   });

@@ -36,7 +36,7 @@ test('a run that throws, hangs or fills its memory is a row, and the rest go on'
     export default (setup) => {
       const inner = minimal(setup);
       return { step(input) {
-        const cores = input.kind === 'worker-joined' && !process.env.MENDED ? input.cores : 0;
+        const cores = input.kind === 'worker-joined' && !process.env.FIXED ? input.cores : 0;
         if (cores === 2) throw new Error('planted');
         while (cores === 3);
         for (const kept = []; cores === 4; ) kept.push(new Array(100_000).fill(0.5));
@@ -59,7 +59,7 @@ test('a run that throws, hangs or fills its memory is a row, and the rest go on'
   expect(reason).toContain('planted');
   expect(reason).not.toContain(cwd);
   expect(sweep('3,1', ['--timeout', '1.5s'], {})).toEqual([1, 'timeout', 'ok']);
-  expect(sweep('3,1', ['--retry'], { MENDED: '1' })).toEqual([0, 'ok', 'ok']);
+  expect(sweep('3,1', ['--retry'], { FIXED: '1' })).toEqual([0, 'ok', 'ok']);
 });
 
 test('replay needs only the manifest and the inputs, and names the runs that differ', SLOW, () => {

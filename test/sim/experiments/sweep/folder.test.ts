@@ -144,9 +144,9 @@ test('merge names every shard that is wrong, and writes nothing', async () => {
     'missing: shards 3/4, 4/4',
     'repeated: shard 1/4 is both a and again',
     'incomplete: shard 2/4 in cut has not finished',
-    'foreign: half is shard 2/2, but a is one of 4',
-    'foreign: other is of another sweep than a',
-    'foreign: empty holds no sweep',
+    'mismatched: half is shard 2/2, but a is one of 4',
+    'mismatched: other is of another sweep than a',
+    'mismatched: empty holds no sweep',
   ]);
   expect(existsSync(join(root, 'out'))).toBe(false);
 });

@@ -105,7 +105,7 @@ describe('however it ends, nothing is left', () => {
 
   const stateOf = (pid) => execute('ps', ['-o', 'stat=', '-p', pid]).stdout.trim().charAt(0);
   const isGone = (pid) => ['', 'Z'].includes(stateOf(pid));
-  const patiently = (check) => vi.waitFor(check, { timeout: 120_000, interval: 50 });
+  const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 50 });
   const escapes = process.platform === 'linux' ? 'setsid ' : '';
 
   /** Notes the ids of the worker, of the task, of a child, and of a child that leaves the task's group. */
@@ -132,14 +132,14 @@ describe('however it ends, nothing is left', () => {
     const options = { cwd: folder, env: { ...process.env, TMPDIR: temporary }, stdio: 'ignore' } as const;
     const child = spawn(process.execPath, [BIN, 'live', 's.json', '--out', 'out'], options);
     onTestFinished(() => void child.kill());
-    await patiently(() => expect(pidsIn(pidFile).slice(0, 3).map(stateOf)).toEqual(['T', 'T', 'T']));
+    await eventually(() => expect(pidsIn(pidFile).slice(0, 3).map(stateOf)).toEqual(['T', 'T', 'T']));
     const children = execute('pgrep', ['-P', String(child.pid)])
       .stdout.trim()
       .split('\n');
     expect(children).toHaveLength(3);
     child.kill(signal);
     expect(await once(child, 'exit')).toEqual([null, signal]);
-    await patiently(() => {
+    await eventually(() => {
       expect([...children, ...pidsIn(pidFile)].filter((pid) => !isGone(pid))).toEqual([]);
       expect(readdirSync(temporary)).toEqual([]);
       expect(existsSync(join(folder, 'out')) ? readdirSync(join(folder, 'out')) : []).toEqual([]);
@@ -163,6 +163,6 @@ describe('however it ends, nothing is left', () => {
     );
     expect(outcome).toBe(ending === 'an error' ? 'Error: planted' : 'ok');
     expect(readdirSync(temporary)).toEqual([]);
-    await patiently(() => expect(pidsIn(pidFile).filter((pid) => !isGone(pid))).toEqual([]));
+    await eventually(() => expect(pidsIn(pidFile).filter((pid) => !isGone(pid))).toEqual([]));
   });
 });

@@ -129,7 +129,7 @@ describe.each([
     expect(run.records('worker-belief', { worker }).at(-1).belief).toBe('silent');
   });
 
-  test('a lost result and a lost request to a peer are both mended', async () => {
+  test('a lost result and a lost request to a peer are both made up for', async () => {
     const run = await healthy({
       cluster: named('a', 'b'),
       scheduler: {

@@ -56,9 +56,9 @@ describe('recorded logs', () => {
   it.each([
     ['leak-loop-7.10.0', { 129: 11, 125: 10, 133: 9, 141: 8 }],
     ['forsaken-url-7.16.4', { 1: 10 }],
-  ])('names the circling tasks of %s, with laps at multiples of 15 s', (run, laps) => {
+  ])('names the circling tasks of %s, with cycles at multiples of 15 s', (run, cycles) => {
     const { circling } = judge(loadLog(join(RECORDINGS, run)).history).findings[0].details;
-    expect(Object.fromEntries(circling.map((entry) => [entry.task, entry.laps]))).toEqual(laps);
+    expect(Object.fromEntries(circling.map((entry) => [entry.task, entry.laps]))).toEqual(cycles);
     for (const seconds of circling.flatMap((entry) => entry.lastLapSeconds)) {
       expect(seconds / Math.round(seconds / 15)).toBeCloseTo(15, 0);
     }

@@ -9,27 +9,27 @@ function afterOneSuccess(workers = 1) {
 }
 
 describe('livelock in a log', () => {
-  function bouncing(laps) {
+  function bouncing(cycles) {
     const log = afterOneSuccess().ready(2, 0);
-    for (let lap = 0; lap < laps; lap++) {
-      log.bounce(2, 15 * lap);
+    for (let cycle = 0; cycle < cycles; cycle++) {
+      log.bounce(2, 15 * cycle);
     }
     return log;
   }
 
-  it('takes five laps', () => {
+  it('takes five cycles', () => {
     expect(bouncing(4).end(50).result.verdict).toBe('inconclusive');
     expect(bouncing(5).end(65).result).toMatchObject({ verdict: 'livelock', metrics: { forsakenAttempts: 5 } });
   });
 
-  it('counts no lap for the requeue at shutdown, but does for a lost worker', () => {
+  it('counts no cycle for the requeue at shutdown, but does for a lost worker', () => {
     const leaving = (reason) =>
       bouncing(4).send(2, 60).at(61, `WORKER worker-0 DISCONNECTION ${reason}`).ready(2, 61, { attempt: 2 });
     expect(leaving('EXPLICIT').end(61.1).result.verdict).toBe('inconclusive');
     expect(leaving('FAILURE').end(61.1).result.verdict).toBe('livelock');
   });
 
-  it('spares a task that escapes, or that has now run for longer than any lap', () => {
+  it('spares a task that escapes, or that has now run for longer than any cycle', () => {
     expect(bouncing(8).run(2, 120, 121).end(122).result.verdict).toBe('ok');
     expect(bouncing(8).send(2, 120).end(160).result.verdict).toBe('inconclusive');
   });

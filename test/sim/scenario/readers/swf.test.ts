@@ -128,10 +128,10 @@ describe('the cleaning rules', () => {
     ['noRunTime', { submit: 6, run: -1 }, ['2', 6, 0, 20, 2]],
     ['noWidth', { submit: 6, requested: -1, allocated: 0 }, ['2', 6, 10, 20, 1]],
     ['tooWide', { submit: 6, requested: 5 }, ['2', 6, 10, 20, 4]],
-  ])('drop, hint or refuse a job under %s', (option, flawed, mended) => {
+  ])('drop, mend or refuse a job under %s', (option, flawed, fixed) => {
     const text = logOf({ submit: 5 }, { job: 2, ...flawed });
     expect(read(text).report).toMatchObject({ read: 2, kept: 1 });
-    expect(brief(read(text, { [option]: 'mend' }))[1]).toEqual(mended);
+    expect(brief(read(text, { [option]: 'mend' }))[1]).toEqual(fixed);
     expect(Object.values(read(text, { [option]: 'mend' }).report.changed)).toEqual([1]);
     expect(refusal(() => read(text, { [option]: 'refuse' })).location.line).toBe(3);
   });

@@ -105,7 +105,7 @@ describe('each safety rule catches its bug', () => {
     expect(rulesBrokenBy(document, {})).toEqual([]);
   });
 
-  test('a budget of tries that goes below zero excuses no lap', () => {
+  test('a budget of tries that goes below zero excuses no cycle', () => {
     const document = { cluster: workers(1), workload: listed({ id: 'a', duration: 1, fails: true }) };
     const recovery = (_context, builtin) => {
       const policy = builtin();
@@ -205,7 +205,7 @@ describe('livelock', () => {
     expect(new Set(finding.details.circling[0].lastLapSeconds)).toEqual(new Set([5]));
   });
 
-  test('is found when laps take no time', () => {
+  test('is found when cycles take no time', () => {
     const document = { cluster: workers(1), workload: listed({ ...failing, duration: 0 }) };
     expect(run(document, { seams: retryingForEver(0, -1), keepRecords: false }).result.verdict).toBe('livelock');
   });

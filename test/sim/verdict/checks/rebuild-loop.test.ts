@@ -43,7 +43,7 @@ describe('files that are rebuilt for ever', () => {
     expect(findings[0].evidence.join('\n')).toMatch(/fa has been rebuilt \d+ times.* when left0 exited/);
   });
 
-  test('are found when a limit ends the run, but not after a lap or two', () => {
+  test('are found when a limit ends the run, but not after a cycle or two', () => {
     expect(resultOf(seesaw({ limits: { time: '1h' } }), UNCOUNTED).verdict).toBe('livelock');
     expect(resultOf(seesaw({ limits: { time: '15min' } }), UNCOUNTED).verdict).toBe('inconclusive');
   });
@@ -64,7 +64,7 @@ describe('no finding', () => {
 
   test('on a loop that a worker still to come will end', () => {
     const document = seesaw();
-    // It joins late enough for 100 laps, and never idles out.
+    // It joins late enough for 100 cycles, and never idles out.
     document.cluster.workers.push({ name: 'steady', features: ['left', 'right'], joinAt: '1d' });
     document.scheduler = { ...scheduler, placement: 'random' };
     const result = resultOf(document, UNCOUNTED);

@@ -132,7 +132,7 @@ test("faults are marked in their workers' rows, and a flood of hits is cut short
   expect([...new Set(marks.map(({ symbol, height }) => `${symbol} ${height}`))]).toEqual([
     'a fault begins 1.5',
     'a fault begins 0',
-    'a fault strikes 0.5',
+    'a fault hits 0.5',
     'a fault ends 1.5',
   ]);
   expect(marks).toHaveLength(4);

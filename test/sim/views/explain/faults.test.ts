@@ -26,7 +26,7 @@ function storyOf(subject, entries) {
 
 const textsOf = (story) => story.lines.map((line) => line.text);
 
-test('it tells what strikes the task and its worker, and counts a flood of lost heartbeats', () => {
+test('it tells what hits the task and its worker, and counts a flood of lost heartbeats', () => {
   const heartbeat = (seconds, host) => fault(seconds, 'drop', 'hit', { host, peer: 'manager', message: 'heartbeat' });
   const story = storyOf(TASK, [
     ...dispatched(1, 0, 'w1'),

@@ -105,7 +105,7 @@ describe('the Perfetto export', () => {
     expect(events.filter(({ cat }) => cat === 'retry').map(({ ts }) => ts)).toEqual([lost.ts, retry.ts]);
   });
 
-  it('shows every forsaken lap of a loop, and the attempts that never end', () => {
+  it('shows every forsaken cycle of a loop, and the attempts that never end', () => {
     const { events, result, entries } = exported(loadScenario('scenarios/stuck-task-loop/recorded.yaml').scenario);
     const attempts = slicesOf(events, 'attempt');
     const ending = (outcome) => attempts.filter(({ args }) => args.outcome === outcome);

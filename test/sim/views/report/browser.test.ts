@@ -60,7 +60,7 @@ describeInBrowser('a report', (open) => {
     expect(await page.locator('figure svg').count()).toBe(await page.locator('figure').count());
     expect(await sidewaysOverflow(page)).toBe(0);
     await page.locator('[data-task]').first().press('Enter');
-    expect(await page.textContent('#stories')).toMatch(/more laps like.*at the end.*: DONE after/s);
+    expect(await page.textContent('#stories')).toMatch(/more cycles like.*at the end.*: DONE after/s);
     expect(await page.$eval('#story', (story) => story.scrollWidth - story.clientWidth)).toBe(0);
   });
 

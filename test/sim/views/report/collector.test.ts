@@ -79,7 +79,7 @@ test("a long path is summed with no time lost, and the manager's load adds up to
   expect(area(figure([data], 'throughput').rows, 'tasks_per_s')).toBeCloseTo(100, 1);
 });
 
-test('a loop gets its cycle, its counts, a lap, and the same stories as explain tells', () => {
+test('a loop gets its states, its counts, a cycle, and the same stories as explain tells', () => {
   const scenario = bundledCase('stuck-task-loop');
   const { data, result } = collect(scenario);
   const back = data.moves.find(({ from, to }) => from === TaskState.WAITING_RETRIEVAL && to === TaskState.READY);
@@ -89,7 +89,7 @@ test('a loop gets its cycle, its counts, a lap, and the same stories as explain 
       .rows.filter((row) => row.on_cycle === 'true')
       .map((row) => row.from),
   ).toEqual(['READY', 'RUNNING', 'WAITING_RETRIEVAL']);
-  const [sent, answer] = data.lap.steps.filter(({ from, to }) => from !== to);
+  const [sent, answer] = data.lastCycle.steps.filter(({ from, to }) => from !== to);
   expect([sent.from, answer.from, answer.to]).toEqual(['manager', sent.to, 'manager']);
   expect(answer.text).toContain('an input was missing');
   expect(data.stories[0].task).toBe(result.findings[0].tasks[0]);

@@ -56,7 +56,7 @@ describe("a worker's connection to the manager", () => {
     expect(task('a')).toMatchObject({ start: 31, attempts: 2 });
   });
 
-  test('heartbeats stop once the connection is mended', () => {
+  test('heartbeats stop once the connection has healed', () => {
     const { records } = oneTask([{ kind: 'drop', type: 'dispatch', nth: 1 }], '30d');
     expect(records('message', { type: 'heartbeat' }).map(({ at }) => at)).toEqual([10, 20, 30]);
   });

@@ -52,9 +52,9 @@ export class TaskRunner {
     }
     this.groups.add(group);
     this.running.set(attempt, group);
-    const doom = setTimeout(() => this.groups.kill(group), timerMs(program.killAfterUs / 1000));
+    const killTimer = setTimeout(() => this.groups.kill(group), timerMs(program.killAfterUs / 1000));
     child.on('exit', (status) => {
-      clearTimeout(doom);
+      clearTimeout(killTimer);
       this.groups.kill(group);
       if (this.running.get(attempt) === group) {
         this.running.delete(attempt);
