@@ -91,10 +91,11 @@ describe('in a small heap', () => {
   const env = { NODE_OPTIONS: '--max-old-space-size=80' };
 
   test.for([
-    ['as it is parsed', `{"version":1,"workload":[${'{},'.repeat(2_000_000)}{}]}`],
-    ['as it is built', JSON.stringify({ version: 1, ...bagOf({ count: 300_000, output: { size: 1 } }) })],
-    ['as it runs', JSON.stringify({ version: 1, ...bagOf({}), cluster: { workers: [{ count: 60_000 }] } })],
-  ])('input that outgrows it %s is refused, and leaves nothing', ([, text]) => {
+    ['a large file', `{"version":1,"workload":[${'{},'.repeat(2_000_000)}{}]}`],
+    ['a long log', `id,duration\n${'a,1\n'.repeat(200_000)}`],
+    ['many outputs', JSON.stringify({ version: 1, ...bagOf({ count: 300_000, output: { size: 1 } }) })],
+    ['many workers', JSON.stringify({ version: 1, ...bagOf({}), cluster: { workers: [{ count: 60_000 }] } })],
+  ])('a run with %s is refused, and leaves nothing', ([, text]) => {
     const cwd = folderWith({});
     writeFileSync(join(cwd, 's.json'), text);
     const { status, stderr } = clustersim(['run', 's.json', '--out', 'out'], { cwd, env });

@@ -2,8 +2,7 @@ import * as jsonc from 'jsonc-parser';
 import type { DataDocument, DataPath } from './data-document.js';
 import { InputError, type InputLocation } from './input-error.js';
 import { LIMITS } from './limits.js';
-import { claimMemory } from './memory.js';
-import { BYTES_PER_VALUE, parsePlainJson } from './plain-json.js';
+import { checkFitsInHeap } from './memory.js';
 import { quote } from './quote.js';
 
 /** Comments and trailing commas are not JSON, but people write them and their meaning is plain. */
@@ -58,15 +57,24 @@ function syntaxError(
   return new InputError(`this is not valid JSON: ${fault.toLowerCase()} at ${quote(token)}`, hint, location);
 }
 
-/** Slower than `JSON.parse`, but it takes comments, and says on which line an error or a repeated key is. */
-function parseWithCare(text: string, file: string): unknown {
+/** A little too many, as it also counts inside strings. */
+function countValues(text: string): number {
+  const separator = /[,[{]/g;
+  let values = 0;
+  while (separator.test(text)) {
+    values += 1;
+  }
+  return values;
+}
+
+/** Unlike `JSON.parse`, this takes comments, and says on which line an error or a repeated key is. */
+function parseData(text: string, file: string): unknown {
   const top: unknown[] = [];
   const outer: Container[] = [];
   let container: Container = top;
   let key = '';
 
   const add = (value: unknown): void => {
-    claimMemory(BYTES_PER_VALUE);
     if (Array.isArray(container)) {
       container.push(value);
     } else if (key === '__proto__') {
@@ -111,6 +119,6 @@ function parseWithCare(text: string, file: string): unknown {
 }
 
 export function parseJson(text: string, file: string): DataDocument {
-  const data = parsePlainJson(text) ?? parseWithCare(text, file);
-  return { data, locate: (path) => locateInJson(text, file, path) };
+  checkFitsInHeap({ textBytes: text.length, jsonValues: countValues(text) });
+  return { data: parseData(text, file), locate: (path) => locateInJson(text, file, path) };
 }

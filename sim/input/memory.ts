@@ -1,29 +1,45 @@
 import { InputError } from './input-error.js';
+import { formatCount } from './text/quantities.js';
 
 /** Input that is within the limits, but too large for the memory that this process may use. */
 export class MemoryError extends InputError {}
 
-/** Throws a `MemoryError` unless there is room for so many more bytes. */
-type RoomCheck = (bytes: number) => void;
+/** About how much heap each takes at its peak. The tasks of a plain bag lie in typed arrays, outside the heap. */
+const BYTES_EACH = {
+  textBytes: 2,
+  jsonValues: 70,
+  yamlCharacters: 100,
+  swfJobs: 400,
+  loggedJobs: 900,
+  workers: 2500,
+  distinctTasks: 300,
+  computationsAndSteps: 900,
+  files: 550,
+} as const;
+type Item = keyof typeof BYTES_EACH;
+const ITEMS = Object.keys(BYTES_EACH) as Item[];
 
-const BYTES_PER_CHECK = 2_000_000;
+const MEBIBYTE = 1 << 20;
+/** This much fits in any heap, so that a small run need not ask. */
+const SMALL_BYTES = 8 * MEBIBYTE;
+/** V8 gives up soon after this share stays in use. */
+const USABLE_SHARE = 0.8;
 
-let checkRoom: RoomCheck = () => undefined;
-let uncheckedBytes = 0;
+let heapBytes = (): number => Infinity;
 
-/** Only the host can tell how much memory is left. Until it says how, every claim succeeds. */
-export function checkRoomWith(check: RoomCheck): void {
-  checkRoom = check;
+/** Only the host can tell the size of the heap. Until it says how, everything fits. */
+export function measureHeapWith(measure: () => number): void {
+  heapBytes = measure;
 }
 
-/**
- * An engine that runs out of memory aborts, and nothing can catch that. So code whose memory grows with its input
- * says first about how much it will take. Small claims add up to an occasional check, and so may stand in a loop.
- */
-export function claimMemory(bytes: number): void {
-  uncheckedBytes += bytes;
-  if (uncheckedBytes >= BYTES_PER_CHECK) {
-    uncheckedBytes = 0;
-    checkRoom(bytes);
+/** Running out of heap aborts the process, so what cannot fit is refused by its size, before it is built. */
+export function checkFitsInHeap(counts: Readonly<Partial<Record<Item, number>>>): void {
+  const neededBytes = ITEMS.reduce((sum, item) => sum + (counts[item] ?? 0) * BYTES_EACH[item], 0);
+  if (neededBytes > SMALL_BYTES && neededBytes > USABLE_SHARE * heapBytes()) {
+    const advised = 1024 * Math.ceil((2 * neededBytes) / MEBIBYTE / 1024);
+    throw new MemoryError(
+      `this needs more memory than Node's heap of ${formatCount(Math.round(heapBytes() / MEBIBYTE))} MiB`,
+      `Make it smaller, or allow more, as with NODE_OPTIONS=--max-old-space-size=${advised}.`,
+    );
   }
 }

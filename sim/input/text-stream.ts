@@ -3,7 +3,7 @@ import { InputError } from './input-error.js';
 import { InputText } from './input-text.js';
 import { LIMITS } from './limits.js';
 import type { LineInput } from './line-input.js';
-import { claimMemory } from './memory.js';
+import { checkFitsInHeap } from './memory.js';
 import { formatBytes, formatCount } from './text/quantities.js';
 
 const HEAD_CHARACTERS = 65_536;
@@ -58,9 +58,12 @@ export class TextStream implements LineInput {
 
   whole(): InputText {
     this.mostBytes = LIMITS.fileBytes;
-    const pieces = [...this.pieces()];
-    claimMemory(this.bytesRead);
-    return new InputText(pieces.join(''), this.file);
+    let text = '';
+    for (const piece of this.pieces()) {
+      checkFitsInHeap({ textBytes: this.bytesRead });
+      text += piece;
+    }
+    return new InputText(text, this.file);
   }
 
   /** Reads what a reader has left, so that damage there is noticed too. */
@@ -80,7 +83,6 @@ export class TextStream implements LineInput {
     for (const chunk of chunks) {
       this.bytesRead += chunk.length;
       this.checkSize();
-      claimMemory(chunk.length);
       yield chunk;
     }
   }

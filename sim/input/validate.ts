@@ -2,13 +2,10 @@ import * as z from 'zod';
 import { type DataPath, formatPath, isDataObject, type Place } from './data-document.js';
 import type { InputError } from './input-error.js';
 import { countValues, withListsCut } from './large-data.js';
-import { claimMemory } from './memory.js';
 import { suggest } from './nearest.js';
 import { describeValue, quote } from './quote.js';
 import { formatCount } from './text/quantities.js';
 
-const BYTES_PER_CHECKED_VALUE = 32;
-const BYTES_PER_ISSUE = 500;
 const MOST_VALUES_READ_IN_FULL = 50_000;
 const ITEMS_TRIED_FIRST = 1000;
 
@@ -91,7 +88,6 @@ function expectedTypes(issue: Issue): string[] {
 }
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  claimMemory(BYTES_PER_ISSUE);
   const { input } = issue;
   if (input === undefined) {
     return issueMessage(MISSING, 'Add it.');
@@ -170,7 +166,6 @@ export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown
   }
   // zod gathers every issue, and a mistake in each item of a long list would fill the heap or the stack.
   parse(schema, withListsCut(data, ITEMS_TRIED_FIRST), place, false);
-  claimMemory(values * BYTES_PER_CHECKED_VALUE);
   try {
     return parse(schema, data, place, true);
   } catch (error) {

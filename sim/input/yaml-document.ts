@@ -2,11 +2,10 @@ import * as Yaml from 'yaml';
 import type { DataDocument, DataPath } from './data-document.js';
 import { InputError, type InputLocation } from './input-error.js';
 import { LIMITS } from './limits.js';
-import { claimMemory } from './memory.js';
+import { checkFitsInHeap } from './memory.js';
 import { describeThrown, quote } from './quote.js';
 import { formatBytes, formatCount } from './text/quantities.js';
 
-const BYTES_PER_LEXEME = 100;
 const MOST_FAULTS_KEPT = 100;
 
 const SYNTAX_HINTS: Partial<Record<Yaml.ErrorCode, string>> = {
@@ -96,18 +95,13 @@ class YamlReader {
   private *tokens(): Generator<Yaml.CST.Token> {
     const parser = new Yaml.Parser(this.lines.addNewLine);
     this.lines.addNewLine(0);
-    let lexemes = 0;
     for (const lexeme of new Yaml.Lexer().lex(this.text)) {
-      lexemes += 1;
-      claimMemory(BYTES_PER_LEXEME);
       yield* parser.next(lexeme);
       if (parser.stack.length > LIMITS.nesting) {
         const problem = `the data is nested more than ${LIMITS.nesting} levels deep`;
         throw new InputError(problem, 'Look for brackets that are never closed.', this.locationOf(parser.offset));
       }
     }
-    // The tokens now become nodes, all at once.
-    claimMemory(lexemes * BYTES_PER_LEXEME);
     yield* parser.end();
   }
 
@@ -216,5 +210,6 @@ export function parseYaml(text: string, file: string): DataDocument {
     const problem = `the file is larger than the limit of ${formatBytes(LIMITS.yamlCharacters)} for YAML`;
     throw new InputError(problem, `Write it as JSON, which may have ${formatBytes(LIMITS.fileBytes)}.`, { file });
   }
+  checkFitsInHeap({ yamlCharacters: text.length });
   return new YamlReader(text, file).read();
 }

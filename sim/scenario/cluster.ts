@@ -4,12 +4,11 @@ import { NONE } from '../../src/protocol/ids.js';
 import type { Place } from '../input/data-document.js';
 import { bandwidth, capacity, count, name, names, onDemand, refuse, time, timeOrUnlimited } from '../input/fields.js';
 import { LIMITS } from '../input/limits.js';
-import { claimMemory } from '../input/memory.js';
+import { checkFitsInHeap } from '../input/memory.js';
 import { quote } from '../input/quote.js';
 import { formatCount } from '../input/text/quantities.js';
 import type { ClusterConfig, LinkConfig, RackConfig, WorkerConfig } from './scenario.js';
 
-const WORKER_CONFIG_BYTES = 250;
 const SLOWEST_SPEED = 0.000001;
 const FASTEST_SPEED = 1_000_000;
 const HIGHEST_PRICE = 1e12;
@@ -105,7 +104,7 @@ function checkWorkerCount(cluster: ClusterKeys, place: Place): void {
     const problem = `the cluster has ${formatCount(total)} workers`;
     throw place.at('workers').error(problem, `The limit is ${formatCount(LIMITS.workers)}.`);
   }
-  claimMemory(total * WORKER_CONFIG_BYTES);
+  checkFitsInHeap({ workers: total });
 }
 
 function buildWorkers(cluster: ClusterKeys, place: Place): WorkerConfig[] {

@@ -65,6 +65,7 @@ export function resolveDocument(
       imports,
       seed,
       workerKinds: kinds,
+      workerCount: cluster.workers.length,
       namedFeatures: new Set(keys.cluster.workers.flatMap(({ features }) => features)),
       topSpeed,
       place,

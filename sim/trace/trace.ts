@@ -1,12 +1,8 @@
 import { NONE } from '../../src/protocol/ids.js';
-import { claimMemory } from '../input/memory.js';
 import { Digest } from './digest.js';
 import { RECORD_LAYOUTS } from './layout.js';
 import type { RecordKind, TraceRecord } from './record.js';
 import { BUILTIN_MESSAGE_TYPES } from './record.js';
-
-const BYTES_PER_RECORD = 100;
-const RECORDS_PER_CLAIM = 1024;
 
 /** The record is reused for the next one, so a listener copies what it wants to keep. */
 export type RecordListener = (record: TraceRecord) => void;
@@ -38,7 +34,6 @@ export class Trace {
 
   private readonly labelCodes: Map<string, number> = new Map(this.labels.map((label, code) => [label, code]));
   private readonly routes: readonly Route[] = Object.keys(RECORD_LAYOUTS).map(() => ({ general: [], byCode: [] }));
-  private recordsUntilClaim: number = RECORDS_PER_CLAIM;
   private readonly record: DraftRecord = new DraftRecord();
 
   constructor(private readonly clock: { readonly nowUs: number }) {}
@@ -88,10 +83,6 @@ export class Trace {
     for (let index = 0; index < listeners.length; index++) {
       (listeners[index] as RecordListener)(record);
     }
-    // Whatever grows in a run or in a listener grows with the records.
-    if (--this.recordsUntilClaim === 0) {
-      this.claimMemory();
-    }
   }
 
   /** Drafts and commits in one go. Slower than doing it by hand, and so for the rarer kinds. */
@@ -117,10 +108,5 @@ export class Trace {
 
   digestHex(): string {
     return this.digest.hex();
-  }
-
-  private claimMemory(): void {
-    claimMemory(RECORDS_PER_CLAIM * BYTES_PER_RECORD);
-    this.recordsUntilClaim = RECORDS_PER_CLAIM;
   }
 }

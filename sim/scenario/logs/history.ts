@@ -3,6 +3,7 @@ import type { Resources } from '../../../src/protocol/task.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { InputError, type InputLocation } from '../../input/input-error.js';
 import { LIMITS } from '../../input/limits.js';
+import { checkFitsInHeap } from '../../input/memory.js';
 import { formatCount } from '../../input/text/quantities.js';
 import type { TraceReason } from '../../trace/record.js';
 import type { ImportReport } from '../readers/job-log.js';
@@ -134,6 +135,7 @@ export function checkTaskCount(count: number, location: InputLocation): void {
     const problem = `the log has more than the limit of ${formatCount(LIMITS.loggedTasks)} tasks`;
     throw new InputError(problem, 'Cut it down to the part that you want to see.', location);
   }
+  checkFitsInHeap({ loggedJobs: count });
 }
 
 /** The attempt that a task is on, if it is not back in the queue. */

@@ -24,6 +24,7 @@ interface WorkloadSetup extends LogCluster {
   /** The contents of each `file` source, by its position. */
   readonly imports: ReadonlyMap<number, ImportedSource>;
   readonly seed: number;
+  readonly workerCount: number;
   /** Of the fastest worker. */
   readonly topSpeed: number;
   readonly allowsMisfits?: boolean;
@@ -125,7 +126,7 @@ function checkNameClashes(catalog: Catalog, workload: BlockWorkload, place: Plac
 }
 
 export function buildWorkload(setup: WorkloadSetup): Workload {
-  const catalog = new Catalog();
+  const catalog = new Catalog(setup.workerCount);
   const declarer = new SourceDeclarer(catalog, setup);
   const linkers = setup.sources.map((source, position) => declarer.declare(source, position));
   if (catalog.taskNames.size === 0) {

@@ -2,7 +2,7 @@ import type { TaskId } from '../../../src/protocol/ids.js';
 import type { FileSpec } from '../../../src/protocol/task.js';
 import type { Place } from '../../input/data-document.js';
 import { LIMITS } from '../../input/limits.js';
-import { claimMemory } from '../../input/memory.js';
+import { checkFitsInHeap } from '../../input/memory.js';
 import { quote } from '../../input/quote.js';
 import { formatCount } from '../../input/text/quantities.js';
 import { NameTable } from './name-table.js';
@@ -22,19 +22,16 @@ export interface NamedSource extends TaskRange {
   outputsOf(index: number): readonly OpenFile[];
 }
 
-/** `bytesEach` is the least heap that one takes. It is 0 for those that are kept in typed arrays or shared. */
 const BUDGETS = {
-  tasks: { bytesEach: 0, noun: 'tasks', hint: 'Simulate a part of the work.' },
+  tasks: { noun: 'tasks', hint: 'Simulate a part of the work.' },
   distinctTasks: {
-    bytesEach: 70,
     noun: 'tasks that are listed or have their own files, sizes or cancel',
     hint: 'Use a plain bag for some of them, or simulate a part of the work.',
   },
-  computationsAndSteps: { bytesEach: 900, noun: 'computations and steps in all', hint: 'Use fewer and larger ones.' },
-  loopJobs: { bytesEach: 0, noun: 'jobs in loops', hint: 'Use fewer and larger jobs.' },
-  files: { bytesEach: 100, noun: 'files', hint: 'Leave out the outputs that no task reads.' },
+  computationsAndSteps: { noun: 'computations and steps in all', hint: 'Use fewer and larger ones.' },
+  loopJobs: { noun: 'jobs in loops', hint: 'Use fewer and larger jobs.' },
+  files: { noun: 'files', hint: 'Leave out the outputs that no task reads.' },
   inputsAndDependencies: {
-    bytesEach: 0,
     noun: 'inputs and dependencies in all',
     hint: 'Use "inputEach" or "afterEach" where a task needs only its counterpart.',
   },
@@ -47,7 +44,8 @@ export class Catalog {
   readonly fileNames: NameTable = new NameTable('.out');
   readonly files: OpenFile[] = [];
   readonly sources: Map<string, NamedSource> = new Map();
-  private readonly spent: Record<Budget, number> = {
+  private readonly spent: Record<Budget | 'workers', number> = {
+    workers: 0,
     tasks: 0,
     distinctTasks: 0,
     computationsAndSteps: 0,
@@ -59,6 +57,10 @@ export class Catalog {
   private readonly clientSources: TaskRange[] = [];
   private stageCount = 0;
 
+  constructor(workerCount: number) {
+    this.spent.workers = workerCount;
+  }
+
   /** To be called before the memory is taken. */
   spend(budget: Budget, amount: number, place: Place): void {
     this.spent[budget] += amount;
@@ -66,7 +68,7 @@ export class Catalog {
       const { noun, hint } = BUDGETS[budget];
       throw place.error(`the workload has more than the limit of ${formatCount(LIMITS[budget])} ${noun}`, hint);
     }
-    claimMemory(amount * BUDGETS[budget].bytesEach);
+    checkFitsInHeap(this.spent);
   }
 
   /** Returns the first of `count` new stages. */

@@ -1,14 +1,10 @@
 import { DEFAULT_POOL, type TaskArray, type TaskSpec } from '../../../src/protocol/task.js';
 import type { Place } from '../../input/data-document.js';
-import { claimMemory } from '../../input/memory.js';
 import type { TaskRange } from './catalog.js';
 import type { Links } from './links.js';
 import type { Series } from './source-draws.js';
 import type { TaskKeys } from './source-schema.js';
 import type { ClientPlan, TaskHistory } from './workload.js';
-
-const SPEC_BYTES = 300;
-const BYTES_PER_INPUT = 8;
 
 /** Consecutive tasks from one source. Its functions take a task's position in the block. */
 export interface TaskBlock extends TaskRange {
@@ -46,7 +42,6 @@ export function makeSpec(
   array: TaskArray | undefined,
   stage: number,
 ): TaskSpec {
-  claimMemory(SPEC_BYTES + BYTES_PER_INPUT * links.inputs.length);
   const { limit = Infinity, estimate = Infinity } = keys;
   return {
     cores: Math.max(1, demands.cores),

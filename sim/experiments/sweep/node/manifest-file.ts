@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { Place } from '../../../input/data-document.js';
 import { SWEEP_MANIFEST } from '../../../input/file-marks.js';
 import { InputError } from '../../../input/input-error.js';
-import { MemoryError } from '../../../input/memory.js';
 import { holdsSweep } from '../../../input/node/own-files.js';
 import { readStoredJson, refuseNewerFormat } from '../../../input/node/stored-json.js';
 import { writeWholeFile } from '../../../input/node/write-whole.js';
@@ -33,8 +32,7 @@ export function readManifest(folder: string): Manifest {
   try {
     return validate(manifestSchema, data, new Place(() => ({ file })));
   } catch (thrown) {
-    const isDamage = thrown instanceof InputError && !(thrown instanceof MemoryError);
-    throw isDamage ? new InputError(`damaged: ${thrown.problem}`, DAMAGE_HINT, { file }) : thrown;
+    throw thrown instanceof InputError ? new InputError(`damaged: ${thrown.problem}`, DAMAGE_HINT, { file }) : thrown;
   }
 }
 

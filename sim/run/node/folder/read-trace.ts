@@ -2,7 +2,6 @@ import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { LIMITS } from '../../../input/limits.js';
-import { claimMemory } from '../../../input/memory.js';
 import { refuseNewerFormat } from '../../../input/node/stored-json.js';
 import { explainSystemError } from '../../../input/node/system-error.js';
 import { RECORD_LAYOUTS } from '../../../trace/layout.js';
@@ -69,7 +68,6 @@ function* recordLines(descriptor: number, path: string): Generator<TraceLine> {
   let lineNumber = 1;
   let unfinished = '';
   for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk)) {
-    claimMemory(size);
     const lines = decoder.write(chunk.subarray(0, size)).split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() as string;

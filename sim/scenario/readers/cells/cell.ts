@@ -1,6 +1,7 @@
 import { formatPath, type Place } from '../../../input/data-document.js';
 import { InputError, type InputLocation } from '../../../input/input-error.js';
 import { LIMITS } from '../../../input/limits.js';
+import { checkFitsInHeap } from '../../../input/memory.js';
 import { quote } from '../../../input/quote.js';
 import { formatCount } from '../../../input/text/quantities.js';
 
@@ -58,4 +59,5 @@ export function checkJobCount(count: number, location: InputLocation): void {
     const problem = `the file has more than ${formatCount(LIMITS.distinctTasks)} jobs`;
     throw new InputError(problem, 'Split it into shorter periods.', location);
   }
+  checkFitsInHeap({ loggedJobs: count });
 }

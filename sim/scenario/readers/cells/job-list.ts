@@ -1,8 +1,5 @@
-import { claimMemory } from '../../../input/memory.js';
 import type { ImportTally } from '../import-tally.js';
 import type { LoggedJob } from '../job-log.js';
-
-const JOB_COPY_BYTES = 200;
 
 export function earliestSubmitUs(jobs: readonly LoggedJob[]): number {
   return jobs.reduce((earliest, { submitUs }) => Math.min(earliest, submitUs), Infinity);
@@ -10,7 +7,6 @@ export function earliestSubmitUs(jobs: readonly LoggedJob[]): number {
 
 /** Counts time from `originUs`, and calls the second job with the id 7 "7#2". */
 export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally: ImportTally): LoggedJob[] {
-  claimMemory(jobs.length * JOB_COPY_BYTES);
   const taken = new Set(jobs.map(({ id }) => id));
   const lastNumbers = new Map<string, number>();
   return jobs.map((job) => {

@@ -1,5 +1,4 @@
 import type { LineInput } from '../../../input/line-input.js';
-import { claimMemory } from '../../../input/memory.js';
 import { quote } from '../../../input/quote.js';
 import { validate } from '../../../input/validate.js';
 import { ClusterChoice, OTHER_CLUSTER } from '../cells/clusters.js';
@@ -17,7 +16,6 @@ import { readTable, type Table } from './table.js';
 import { readTitle, WALL_TIME_NAMES } from './titles.js';
 import { TableValues } from './values.js';
 
-const JOB_BYTES = 200;
 const FORMAT = 'CSV';
 /** A first submit later than this, about three years, counts from some epoch and not from the start of the log. */
 const LATEST_FIRST_SUBMIT_US = 1e14;
@@ -54,7 +52,6 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
   const clusters = new ClusterChoice(options.cluster, place);
   const hasSteps = table.rows.some(({ texts }) => NAMED_STEP.test(texts.id ?? ''));
   for (const row of table.rows) {
-    claimMemory(JOB_BYTES);
     if (hasSteps && STEP.test(row.texts.id ?? '')) {
       tally.drop('a step of a Slurm job');
     } else if (clusters.keeps(values.name(row, 'cluster'))) {

@@ -1,5 +1,6 @@
 import { InputError } from '../../../input/input-error.js';
 import { LIMITS } from '../../../input/limits.js';
+import { checkFitsInHeap } from '../../../input/memory.js';
 import { quote } from '../../../input/quote.js';
 import { formatCount } from '../../../input/text/quantities.js';
 import { ImportTally } from '../import-tally.js';
@@ -99,6 +100,7 @@ export class SwfCleaner {
       const problem = `the log has more than the limit of ${formatCount(LIMITS.distinctTasks)} jobs`;
       throw this.error(record, problem, 'Cut it down to the part that you want to simulate.');
     }
+    checkFitsInHeap({ swfJobs: this.jobs.length });
     this.jobs.push(job);
     this.tally.keep();
   }

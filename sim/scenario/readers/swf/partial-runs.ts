@@ -1,9 +1,7 @@
-import { claimMemory } from '../../../input/memory.js';
 import type { SwfRecord } from './record.js';
 
 const CONTINUED = 2;
 const LAST_FAILED = 4;
-const RECORD_BYTES = 200;
 
 /** A job that was swapped out has a line for each run: status 2 for all but the last, which has 3 or 4. */
 export function isPartialRun({ status }: SwfRecord): boolean {
@@ -18,7 +16,6 @@ export class PartialRuns {
   private readonly unfinished: Map<string, number> = new Map();
 
   add(run: SwfRecord): void {
-    claimMemory(RECORD_BYTES);
     this.lineCount += 1;
     const position = this.unfinished.get(run.id) ?? this.jobs.length;
     const soFar = this.jobs[position];
