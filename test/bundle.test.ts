@@ -56,10 +56,9 @@ test("in the bundle, an error is placed in the user's scheduler, and never in th
   const source = `import { simulate } from '${LIBRARY_URL}';
     const throwing = () => ({ step() { throw new Error('mine'); } });
     const native = () => ({ step: JSON.parse });
-    const messages = [throwing, native].map((scheduler) => simulate('bag', { scheduler }).findings[0].message);
-    console.log(JSON.stringify(messages));`;
+    const errors = [throwing, native].map((scheduler) => simulate('bag', { scheduler }).findings[0].details.error);
+    console.log(JSON.stringify(errors));`;
   const [thrown, placeless] = runModule(source);
-  expect(thrown).toContain('mine (at use.mjs:2)');
-  expect(placeless).toContain('JSON');
-  expect(placeless).not.toContain('(at ');
+  expect(thrown).toMatchObject({ text: 'mine', place: 'use.mjs:2' });
+  expect(placeless).toMatchObject({ text: expect.stringContaining('JSON'), place: null });
 });

@@ -1,4 +1,4 @@
-import { InputError, type InputLocation } from './input-error.js';
+import { InputError, type InputErrorCode, type InputLocation } from './input-error.js';
 import { printable } from './quote.js';
 
 /** Keys and list positions, from the top of a document down. */
@@ -25,8 +25,8 @@ export class Place {
     return new Place(this.locate, [...this.path, ...steps]);
   }
 
-  error(problem: string, hint?: string): InputError {
-    return new InputError(problem, hint, this.locate(this.path));
+  error(problem: string, hint?: string, code?: InputErrorCode): InputError {
+    return new InputError(problem, hint, this.locate(this.path), code);
   }
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { getOrCreate } from '../../src/support/maps.js';
-import { InputError } from './input-error.js';
+import { InputError, type InputErrorCode } from './input-error.js';
 import { LIMITS } from './limits.js';
 import { suggest } from './nearest.js';
 import { describeValue } from './quote.js';
@@ -24,12 +24,16 @@ export function refuse(context: z.RefinementCtx, problem: string, hint?: string,
 }
 
 /** The options of a union that says in its own words what it takes. A missing key keeps the general message. */
-export function expecting(description: string, hint: string): z.core.$ZodUnionParams {
+export function expecting(
+  description: string,
+  hint: string,
+  code: InputErrorCode = 'wrong-type',
+): z.core.$ZodUnionParams {
   return {
     error: ({ input }): string | undefined =>
       input === undefined
         ? undefined
-        : issueMessage(`expected ${description}, but found ${describeValue(input)}`, hint),
+        : issueMessage(`expected ${description}, but found ${describeValue(input)}`, hint, code),
   };
 }
 
@@ -127,7 +131,7 @@ export function oneOrMore<Word extends string>(
   plural: string,
 ): z.ZodType<Word[], Word | Word[]> {
   const error = ({ input }: { input?: unknown }): string =>
-    issueMessage(`${describeValue(input)} is not a choice here`, suggest(String(input), words, plural));
+    issueMessage(`${describeValue(input)} is not a choice here`, suggest(String(input), words, plural), 'not-a-choice');
   const word = z.enum(words);
   return z.union([z.array(word), word], { error }).transform((value) => (Array.isArray(value) ? value : [value]));
 }

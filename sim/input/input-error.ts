@@ -5,6 +5,10 @@ export interface InputLocation {
   readonly column?: number;
 }
 
+/** Tells apart the ways in which a value can fail its schema. */
+export type InputErrorCode =
+  'missing-key' | 'unknown-key' | 'not-a-number' | 'wrong-type' | 'not-a-choice' | 'out-of-range';
+
 function describe(problem: string, hint: string | undefined, location: InputLocation | undefined): string {
   const place = [location?.file, location?.line, location?.column].filter((part) => part !== undefined).join(':');
   const head = place === '' ? problem : `${place}: ${problem}`;
@@ -19,6 +23,7 @@ export class InputError extends Error {
     readonly problem: string,
     readonly hint?: string,
     readonly location?: InputLocation,
+    readonly code?: InputErrorCode,
   ) {
     super(describe(problem, hint, location));
   }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type DataPath, formatPath, isDataObject, type Place } from './data-document.js';
-import type { InputError } from './input-error.js';
+import type { InputError, InputErrorCode } from './input-error.js';
 import { countValues, withListsCut } from './large-data.js';
 import { suggest } from './nearest.js';
 import { describeValue, quote } from './quote.js';
@@ -25,9 +25,16 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   null: 'nothing',
 };
 
-/** A zod issue has one string for its message, so the hint goes on a second line. */
-export function issueMessage(problem: string, hint?: string): string {
-  return hint === undefined ? problem : `${problem}\n${hint}`;
+type IssueParts = Pick<InputError, 'problem' | 'hint' | 'code'>;
+
+/** A zod issue has one string for its message, so the parts of the error travel in it as JSON. */
+export function issueMessage(problem: string, hint?: string, code?: InputErrorCode): string {
+  return JSON.stringify({ problem, hint, code });
+}
+
+/** A message that zod wrote itself is plain text. */
+function partsOf({ message }: Issue): IssueParts {
+  return message.startsWith('{') ? JSON.parse(message) : { problem: message };
 }
 
 function typeHint(expected: readonly string[], input: unknown): string {
@@ -53,13 +60,14 @@ function describeTypes(types: readonly string[]): string {
 
 function wrongType(expected: readonly string[], input: unknown): string {
   const problem = `expected ${describeTypes(expected)}, but found ${describeValue(input)}`;
-  return issueMessage(problem, typeHint(expected, input));
+  return issueMessage(problem, typeHint(expected, input), expected.includes('number') ? 'not-a-number' : 'wrong-type');
 }
 
 function wrongWord(input: unknown, choices: readonly unknown[]): string {
   return issueMessage(
     input === undefined ? MISSING : `${describeValue(input)} is not a choice here`,
     suggest(String(input), choices.map(String), 'choices'),
+    input === undefined ? 'missing-key' : 'not-a-choice',
   );
 }
 
@@ -71,9 +79,10 @@ function outOfRange(origin: string, input: unknown, relation: string, bound: num
     return issueMessage(
       length === 0 ? 'this is empty' : `the number of ${unit} is ${formatCount(length)}`,
       `The number of ${unit} must be ${allowed}.`,
+      'out-of-range',
     );
   }
-  return issueMessage(`${describeValue(input)} is out of range`, `It must be ${allowed}.`);
+  return issueMessage(`${describeValue(input)} is out of range`, `It must be ${allowed}.`, 'out-of-range');
 }
 
 /** The types that a union's branches would have taken. */
@@ -90,13 +99,13 @@ function expectedTypes(issue: Issue): string[] {
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue;
   if (input === undefined) {
-    return issueMessage(MISSING, 'Add it.');
+    return issueMessage(MISSING, 'Add it.', 'missing-key');
   }
   switch (issue.code) {
     case 'unrecognized_keys': {
       const key = issue.keys[0] ?? '';
       const valid = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
-      return issueMessage(`unknown key ${quote(key)}`, suggest(key, valid, 'keys here'));
+      return issueMessage(`unknown key ${quote(key)}`, suggest(key, valid, 'keys here'), 'unknown-key');
     }
     case 'invalid_type':
       return wrongType([issue.expected], input);
@@ -137,10 +146,10 @@ function clearestIssue(issues: readonly Issue[], prefix: DataPath): { issue: Iss
 
 function clearestError(issues: readonly Issue[], place: Place): InputError {
   const { issue, path } = clearestIssue(issues, []);
-  const [problem = '', hint] = issue.message.split('\n');
+  const { problem, hint, code } = partsOf(issue);
   const holder = place.at(...path);
   const culprit = issue.code === 'unrecognized_keys' ? holder.at(...issue.keys.slice(0, 1)) : holder;
-  return culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, hint);
+  return culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, hint, code);
 }
 
 function parse<Schema extends z.ZodType>(

@@ -11,13 +11,21 @@ function abridge(_key: string, value: unknown): unknown {
   return lacksJson ? String(value) : value;
 }
 
+function abridgedJson(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value, abridge) ?? typeof value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A copy that JSON can hold, with long lists cut. */
+export function abridged(value: object): unknown {
+  return JSON.parse(abridgedJson(value) ?? 'null');
+}
+
 /** Any value as short JSON on one line. */
 export function excerpt(value: unknown): string {
-  let text: string;
-  try {
-    text = typeof value === 'number' ? String(value) : (JSON.stringify(value, abridge) ?? typeof value);
-  } catch {
-    text = 'a value that cannot be shown';
-  }
+  const text = typeof value === 'number' ? String(value) : (abridgedJson(value) ?? 'a value that cannot be shown');
   return printable(text.length > LONGEST_EXCERPT ? `${text.slice(0, LONGEST_EXCERPT)}...` : text);
 }

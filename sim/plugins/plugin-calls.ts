@@ -1,7 +1,7 @@
 import { type HostId, MANAGER } from '../../src/protocol/ids.js';
 import { InputError } from '../input/input-error.js';
-import { describeSchedulerError, SchedulerFault } from '../scenario/part-error.js';
-import { excerpt } from './excerpt.js';
+import { describeSchedulerError, programErrorOf, SchedulerFault } from '../scenario/part-error.js';
+import { abridged, excerpt } from './excerpt.js';
 
 /** Keeps track of the input that a user's code is working on, so that a throw or a hang can be put down to it. */
 export class PluginCalls {
@@ -19,6 +19,8 @@ export class PluginCalls {
       return thrown;
     }
     const problem = describeSchedulerError(thrown).replace(/\.$/, '');
-    return new SchedulerFault(`${problem}. The input was ${excerpt({ ...this.input, nowUs: this.nowUs })}`);
+    const input = { ...this.input, nowUs: this.nowUs };
+    const facts = { ...programErrorOf(thrown), input: abridged(input) };
+    return new SchedulerFault(`${problem}. The input was ${excerpt(input)}`, facts);
   }
 }

@@ -41,7 +41,7 @@ export class Simulation implements ObservedRun {
     this.programs = new Programs(world, parts.seams);
     this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.client.hasEnded(task) });
     this.ledger = new Ledger(this.world.trace, facts);
-    this.judge = new Judge(this.ledger);
+    this.judge = new Judge(this.ledger, this.world.errors.byCode);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
 

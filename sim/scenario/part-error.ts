@@ -5,8 +5,25 @@ const NOT_THE_USERS = /node:|blob:|<anonymous>\)|[/\\](dist|node_modules)[/\\]/;
 const ENTRY_FRAME = /Simulation\d*\.advance \(.*[/\\](run[/\\]simulation|bin[/\\]core)\./;
 const LONGEST_MESSAGE = 2000;
 
-/** What clustersim found wrong with a user's code. Its stack is not the user's, and so is not shown. */
-export class SchedulerFault extends Error {}
+/** How a program failed, as plain data. */
+export interface ProgramError {
+  readonly kind: 'threw' | 'hung' | 'exited' | 'wrong-output';
+  readonly text: string;
+  /** The innermost place in the user's own code that it passed through, such as `mine.ts:12`. */
+  readonly place: string | null;
+  /** What the program was working on, abridged. */
+  readonly input: unknown;
+}
+
+/** What clustersim found wrong with a user's code: by default, an output. Its stack is not the user's, and is not shown. */
+export class SchedulerFault extends Error {
+  constructor(
+    message: string,
+    readonly facts: Partial<ProgramError> = {},
+  ) {
+    super(message);
+  }
+}
 
 function textOf(thrown: unknown): string {
   try {
@@ -17,19 +34,25 @@ function textOf(thrown: unknown): string {
   }
 }
 
-/** The error's message, and the innermost place in the user's own code that it passed through. */
-export function describeSchedulerError(error: unknown): string {
+function placeOf(error: unknown): string | null {
   if (!(error instanceof Error) || error instanceof SchedulerFault) {
-    return textOf(error);
+    return null;
   }
   const frames = String(error.stack)
     .split('\n')
     .filter((line) => /^\s+at /.test(line));
   // Whoever called the simulation, such as a test, has no part in the error.
   const entry = frames.findIndex((frame) => ENTRY_FRAME.test(frame));
-  const place = frames
-    .slice(0, entry < 0 ? undefined : entry)
-    .find((frame) => !NOT_THE_USERS.test(frame))
-    ?.match(FRAME_PLACE)?.[1];
-  return place === undefined ? textOf(error) : `${textOf(error)} (at ${place})`;
+  const usersFrame = frames.slice(0, entry < 0 ? undefined : entry).find((frame) => !NOT_THE_USERS.test(frame));
+  return usersFrame?.match(FRAME_PLACE)?.[1] ?? null;
+}
+
+export function programErrorOf(thrown: unknown): ProgramError {
+  const error = { kind: 'threw', text: textOf(thrown), place: placeOf(thrown), input: null } as const;
+  return thrown instanceof SchedulerFault ? { ...error, kind: 'wrong-output', ...thrown.facts } : error;
+}
+
+export function describeSchedulerError(thrown: unknown): string {
+  const place = placeOf(thrown);
+  return place === null ? textOf(thrown) : `${textOf(thrown)} (at ${place})`;
 }

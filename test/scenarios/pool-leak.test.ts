@@ -12,7 +12,7 @@ test('fresh names leave a pool for every loop worker, and the sort slows the run
   expect(result).toMatchObject({ variant: 'faulty', expectation: { met: true }, peakSizes: { pools: 750 * 8 } });
   expect(result.findings).toMatchObject([
     { kind: 'decay', details: { label: 'pool-sort' } },
-    { kind: 'leak', message: expect.stringContaining('pools') },
+    { kind: 'leak', details: { label: 'pools' } },
   ]);
 });
 

@@ -17,7 +17,6 @@ const JOBS = 12 * 8192;
 
 test('the faulty history decays, and is named', () => {
   expect(faulty.findings).toMatchObject([{ kind: 'decay', details: { label: 'history-insert' } }]);
-  expect(faulty.findings[0].message).toContain('history-insert');
 });
 
 test('its rates follow the reported ones', () => {

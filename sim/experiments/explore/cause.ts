@@ -1,10 +1,8 @@
-import { valueAt } from '../../input/data-document.js';
+import { isDataObject, valueAt } from '../../input/data-document.js';
+import type { ProgramError } from '../../scenario/part-error.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 
-/** The pieces of the finding about a scheduler that threw, or that broke the protocol. */
-const THROW =
-  /^The scheduler threw on (?<host>.+?): (?<text>.*?)(?<place> \(at [^()]*\d\))?(?:\. The input was (?<input>.*))?$/s;
-const NAME_IN_INPUT = /"(?:tasks?|worker|file)":\[?"([^"]+)"/g;
+const NAME_KEYS: readonly string[] = ['task', 'tasks', 'worker', 'file'];
 const LONGEST_TEXT = 100;
 
 /** The findings that can count against the scheduler, the gravest first. Faults may excuse `tasks-failed`. */
@@ -12,21 +10,36 @@ export function failuresOf(result: RunResult): Finding[] {
   return result.findings.filter(({ kind }) => kind !== 'blocked' && kind !== 'inconclusive');
 }
 
+/** Whether a user's code outlasted its real time. */
+export function isHang({ details }: Finding): boolean {
+  return (details.error as ProgramError | undefined)?.kind === 'hung';
+}
+
+function namesIn(data: unknown, key: string = ''): unknown[] {
+  if (Array.isArray(data)) {
+    return data.flatMap((item) => namesIn(item, key));
+  }
+  if (isDataObject(data)) {
+    return Object.entries(data).flatMap(([innerKey, value]) => namesIn(value, innerKey));
+  }
+  return NAME_KEYS.includes(key) ? [data] : [];
+}
+
 /** Blanks what varies from run to run: data, quotations, these names, and every word with a digit in it. */
-function withoutParticulars(text: string, names: readonly string[]): string {
+function withoutParticulars(text: string, names: readonly unknown[]): string {
   return text
     .replace(/\{.*\}|\[.*\]|"[^"]*"/g, '#')
     .replace(/[\w~+-]+(?:\.\w+)*/g, (word) => (/\d/.test(word) || names.includes(word) ? '#' : word))
     .replace(/#(?:,? #)+/g, '#');
 }
 
-function describeThrow(message: string): string {
-  const { host = 'manager', text = message, place = '', input = '' } = THROW.exec(message)?.groups ?? {};
-  const names = [...input.matchAll(NAME_IN_INPUT)].map(([, name]) => name as string);
-  const [sentence = ''] = withoutParticulars(text, names).split(/\n|\. /, 1);
+function describeThrow({ host, error }: Finding['details']): string {
+  const { text, place, input } = error as ProgramError;
+  const [sentence = ''] = withoutParticulars(text, namesIn(input)).split(/\n|\.(?: |$)/, 1);
   // Python quotes the key that it missed. Where the line is known, that tells bugs apart well enough.
-  const gist = place === '' ? sentence : sentence.replace(/\('[^']*'\)/g, '(#)');
-  return `scheduler-threw${host === 'manager' ? '' : ' on a worker'}: ${gist.slice(0, LONGEST_TEXT)}${place}`;
+  const gist = place === null ? sentence : sentence.replace(/\('[^']*'\)/g, '(#)');
+  const side = host === 'manager' ? '' : ' on a worker';
+  return `scheduler-threw${side}: ${gist.slice(0, LONGEST_TEXT)}${place === null ? '' : ` (at ${place})`}`;
 }
 
 function describeLivelock({ circling, rebuilt }: Finding['details']): string | undefined {
@@ -37,10 +50,10 @@ function describeLivelock({ circling, rebuilt }: Finding['details']): string | u
   return reason === 'none' ? undefined : `retries after ${reason}`;
 }
 
-function traitOf({ kind, details, message }: Finding): unknown {
+function traitOf({ kind, details }: Finding): unknown {
   switch (kind) {
     case 'violation':
-      return details.rule === 'scheduler-threw' ? describeThrow(message) : details.rule;
+      return details.rule === 'scheduler-threw' ? describeThrow(details) : details.rule;
     case 'livelock':
       return describeLivelock(details);
     case 'stall':

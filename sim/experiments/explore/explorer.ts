@@ -5,7 +5,7 @@ import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 import type { Baseline } from './baseline.js';
-import { causeOf, failuresOf } from './cause.js';
+import { causeOf, failuresOf, isHang } from './cause.js';
 import { watchProbes } from './coverage-probes.js';
 import { type DrawnKind, drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
 import { type SearchSpace, searchSpaceOf } from './search-space.js';
@@ -40,14 +40,9 @@ const SEEDS_PER_RERUN = 25;
 const EVENTS_PER_HEALTHY_RECORD = 20;
 const SPARE_EVENTS = 100_000;
 
-/** Whether a finding is that a user's code outlasted its real time. Those all end with advice on this flag. */
-export function isHang({ message }: { readonly message: string }): boolean {
-  return message.includes('--scheduler-timeout');
-}
-
 /** Each hang costs a whole timeout of real time, so the first ends any search. */
 export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolean {
-  return failures.some((failure) => stopsAtFailure || isHang(failure));
+  return failures.some(({ hung }) => stopsAtFailure || hung);
 }
 
 /** Turns seeds into scenarios with faults, runs them and tallies the outcomes. */
@@ -101,13 +96,25 @@ export class Explorer {
     );
     for (const finding of findings.toReversed()) {
       const cause = causeOf(finding);
-      failures.set(cause, { kind: finding.kind, cause, seeds: [seed], message: finding.message });
+      failures.set(cause, {
+        kind: finding.kind,
+        cause,
+        seeds: [seed],
+        message: finding.message,
+        hung: isHang(finding),
+      });
     }
     const isSampled = seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0;
     const isRerun = isSampled && !result.findings.some(isHang);
     if (isRerun && this.runner.run(new Simulation(this.load(seed))).digest !== result.digest) {
       const message = `Two runs of seed ${seed} gave different traces.`;
-      failures.set(NONDETERMINISM, { kind: NONDETERMINISM, cause: NONDETERMINISM, seeds: [seed], message });
+      failures.set(NONDETERMINISM, {
+        kind: NONDETERMINISM,
+        cause: NONDETERMINISM,
+        seeds: [seed],
+        message,
+        hung: false,
+      });
     }
     return {
       runs: 1,

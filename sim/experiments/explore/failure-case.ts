@@ -1,8 +1,8 @@
 import { Simulation } from '../../run/simulation.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { RunResult } from '../../verdict/result.js';
-import { causeOf, failuresOf } from './cause.js';
-import { type Explorer, isHang, NONDETERMINISM, type Runner } from './explorer.js';
+import { causeOf, failuresOf, isHang } from './cause.js';
+import { type Explorer, NONDETERMINISM, type Runner } from './explorer.js';
 import { type Regression, type RegressionFile, regressionFiles } from './regression-files.js';
 import { shrink } from './shrink/shrink.js';
 import { type FailureGroup, firstSeed } from './tally.js';

@@ -1,6 +1,6 @@
 import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
 import { wrap } from '../../input/text/text-layout.js';
-import { isHang, NONDETERMINISM } from './explorer.js';
+import { NONDETERMINISM } from './explorer.js';
 import type { Shrinking } from './failure-case.js';
 import type { FailureReport, SearchReport } from './report.js';
 import { judgedTooLittle, type Tally } from './tally.js';
@@ -42,7 +42,7 @@ function failureLines(failure: FailureReport, { runs, reruns }: SearchReport, co
     ...wrap(`${cause}, in ${formatCount(seeds.length)} of ${tried}${share}: ${shown}`),
     ...wrap(message, '  '),
     `  ${SHRINKING_LEADS[shrinking]} ${parts}.`,
-    ...(isHang(failure) ? ['  The search ended here, since each hang takes a whole --scheduler-timeout.'] : []),
+    ...(failure.hung ? ['  The search ended here, since each hang takes a whole --scheduler-timeout.'] : []),
     ...nextSteps(failure, commandLine),
     '',
   ];

@@ -20,6 +20,7 @@ export interface FailureReport extends CasePaths {
   readonly cause: string;
   /** Of the run in `scenario`. */
   readonly message: string;
+  readonly hung: boolean;
   readonly share: number;
   readonly seeds: readonly number[];
   readonly shrinking: Shrinking;
@@ -50,10 +51,10 @@ export interface SearchReport {
 
 function failureReport(found: FailureCase, paths: CasePaths, runs: number): FailureReport {
   const { group, result, workers, shrinking } = found;
-  const { kind, cause, seeds } = group;
+  const { kind, cause, hung, seeds } = group;
   const message = failuresOf(result).find((finding) => causeOf(finding) === cause)?.message ?? group.message;
   const size = { tasks: result.tasks.total, workers, faults: result.faults.length };
-  return { kind, cause, message, ...paths, shrinking, size, share: seeds.length / runs, seeds };
+  return { kind, cause, message, hung, ...paths, shrinking, size, share: seeds.length / runs, seeds };
 }
 
 /** What a report tells of the search itself. It is plain data. */

@@ -11,6 +11,8 @@ export interface FailureGroup {
   readonly seeds: readonly number[];
   /** Of the first seed. */
   readonly message: string;
+  /** Whether a user's code outlasted its real time. */
+  readonly hung: boolean;
 }
 
 export type Counts = Readonly<Record<string, number>>;

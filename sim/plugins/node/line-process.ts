@@ -144,7 +144,9 @@ export class LineProcess {
     this.unread = this.unread.slice(end + 1);
     const mark = line.lastIndexOf(EXIT_MARK);
     if (mark >= 0) {
-      throw new SchedulerFault(`the command ${describeExit(Number(line.slice(mark + EXIT_MARK.length)))}`);
+      throw new SchedulerFault(`the command ${describeExit(Number(line.slice(mark + EXIT_MARK.length)))}`, {
+        kind: 'exited',
+      });
     }
     return /[\x80-\xff]/.test(line) ? Buffer.from(line, 'latin1').toString() : line;
   }
@@ -160,7 +162,7 @@ export class LineProcess {
       throw error;
     }
     if (size === 0) {
-      throw new SchedulerFault('the command was killed');
+      throw new SchedulerFault('the command was killed', { kind: 'exited' });
     }
     return this.chunk.toString('latin1', 0, size).replaceAll(TICK, '');
   }
@@ -168,7 +170,9 @@ export class LineProcess {
   private checkDeadline(deadlineMs: number, cause: string): void {
     if (performance.now() > deadlineMs) {
       const hint = 'If it is only slow, raise --scheduler-timeout';
-      throw new SchedulerFault(`the command gave no answer in ${this.timeoutMs / 1000} s. ${cause}. ${hint}`);
+      throw new SchedulerFault(`the command gave no answer in ${this.timeoutMs / 1000} s. ${cause}. ${hint}`, {
+        kind: 'hung',
+      });
     }
   }
 }

@@ -5,7 +5,7 @@ import { ANY_WORKERS, type FileSpec, type TaskSpec } from '../../../src/protocol
 import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
 import { printable } from '../../input/quote.js';
-import { SchedulerFault } from '../../scenario/part-error.js';
+import { programErrorOf, SchedulerFault } from '../../scenario/part-error.js';
 import type { Roster } from '../roster.js';
 import { wrongOutput } from '../shapes.js';
 import { Tallies } from '../tallies.js';
@@ -17,6 +17,13 @@ import { TaskMoves } from './task-moves.js';
 import { TimerNames } from './timer-names.js';
 
 const LONGEST_REFUSAL = 1000;
+/** A scheduler may end the message of its `error` with a place, as in `(at line 9)`. */
+const TRAILING_PLACE = / \(at ([^()]{0,200}\d)\)$/;
+
+function reportedFault(message: string): SchedulerFault {
+  const { text } = programErrorOf(message.replace(TRAILING_PLACE, ''));
+  return new SchedulerFault(message, { kind: 'threw', text, place: TRAILING_PLACE.exec(message)?.[1] ?? null });
+}
 
 type Output<Kind> = Extract<SchedulerOutput, { kind: Kind }>;
 
@@ -69,7 +76,7 @@ export class Orders {
           'Change the workload, or extend the scheduler.',
         );
       case 'error':
-        throw new SchedulerFault(output.message);
+        throw reportedFault(output.message);
       default:
         this.sink.emit(this.translate(output));
     }

@@ -16,7 +16,8 @@ const SLOW_HINT = 'If it is only slow, raise --scheduler-timeout';
 
 /** Blames the call that has been cut off. */
 export function hangFault(calls: PluginCalls): unknown {
-  return calls.blame(new SchedulerFault(`it hangs: it did not return in ${calls.timeoutMs / 1000} s. ${SLOW_HINT}`));
+  const text = `it hangs: it did not return in ${calls.timeoutMs / 1000} s. ${SLOW_HINT}`;
+  return calls.blame(new SchedulerFault(text, { kind: 'hung' }));
 }
 
 function endAsHung(simulation: Simulation, calls: PluginCalls): void {

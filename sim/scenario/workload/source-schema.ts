@@ -44,7 +44,7 @@ const taskKeys = z.strictObject({
   workers: z
     .union(
       [count(1, LIMITS.workers), z.literal('any')],
-      expecting('a number of workers', 'Write a whole number, or any.'),
+      expecting('a number of workers', 'Write a whole number, or any.', 'not-a-number'),
     )
     .transform((workers) => (workers === 'any' ? ANY_WORKERS : workers))
     .optional(),

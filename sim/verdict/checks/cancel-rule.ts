@@ -1,6 +1,6 @@
 import { NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
-import { formatDuration } from '../../input/text/quantities.js';
+import { formatDuration, toSeconds } from '../../input/text/quantities.js';
 import { RecordKind, reasonCode, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { RunningProcesses } from './running-processes.js';
@@ -143,6 +143,7 @@ export class CancelRule {
       task,
       nowUs,
       `${names.task(task)} still ran on ${names.host(worker)} ${late} after its cancel.`,
+      { worker: names.host(worker), lateSeconds: toSeconds(nowUs - order.atUs) },
       [`${order.describe()}, and no fault kept that worker from being told.`],
     );
   }

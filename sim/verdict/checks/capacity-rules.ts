@@ -4,7 +4,7 @@ import { hasFeatures, type TaskSpec } from '../../../src/protocol/task.js';
 import { IntColumn } from '../../../src/support/columns.js';
 import { messageCode, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { LoadTable } from './load-table.js';
+import { describeExcess, type Excess, LoadTable } from './load-table.js';
 import type { Violations } from './violations.js';
 
 /** No worker is given or runs more than it has, nor a task whose features it lacks. */
@@ -36,9 +36,7 @@ export class CapacityRules {
 
   private processStarted(record: TraceRecord): void {
     if (this.running.adjust(record.host, this.ledger.spec(record.task), record.value, -1)) {
-      const { host } = record;
-      const use = `${this.ledger.names.host(host)} use ${this.running.describeExcess(host)}`;
-      this.reportExcess(record, `the processes on ${use}`);
+      this.reportExcess(record, record.host, this.running, (name) => `the processes on ${name} use`);
     }
   }
 
@@ -52,23 +50,30 @@ export class CapacityRules {
     this.sentCoresByAttempt.set(attempt, cores);
     this.lastSentAttempt = attempt;
     if (this.sent.adjust(worker, spec, cores, -1)) {
-      const given = `${this.ledger.names.host(worker)} work for ${this.sent.describeExcess(worker)}`;
-      this.reportExcess(record, `the manager has given ${given}`);
+      this.reportExcess(record, worker, this.sent, (name) => `the manager has given ${name} work for`);
     }
     if (spec.features.length > 0) {
       this.checkFeatures(record, spec);
     }
   }
 
-  private reportExcess({ task, timeUs }: TraceRecord, excess: string): void {
-    this.violations.report('overcommitted', task, timeUs, `With ${this.ledger.names.task(task)}, ${excess}.`);
+  private reportExcess(
+    { task, timeUs }: TraceRecord,
+    host: WorkerId,
+    load: LoadTable,
+    lead: (worker: string) => string,
+  ): void {
+    const { names } = this.ledger;
+    const details = { worker: names.host(host), ...(load.excess(host) as Excess) };
+    const message = `With ${names.task(task)}, ${lead(details.worker)} ${describeExcess(details)}.`;
+    this.violations.report('overcommitted', task, timeUs, message, details);
   }
 
   private checkFeatures({ peer: worker, task, timeUs }: TraceRecord, { features }: TaskSpec): void {
     const { names, facts } = this.ledger;
     if (!hasFeatures(features, facts.workers[worker]?.features ?? [])) {
       const message = `${names.task(task)} requires ${features.join(', ')}, but was sent to ${names.host(worker)}.`;
-      this.violations.report('unsuited-worker', task, timeUs, message);
+      this.violations.report('unsuited-worker', task, timeUs, message, { worker: names.host(worker), features });
     }
   }
 

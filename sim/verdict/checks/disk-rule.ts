@@ -59,7 +59,9 @@ export class DiskRule {
     this.storedBytes.set(host, storedBytes);
     if (code === STORED && storedBytes > diskBytes && !this.isExcused(host, diskBytes)) {
       const stored = `${names.host(host)} stores ${formatBytes(storedBytes)} on a disk of ${formatBytes(diskBytes)}`;
-      this.violations.report('overcommitted', NONE, timeUs, `With ${names.file(file)}, ${stored}.`);
+      const excess = { resource: 'diskBytes', used: storedBytes, capacity: diskBytes };
+      const details = { worker: names.host(host), file: names.file(file), ...excess };
+      this.violations.report('overcommitted', NONE, timeUs, `With ${details.file}, ${stored}.`, details);
     }
   }
 

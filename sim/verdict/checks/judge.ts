@@ -1,4 +1,5 @@
 import { NONE } from '../../../src/protocol/ids.js';
+import type { ProgramError } from '../../scenario/part-error.js';
 import { FINDING_KINDS } from '../../scenario/verdicts.js';
 import { RecordKind } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
@@ -29,7 +30,10 @@ export class Judge {
   /** A log has no truth and no counted work, so these stand in for the checks that need them. */
   private readonly forLog: { readonly standstill: LogStandstillCheck; readonly decay: LogDecayCheck } | undefined;
 
-  constructor(private readonly ledger: Ledger) {
+  constructor(
+    private readonly ledger: Ledger,
+    errors?: ReadonlyMap<number, ProgramError>,
+  ) {
     const violations = new Violations(ledger);
     this.violations = violations;
     if (ledger.facts.isFromLog) {
@@ -47,12 +51,8 @@ export class Judge {
 
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
-      violations.report(
-        'scheduler-threw',
-        NONE,
-        timeUs,
-        `The scheduler threw on ${names.host(host)}: ${names.label(code)}`,
-      );
+      const message = `The scheduler threw on ${names.host(host)}: ${names.label(code)}`;
+      violations.report('scheduler-threw', NONE, timeUs, message, { host: names.host(host), error: errors?.get(code) });
     });
   }
 

@@ -34,7 +34,7 @@ function leakOf({ samples, facts }: Ledger, last: Sample, label: string): Findin
       `The fewest that it held in each quarter of the run, and at the end: ${floors.map(formatCount).join(' → ')}.`,
       `No sample found more than ${counted(peakLoad, 'task')} submitted and unfinished.`,
     ],
-    details: { label, floors, peakUnfinishedTasks: peakLoad },
+    details: { label, floors, unfinishedTasks: last.unfinishedTasks, peakUnfinishedTasks: peakLoad },
   };
 }
 

@@ -128,6 +128,7 @@ export class LivelockCheck {
         ...(others.length === 0 ? [] : [`Other unfinished tasks: ${describeUnfinished(ledger, others)}.`]),
       ],
       details: {
+        count: circling.length,
         cycle,
         circling: circling.slice(0, tasks.length).map((cycles) => this.detailsOf(cycles)),
         hung: nameTasks(ledger, groups.hung),

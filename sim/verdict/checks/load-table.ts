@@ -2,6 +2,15 @@ import type { WorkerId } from '../../../src/protocol/ids.js';
 import { needsOnlyCores, type Resources, type TaskSpec } from '../../../src/protocol/task.js';
 import { formatBytes, formatCount } from '../../input/text/quantities.js';
 
+const RESOURCES = ['cores', 'memoryBytes', 'diskBytes', 'gpus'] as const;
+const UNITS = { cores: 'cores', memoryBytes: 'of memory', diskBytes: 'of disk', gpus: 'GPUs' } as const;
+
+export interface Excess {
+  readonly resource: (typeof RESOURCES)[number];
+  readonly used: number;
+  readonly capacity: number;
+}
+
 /** The room that is left on each worker, in flat arrays since it changes four times for each task. */
 export class LoadTable {
   private readonly cores: Int32Array;
@@ -38,26 +47,21 @@ export class LoadTable {
     this.memoryBytes[worker] = (this.memoryBytes[worker] as number) + sign * spec.memoryBytes;
     this.diskBytes[worker] = (this.diskBytes[worker] as number) + sign * spec.diskBytes;
     this.gpus[worker] = (this.gpus[worker] as number) + sign * spec.gpus;
-    return this.describeExcess(worker) !== undefined;
+    return this.excess(worker) !== undefined;
   }
 
-  /** "5 of its 4 cores". */
-  describeExcess(worker: WorkerId): string | undefined {
-    const { cores, memoryBytes, diskBytes, gpus } = this.capacities[worker] as Resources;
-    return (
-      excess(this.cores[worker], cores, formatCount, 'cores') ??
-      excess(this.memoryBytes[worker], memoryBytes, formatBytes, 'of memory') ??
-      excess(this.diskBytes[worker], diskBytes, formatBytes, 'of disk') ??
-      excess(this.gpus[worker], gpus, formatCount, 'GPUs')
-    );
+  excess(worker: WorkerId): Excess | undefined {
+    const resource = RESOURCES.find((each) => (this[each][worker] as number) < 0);
+    if (resource === undefined) {
+      return undefined;
+    }
+    const capacity = (this.capacities[worker] as Resources)[resource];
+    return { resource, used: capacity - (this[resource][worker] as number), capacity };
   }
 }
 
-function excess(
-  left: number | undefined,
-  capacity: number,
-  format: (amount: number) => string,
-  unit: string,
-): string | undefined {
-  return left === undefined || left >= 0 ? undefined : `${format(capacity - left)} of its ${format(capacity)} ${unit}`;
+/** "5 of its 4 cores". */
+export function describeExcess({ resource, used, capacity }: Excess): string {
+  const format = resource === 'cores' || resource === 'gpus' ? formatCount : formatBytes;
+  return `${format(used)} of its ${format(capacity)} ${UNITS[resource]}`;
 }

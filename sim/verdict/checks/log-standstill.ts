@@ -135,6 +135,7 @@ export class LogStandstillCheck {
         'A log does not show whether a task waits for an input or for a feature of a worker.',
       ],
       details: {
+        count: stalled.length,
         onWorkers: nameTasks(ledger, sent),
         longestSuccessSeconds: this.longestSuccessUs === NONE ? null : toSeconds(this.longestSuccessUs),
       },
@@ -165,7 +166,7 @@ export class LogStandstillCheck {
         unfinished.length === 0
           ? ['Every task so far has ended, but the log is cut off, so more may have followed.']
           : [`Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`, this.describeQuiet(nowUs)],
-      details: { limit: 'log' },
+      details: { limit: 'log', atSeconds: toSeconds(nowUs) },
     };
   }
 }

@@ -38,6 +38,6 @@ export class OnceRule {
   private report(task: TaskId, worker: WorkerId, timeUs: number): void {
     const { names } = this.ledger;
     const message = `${names.host(worker)} started the same attempt of ${names.task(task)} a second time.`;
-    this.violations.report('started-twice', task, timeUs, message);
+    this.violations.report('started-twice', task, timeUs, message, { worker: names.host(worker) });
   }
 }

@@ -45,12 +45,13 @@ export class OrderRules {
     if (unmet !== undefined) {
       const parents = `${names.task(unmet.first)}${unmet.count > 1 ? ' and the tasks after it' : ''}`;
       const message = `${names.task(task)} started before the ${unmet.on} of ${parents}, on which it depends.`;
-      this.violations.report('started-early', task, timeUs, message);
+      this.violations.report('started-early', task, timeUs, message, { after: names.task(unmet.first), on: unmet.on });
     }
     const missing = spec.inputs.find((input) => !files.isTrulyOn(input.id, host));
     if (missing !== undefined) {
       const message = `${names.task(task)} started on ${names.host(host)} without its input ${names.file(missing.id)}.`;
-      this.violations.report('started-early', task, timeUs, message, describeFile(this.ledger, missing.id));
+      const details = { worker: names.host(host), input: names.file(missing.id) };
+      this.violations.report('started-early', task, timeUs, message, details, describeFile(this.ledger, missing.id));
     }
   }
 
@@ -62,13 +63,14 @@ export class OrderRules {
 
   private reportUnearned({ task, timeUs }: TraceRecord, lack: string): void {
     const message = `${this.ledger.names.task(task)} was counted DONE, but ${lack} succeeded.`;
-    this.violations.report('done-without-success', task, timeUs, message);
+    this.violations.report('done-without-success', task, timeUs, message, {});
   }
 }
 
 /** The one safety rule that needs no truth. */
 export function reportEndedTwice({ names, tasks }: Ledger, violations: Violations, record: TraceRecord): void {
   const { task, code: to, timeUs } = record;
-  const message = `${names.task(task)} was already ${TaskState[tasks.state(task)]} when it was counted ${TaskState[to]}.`;
-  violations.report('ended-twice', task, timeUs, message);
+  const states = { from: TaskState[tasks.state(task)], to: TaskState[to] };
+  const message = `${names.task(task)} was already ${states.from} when it was counted ${states.to}.`;
+  violations.report('ended-twice', task, timeUs, message, states);
 }

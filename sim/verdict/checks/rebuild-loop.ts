@@ -101,6 +101,7 @@ export class RebuildLoopCheck {
         'No limit counts these rebuilds. Meanwhile no task of the workload was dispatched, and none ended.',
       ],
       details: {
+        count: looping.length,
         rebuilt: looping.slice(0, NAMES_SHOWN).map((rebuilds) => ({
           file: names.file(rebuilds.file),
           producer: names.task(rebuilds.producer),

@@ -1,7 +1,7 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { append } from '../../../src/support/maps.js';
-import { counted, formatCount, formatDuration, listSome } from '../../input/text/quantities.js';
+import { counted, formatCount, formatDuration, listSome, toSeconds } from '../../input/text/quantities.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { describeTask, describeUnfinished, groupUnfinished } from './evidence.js';
@@ -96,6 +96,7 @@ export class StandstillCheck {
         `Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`,
       ],
       details: {
+        count: stalled.length,
         hung: nameTasks(ledger, groups.hung),
         neverDispatched: nameTasks(ledger, groups.neverDispatched),
         state: example === undefined ? null : TaskState[ledger.tasks.state(example)],
@@ -141,7 +142,7 @@ export class StandstillCheck {
         ...(unfinished.length === 0 ? [] : [`Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`]),
         ...(unsubmitted === 0 ? [] : [`Not submitted yet: ${counted(unsubmitted, 'task')}.`]),
       ],
-      details: { limit },
+      details: { limit, atSeconds: toSeconds(nowUs) },
     };
   }
 }

@@ -1,6 +1,6 @@
 import { NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
-import { counted, formatDuration } from '../../input/text/quantities.js';
+import { counted, formatDuration, toSeconds } from '../../input/text/quantities.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { TaskLedger } from '../ledger/task-ledger.js';
 import type { Finding } from '../result.js';
@@ -66,6 +66,6 @@ export function findStarvation(ledger: Ledger, nowUs: number): Finding | undefin
       `It needs ${counted(tasks.summary(starved).cores, 'core')}, which the workers that are up could give it.`,
       `No earlier task has run since ${formatDuration(firstInLineUs)}, and no run has lasted more than ${formatDuration(longestRunUs)}.`,
     ],
-    details: { passers },
+    details: { passers, waitSeconds: toSeconds(nowUs - readyUs) },
   };
 }

@@ -1,5 +1,5 @@
 import { NONE, type TaskId } from '../../../src/protocol/ids.js';
-import { counted, formatDuration } from '../../input/text/quantities.js';
+import { counted, formatDuration, toSeconds } from '../../input/text/quantities.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { nameTasks } from './finding.js';
@@ -19,6 +19,7 @@ const MAX_TASKS_KEPT = 100;
 interface Breach {
   readonly message: string;
   readonly evidence: readonly string[];
+  readonly details: Finding['details'];
   readonly timeUs: number;
   readonly tasks: Set<TaskId>;
   count: number;
@@ -30,8 +31,22 @@ export class Violations {
 
   constructor(private readonly ledger: Ledger) {}
 
-  report(rule: SafetyRule, task: TaskId, timeUs: number, message: string, evidence: readonly string[] = []): void {
-    const breach = this.breaches.get(rule) ?? { message, evidence, timeUs, tasks: new Set<TaskId>(), count: 0 };
+  report(
+    rule: SafetyRule,
+    task: TaskId,
+    timeUs: number,
+    message: string,
+    details: Finding['details'],
+    evidence: readonly string[] = [],
+  ): void {
+    const breach = this.breaches.get(rule) ?? {
+      message,
+      details,
+      evidence,
+      timeUs,
+      tasks: new Set<TaskId>(),
+      count: 0,
+    };
     this.breaches.set(rule, breach);
     breach.count += 1;
     if (task !== NONE && breach.tasks.size < MAX_TASKS_KEPT) {
@@ -40,7 +55,7 @@ export class Violations {
   }
 
   findings(): Finding[] {
-    return [...this.breaches].map(([rule, { message, evidence, timeUs, tasks, count }]) => ({
+    return [...this.breaches].map(([rule, { message, details, evidence, timeUs, tasks, count }]) => ({
       kind: 'violation',
       message,
       tasks: nameTasks(this.ledger, [...tasks]),
@@ -48,7 +63,7 @@ export class Violations {
         ...evidence,
         `The rule "${rule}" broke ${counted(count, 'time')}, first at ${formatDuration(timeUs)}.`,
       ],
-      details: { rule, count },
+      details: { rule, count, atSeconds: toSeconds(timeUs), ...details },
     }));
   }
 }

@@ -206,5 +206,5 @@ test("what a part logs stays out of the JSON, and its exception names the part's
   );
   const { status, stdout, stderr } = clustersim(['run', 's.json', '--json'], { cwd });
   expect([status, stderr]).toEqual([1, 'choosing\n']);
-  expect(JSON.parse(stdout).findings[0].message).toContain('no (at noisy.ts:3)');
+  expect(JSON.parse(stdout).findings[0].details.error).toMatchObject({ text: 'no', place: 'noisy.ts:3' });
 });

@@ -28,7 +28,7 @@ test("a later job's error waits for its turn", async () => {
 });
 
 test('bad input is still bad input after it has crossed between threads', () => {
-  const error = new InputError('wrong', 'Fix it.', { file: 'a.yaml', line: 3 });
+  const error = new InputError('wrong', 'Fix it.', { file: 'a.yaml', line: 3 }, 'wrong-type');
   const reply = replyWith(() => {
     throw error;
   });

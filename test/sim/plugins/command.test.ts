@@ -27,35 +27,38 @@ async function expectAllGone(folder) {
 const started = (folder) => vi.waitFor(() => expect(existsSync(join(folder, 'pids'))).toBe(true), STALL_THRESHOLD);
 
 test.for([
-  ['exit 7', 'exited with status 7'],
-  ['kill -s KILL $$', 'was ended by signal 9'],
-  ['kill -s KILL 0', 'was killed'],
-  ['sleep 600', 'gave no answer in 1 s'],
-  [`printf '{"outputs":[]}'; sleep 600`, 'flush'],
-  ['echo débogage; sleep 600', '"débogage", which is not JSON'],
-  ["echo '[]'; sleep 600", 'has no "outputs"'],
-  [`echo '{"outputs":[{"kind":"work","label":"x","steps":NaN}]}'`, 'is not JSON'],
-  [`echo '{"outputs":3}'`, 'must be a list'],
-  [`echo '{"outputs":[{"kind":"ping","worker":"nobody"}]}'; sleep 600`, 'the name of a worker'],
-])('a command that goes on with `%s` is a finding, and leaves no process', async ([script, problem], context) => {
+  ['exit 7', 'exited with status 7', 'exited'],
+  ['kill -s KILL $$', 'was ended by signal 9', 'exited'],
+  ['kill -s KILL 0', 'was killed', 'exited'],
+  ['sleep 600', 'gave no answer in 1 s', 'hung'],
+  [`printf '{"outputs":[]}'; sleep 600`, 'flush', 'hung'],
+  ['echo débogage; sleep 600', '"débogage", which is not JSON', 'wrong-output'],
+  ["echo '[]'; sleep 600", 'has no "outputs"', 'wrong-output'],
+  [`echo '{"outputs":[{"kind":"work","label":"x","steps":NaN}]}'`, 'is not JSON', 'wrong-output'],
+  [`echo '{"outputs":3}'`, 'must be a list', 'wrong-output'],
+  [`echo '{"outputs":[{"kind":"ping","worker":"nobody"}]}'; sleep 600`, 'the name of a worker', 'wrong-output'],
+])('a command that goes on with `%s` is a finding, and leaves no process', async ([script, problem, kind], context) => {
   skipWithout('ps', context);
   const folder = scratchFolder();
   const schedulerCommand = `${leavePids(folder)}; ${GREET}; read -r line; ${script}`;
   const [finding] = runRequest({ schedulerCommand, schedulerTimeoutMs: 1000 }).findings;
-  expect(finding.message).toContain(problem);
-  expect(finding.message).toContain('The input was {"kind":"worker-joined"');
+  const text = expect.stringContaining(problem);
+  expect(finding.details.error).toMatchObject({ kind, text, input: { kind: 'worker-joined' } });
   await expectAllGone(folder);
 });
 
 test('an endless line is cut off', () => {
   const [finding] = runRequest({ schedulerCommand: `${GREET}; yes | tr -d '\\n'` }).findings;
-  expect(finding.message).toContain('more than 16 MiB');
+  expect(finding.details.error.text).toContain('more than 16 MiB');
 });
 
 test('a command that does not read cannot block a long input', () => {
   const document = { ...SMALL, workload: [{ bag: { name: 'x'.repeat(100), count: 1000, duration: 1 } }] };
   const request = { schedulerCommand: `${GREET}; yes '{"outputs":[]}'`, schedulerTimeoutMs: 1000 };
-  expect(runRequest(request, { document }).findings[0].message).toContain('does not read');
+  expect(runRequest(request, { document }).findings[0].details.error).toMatchObject({
+    kind: 'hung',
+    text: expect.stringContaining('does not read'),
+  });
 });
 
 test.for([

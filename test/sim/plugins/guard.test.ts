@@ -111,8 +111,10 @@ test('spoiled outputs of a batch client never break the world', () => {
     runWithPart({ ...COMPUTATIONS, limits: { events: 2000 } }, { seam: 'batchClient', create }, 'batchClient');
   expect(runWith(wrapping({})).digest).toBe(run(COMPUTATIONS).result.digest);
   const results = Array.from({ length: SEEDS }, (_, seed) => runWith(wrapping({ outputs: spoiler(seed) })));
-  expect(results.some(({ findings }) => findings[0]?.message.includes('is wrong'))).toBe(true);
+  expect(results.some(({ findings }) => findings[0]?.details.error?.kind === 'wrong-output')).toBe(true);
 });
+
+const wrongOutput = (problem) => ({ kind: 'wrong-output', text: expect.stringContaining(problem) });
 
 test.for([
   ['placement', () => ({ choose: async () => undefined }), '"choose" must be synchronous'],
@@ -128,7 +130,7 @@ test.for([
   ],
   ['worker', wrapping({ outputs: (all) => all.map((one) => ({ ...one, worker: 7 })) }), 'its own id'],
 ])('a faulty %s part is a finding', ([seam, create, problem]) => {
-  expect(runWithPart(SMALL, { seam, create }, seam).findings[0].message).toContain(problem);
+  expect(runWithPart(SMALL, { seam, create }, seam).findings[0].details.error).toMatchObject(wrongOutput(problem));
 });
 
 test.for([
@@ -137,24 +139,31 @@ test.for([
 ])('a faulty naming of pools %$ is a finding', ([fault, problem]) => {
   const document = { ...SMALL, workload: [{ loops: { count: 2, loopWorkers: 2, jobs: 1, tasks: 1, duration: 1 } }] };
   const create = () => ({ acquire: () => 'pool', release() {}, ...fault });
-  expect(runWithPart(document, { seam: 'poolNaming', create }, 'poolNaming').findings[0].message).toContain(problem);
+  expect(runWithPart(document, { seam: 'poolNaming', create }, 'poolNaming').findings[0].details.error).toMatchObject(
+    wrongOutput(problem),
+  );
 });
 
 const part = (seam, body) => `export default { seam: '${seam}', create: () => (${body}) };`;
+const hungOn = (kind, host = 'manager') => ({ host, error: { kind: 'hung', input: { kind } } });
 
 test.for([
   [
     'manager',
     'export default () => ({ step(input) { while (input.kind === "pass") {} return []; } });',
-    /hangs.*"pass"/,
+    hungOn('pass'),
   ],
-  ['manager', 'export default () => { for (;;) {} };', /hangs/],
-  ['placement', part('placement', '{ choose() { for (;;) {} } }'), /hangs.*"pass"/],
-  ['worker', part('worker', '{ step() { for (;;) {} } }'), /node0: it hangs.*"heartbeat-due"/],
-  ['manager', 'export default () => ({\n step() { process.exit(0); } });', /process.exit\(0\).*"worker-joined"/],
-])('a %s that hangs or exits is a finding', ([seam, source, problem]) => {
+  ['manager', 'export default () => { for (;;) {} };', { error: { kind: 'hung', input: null } }],
+  ['placement', part('placement', '{ choose() { for (;;) {} } }'), hungOn('pass')],
+  ['worker', part('worker', '{ step() { for (;;) {} } }'), hungOn('heartbeat-due', 'node0')],
+  [
+    'manager',
+    'export default () => ({\n step() { process.exit(0); } });',
+    { error: { text: 'it called process.exit(0)', input: { kind: 'worker-joined' } } },
+  ],
+])('a %s that hangs or exits is a finding', ([seam, source, details]) => {
   const document = { ...SMALL, parts: { [seam]: './mine.ts' } };
-  expect(runRequest({ schedulerTimeoutMs: 500 }, { document, source }).findings[0].message).toMatch(problem);
+  expect(runRequest({ schedulerTimeoutMs: 500 }, { document, source }).findings[0].details).toMatchObject(details);
 });
 
 test('a syntax error gives its file and line', () => {

@@ -100,7 +100,7 @@ test('counted work takes time, and reported sizes are judged', () => {
   };
   const result = runWithPart(document, hoarder);
   expect(result).toMatchObject({ verdict: 'leak', makespanSeconds: 400 });
-  expect(result.findings[0].message).toContain('hoard');
+  expect(result.findings[0].details.label).toContain('hoard');
 });
 
 test('a class does as well as a function', () => {
@@ -141,7 +141,6 @@ test.for([
   [answering({ kind: 'set-timer', timer: 't', atUs: -1 }), 'not in the past'],
   [answering({ kind: 'work', label: 'x', steps: NaN }), 'not NaN'],
   [answering(DISPATCH, { kind: 'move', task: 'a', to: 'WAITING' }), 'cannot move from RUNNING to WAITING'],
-  [answering({ kind: 'error', message: 'no luck' }), 'no luck. The input was {"kind":"pass","nowUs":0}'],
   [() => ({ step: () => undefined }), 'must return a list'],
   [() => ({ step: () => Promise.reject(new Error('late')) }), 'returned a promise'],
   [
@@ -155,6 +154,11 @@ test.for([
 ])('nonsense %$ is a finding that gives the input', ([scheduler, problem]) => {
   const [finding] = runWithPart(SMALL, scheduler).findings;
   expect(finding.details.rule).toBe('scheduler-threw');
-  expect(finding.message).toContain(problem);
-  expect(finding.message).toContain('The input was {"kind":');
+  expect(finding.details.error).toMatchObject({ text: expect.stringContaining(problem), input: { nowUs: 0 } });
+});
+
+test('an "error" output counts as a throw, at the place that ends its message', () => {
+  const [{ message, details }] = runWithPart(SMALL, answering({ kind: 'error', message: 'no (at line 9)' })).findings;
+  expect(details.error).toEqual({ kind: 'threw', text: 'no', place: 'line 9', input: { kind: 'pass', nowUs: 0 } });
+  expect(message).toBe('The scheduler threw on manager: no (at line 9). The input was {"kind":"pass","nowUs":0}');
 });

@@ -196,7 +196,6 @@ describe('parts', () => {
 it.each([
   [{ version: 2 }, 'Upgrade clustersim'],
   [{ version: undefined }, 'no "version"'],
-  [{ seed: Number.NaN }, 'seed: expected a number'],
   [{ cluster: { workers: [{ count: 1e12 }] } }, 'at most 1,000,000'],
   [{ cluster: { workers: [{ count: 1e6 }, {}] } }, '1,000,001 workers'],
   [{ cluster: { workers: [{ count: 0 }] } }, 'no workers'],
@@ -212,6 +211,17 @@ it.each([
   [{ '\u001b[2Jx\n': 1 }, 'unknown key "\\u001b[2Jx "'],
 ])('refuses %j', (keys, cause) => {
   expect(refusal(() => resolve(keys)).message).toContain(cause);
+});
+
+it.each([
+  [{ cluster: {} }, 'missing-key'],
+  [{ sed: 1 }, 'unknown-key'],
+  [{ seed: Number.NaN }, 'not-a-number'],
+  [{ warmUp: [] }, 'wrong-type'],
+  [{ scheduler: { queue: 'FIFO' } }, 'not-a-choice'],
+  [{ scheduler: { replicas: 0 } }, 'out-of-range'],
+])('refuses %j with the code %s', (keys, code) => {
+  expect(refusal(() => resolve(keys)).code).toBe(code);
 });
 
 it('answers any value at any path with a scenario or an InputError', () => {

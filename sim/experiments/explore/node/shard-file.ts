@@ -52,7 +52,12 @@ function readSearchShard(folder: string): SearchShard {
   const { tally } = shard.outcome;
   // Version 0.1.0 counted only the verdicts.
   const absent = { failedTasks: {}, cancelledTasks: {}, inconclusive: tally.verdicts.inconclusive ?? 0 };
-  return { ...shard, outcome: { ...shard.outcome, tally: { ...absent, ...tally } } };
+  // Nor did it mark a hang, but for the advice that ended its message.
+  const failures = tally.failures.map((group) => ({
+    ...group,
+    hung: group.hung ?? group.message.includes('--scheduler-timeout'),
+  }));
+  return { ...shard, outcome: { ...shard.outcome, tally: { ...absent, ...tally, failures } } };
 }
 
 export function searchShardIn(folder: string): (ShardFolder & SearchShard) | undefined {

@@ -1,4 +1,4 @@
-import { InputError, type InputLocation } from '../../../input/input-error.js';
+import { InputError } from '../../../input/input-error.js';
 
 /** What a pool serves: methods that take and return plain data. */
 export type Service<Methods> = Record<keyof Methods, (argument: never) => unknown>;
@@ -9,9 +9,7 @@ export interface Call {
 }
 
 /** An error loses its class between threads, and bad input must not turn into a defect on the way. */
-export type Reply =
-  | { readonly value: unknown }
-  | { readonly refusal: { problem: string; hint: string | undefined; location: InputLocation | undefined } };
+export type Reply = { readonly value: unknown } | { readonly refusal: ConstructorParameters<typeof InputError> };
 
 export function replyWith(compute: () => unknown): Reply {
   try {
@@ -20,13 +18,13 @@ export function replyWith(compute: () => unknown): Reply {
     if (!(error instanceof InputError)) {
       throw error;
     }
-    return { refusal: { problem: error.problem, hint: error.hint, location: error.location } };
+    return { refusal: [error.problem, error.hint, error.location, error.code] };
   }
 }
 
 export function valueIn(reply: Reply): unknown {
   if ('refusal' in reply) {
-    throw new InputError(reply.refusal.problem, reply.refusal.hint, reply.refusal.location);
+    throw new InputError(...reply.refusal);
   }
   return reply.value;
 }

@@ -81,9 +81,9 @@ function loadPoint(opened: OpenedScenario, request: SweepRequest, point: number)
     const slip = valuesAt(request.axes, point).some(
       (value) => typeof value !== 'number' && NEAR_LIST.test(labelOf(value)),
     );
-    const advice = slip && thrown.problem.includes('expected a number') ? LIST_HINT : thrown.hint;
+    const advice = slip && thrown.code === 'not-a-number' ? LIST_HINT : thrown.hint;
     const hint = advice === undefined ? where : `${advice}\n  ${where}`;
-    throw new InputError(thrown.problem, hint, isOfVariant ? variantAxis.location : thrown.location);
+    throw new InputError(thrown.problem, hint, isOfVariant ? variantAxis.location : thrown.location, thrown.code);
   }
 }
 

@@ -4,6 +4,7 @@ import type { PeerMessage } from '../../../../src/protocol/messages.js';
 import type { TransferFailure } from '../../../../src/protocol/reasons.js';
 import type { ProcessExited, WorkerInput, WorkerOutput } from '../../../../src/protocol/worker-io.js';
 import type { WorkerSetup } from '../../../../src/worker/state.js';
+import type { ProgramError } from '../../../scenario/part-error.js';
 import type { Address, Cargo } from './net/gate.js';
 
 /** What a worker's process reads from its standard input, where nobody else can see it. */
@@ -76,7 +77,7 @@ export type News =
   /** Its agent is built, and has said hello. */
   | { readonly kind: 'ready' }
   | { readonly kind: 'status'; readonly ordersTaken: number; readonly timers: number }
-  | { readonly kind: 'threw'; readonly text: string }
+  | { readonly kind: 'threw'; readonly text: string; readonly error: ProgramError }
   /** The process cannot go on, for a reason that is not its agent's. */
   | { readonly kind: 'broke'; readonly text: string; readonly isBadInput: boolean };
 

@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergeSearch } from '../../../../sim/experiments/explore/node/shard-file.js';
 import { seedsOfShard } from '../../../../sim/experiments/explore/search-shard.js';
-import { clustersim, contentsOf, scratchFolder } from '../../../support/cli.js';
+import { clustersim, contentsOf, ROOT, scratchFolder } from '../../../support/cli.js';
 
 const RACE = ['explore', 'cancel-race', '--jobs', '1'];
 
@@ -60,4 +61,18 @@ test('merge names shards that are missing, mismatched, repeated or damaged', () 
     writeFileSync(file, damaged);
     expect(merging('a', 'empty')).toThrow('not a shard as clustersim wrote it');
   }
+});
+
+test.each([
+  ['it hangs: it did not return in 1 s. If it is only slow, raise --scheduler-timeout', true],
+  ['no such task', false],
+])('a shard of 0.1.0 tells of a hang only in its message: %s', (text, hung) => {
+  const saved = JSON.parse(readFileSync(join(ROOT, 'test/data/formats/v1/search-shard/explore-shard.json'), 'utf8'));
+  const group = { kind: 'violation', cause: 'mine', seeds: [1], message: `The scheduler threw on manager: ${text}` };
+  saved.content.outcome.tally.failures = [group];
+  saved.content.outcome.cases = [{ group }];
+  saved.sha256 = createHash('sha256').update(JSON.stringify(saved.content)).digest('hex');
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'explore-shard.json'), JSON.stringify(saved));
+  expect(mergeSearch([folder]).cases).toMatchObject([{ group: { hung } }]);
 });

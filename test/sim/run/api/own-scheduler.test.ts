@@ -14,7 +14,10 @@ test('a digest holds when an error was thrown, but not its text or its place', (
     return simulate(ONE_TASK, { scheduler: () => ({ step }) });
   };
   const [here, there] = [throwing('pass', 'no /here/x'), throwing('pass', 'no /there/x')];
-  expect(there.findings[0].message).toContain('no /there/x (at own-scheduler.test.ts:');
+  expect(there.findings[0].details.error).toMatchObject({
+    text: 'no /there/x',
+    place: expect.stringMatching(/^own-scheduler.test.ts:/),
+  });
   expect(here.digest).toBe(there.digest);
   expect(here.digest).not.toBe(throwing('submit', 'no /here/x').digest);
 });

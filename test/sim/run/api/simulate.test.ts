@@ -65,7 +65,7 @@ describe('simulate', () => {
         for (;;) {}
       },
     });
-    expect(simulate(CRASH, { scheduler, schedulerTimeoutMs: 200 }).findings[0].message).toContain('it hangs');
+    expect(simulate(CRASH, { scheduler, schedulerTimeoutMs: 200 }).findings[0].details.error.kind).toBe('hung');
   });
 
   test.each([

@@ -189,8 +189,11 @@ describe('tasks', () => {
       workload: listed({ id: 't', duration: 0 }),
     });
     expect(result.verdict).toBe('violation');
-    expect(result.findings[0].message).toMatch(/threw on node0: pid \d+/);
-    expect(result.findings[0].message).not.toContain(`pid ${process.pid} `);
+    expect(result.findings[0].details).toMatchObject({
+      host: 'node0',
+      error: { kind: 'threw', text: expect.stringMatching(/^pid \d+$/) },
+    });
+    expect(result.findings[0].details.error.text).not.toBe(`pid ${process.pid}`);
   });
 });
 

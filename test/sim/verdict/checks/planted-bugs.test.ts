@@ -34,7 +34,9 @@ describe('each safety rule catches its bug', () => {
     const doubled = ({ capacity }) => ({ capacity: { ...capacity, [resource]: 2 * capacity[resource] } });
     const document = { cluster: { workers: [worker] }, workload: [{ bag: { count: 4, duration: 10, ...demand } }] };
     const manager = wrapping({ input: changing('heartbeat', doubled) });
-    expect(rulesBrokenBy(document, { manager })).toEqual(['overcommitted']);
+    const capacity = resource.endsWith('Bytes') ? 1e9 : 1;
+    const details = { rule: 'overcommitted', worker: 'node0', resource, used: 2 * capacity, capacity };
+    expect(findingsWith(document, { manager })).toMatchObject([{ details }]);
   });
 
   test('a worker that reports a time limit but leaves the process running', () => {
@@ -67,7 +69,9 @@ describe('each safety rule catches its bug', () => {
       workload: listed({ id: 'a', duration: 5 }, { id: 'b', duration: 1, after: ['a'] }),
     };
     const manager = wrapping({ input: changing('submit', ({ spec }) => ({ spec: { ...spec, after: [] } })) });
-    expect(findingsWith(document, { manager })).toMatchObject([{ tasks: ['b'], details: { rule: 'started-early' } }]);
+    expect(findingsWith(document, { manager })).toMatchObject([
+      { tasks: ['b'], details: { rule: 'started-early', after: 'a' } },
+    ]);
   });
 
   test('a worker that does not wait for inputs', () => {
@@ -76,7 +80,10 @@ describe('each safety rule catches its bug', () => {
       workload: [{ files: [{ name: 'f', size: '1MB' }] }, ...listed({ id: 'a', duration: 5, inputs: ['f'] })],
     };
     const worker = wrapping({ input: changing('dispatch', ({ spec }) => ({ spec: { ...spec, inputs: [] } })) });
-    expect(findingsWith(document, { worker })[0].message).toBe('a started on node0 without its input f.');
+    expect(findingsWith(document, { worker })[0]).toMatchObject({
+      tasks: ['a'],
+      details: { rule: 'started-early', worker: 'node0', input: 'f' },
+    });
   });
 
   test('a manager that counts a task done twice', () => {
@@ -143,7 +150,11 @@ describe('each safety rule catches its bug', () => {
       throw new Error('planted');
     };
     expect(findingsWith(BAG, { [seam]: fail })).toMatchObject([
-      { kind: 'violation', message: expect.stringMatching(/threw on .*: planted \(at planted-bugs.test.ts:\d+\)$/) },
+      {
+        details: {
+          error: { kind: 'threw', text: 'planted', place: expect.stringMatching(/^planted-bugs.test.ts:\d+$/) },
+        },
+      },
     ]);
   });
 });

@@ -127,7 +127,7 @@ describe('a fault that goes on swallowing messages blocks a run, and is no stall
     const workload = [{ computations: { steps: [{ duration: 10 }] } }];
     const faults = [{ kind: 'drop', type: 'channel', at: 1 }];
     expect(run({ cluster: workers(1), workload, faults }).result.findings).toMatchObject([
-      { kind: 'blocked', message: expect.stringContaining('no channel') },
+      { kind: 'blocked', details: { 'no-channel': 1 } },
     ]);
   });
 });

@@ -221,7 +221,7 @@ describe('a client that misbehaves', () => {
       throw new Error('no session');
     });
     expect(result.verdict).toBe('violation');
-    expect(result.findings[0].message).toContain('no session');
+    expect(result.findings[0].details.error.text).toBe('no session');
   });
 
   test('and ends a computation twice is a violation', () => {

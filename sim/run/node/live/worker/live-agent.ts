@@ -4,7 +4,7 @@ import { Fifo } from '../../../../../src/support/fifo.js';
 import { InputError } from '../../../../input/input-error.js';
 import { explainSystemError } from '../../../../input/node/system-error.js';
 import { blamePart } from '../../../../plugins/node/stray-errors.js';
-import { describeSchedulerError } from '../../../../scenario/part-error.js';
+import { describeSchedulerError, programErrorOf } from '../../../../scenario/part-error.js';
 import { monotonicUs, timerMs } from '../machine/clock.js';
 import { FileExchange } from '../net/file-exchange.js';
 import { FileStore } from '../net/file-store.js';
@@ -155,7 +155,7 @@ export class LiveAgent {
       return this.parts?.watched(action);
     } catch (error) {
       this.machine = undefined;
-      this.report({ kind: 'threw', text: describeSchedulerError(error) });
+      this.report({ kind: 'threw', text: describeSchedulerError(error), error: programErrorOf(error) });
       return undefined;
     }
   }

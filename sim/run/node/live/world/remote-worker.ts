@@ -192,7 +192,7 @@ export class RemoteWorker extends WorkerHost {
         this.send({ kind: 'stay' });
         break;
       case 'threw':
-        live.errors.report(this.id, new SchedulerFault(news.text));
+        live.errors.report(this.id, new SchedulerFault(news.text, news.error));
         break;
       default:
         this.receive<Reported>({ kind: 'reported', output: news });
