@@ -114,9 +114,12 @@ export type BuiltinMessageType = (typeof BUILTIN_MESSAGE_TYPES)[number];
 
 export const messageCode: (type: BuiltinMessageType) => number = codesOf(BUILTIN_MESSAGE_TYPES);
 
-export const reasonCode: (reason: TraceReason) => number = codesOf(REASONS);
+const lookUpReason = codesOf(REASONS);
+export const SUCCESS_CODE: number = lookUpReason('success');
 
-export const SUCCESS_CODE: number = reasonCode('success');
+export function reasonCode(reason: TraceReason): number {
+  return reason === 'success' ? SUCCESS_CODE : lookUpReason(reason);
+}
 
 /** In the name of a task that recomputes another's outputs. */
 export const RECOVERY_MARK = '~recovery';

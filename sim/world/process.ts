@@ -43,7 +43,13 @@ export class Process implements Listed<Process> {
     record.value = record.timeUs - this.startedUs;
     this.host.processes.remove(this);
     trace.commit(record);
-    for (const output of outcome === 'success' ? outputsOf(this.dispatch) : []) {
+    if (outcome === 'success' && this.dispatch.spec.outputs.length > 0) {
+      this.storeOutputs();
+    }
+  }
+
+  private storeOutputs(): void {
+    for (const output of outputsOf(this.dispatch)) {
       this.host.disk.store(output.id);
     }
   }

@@ -30,6 +30,7 @@ export class WorkerAgent implements WorkerMachine, ExecutionOwner {
   private readonly executions: Executions;
   /** Of the latest manager that it has heard from. */
   private epoch: number = 0;
+  private readonly incarnation: number;
   private maxIdleUs: number | undefined = undefined;
   private idleTimer: TimerId = NONE;
   // These are built on first use: most workers of a large run never move a file.
@@ -41,6 +42,7 @@ export class WorkerAgent implements WorkerMachine, ExecutionOwner {
     readonly setup: WorkerSetup,
     private readonly seams: WorkerSeams = {},
   ) {
+    this.incarnation = setup.incarnation;
     this.executions = new Executions(this);
     // A part is built at once, so that it can refuse to start.
     if (seams.cache !== undefined) {
@@ -128,7 +130,7 @@ export class WorkerAgent implements WorkerMachine, ExecutionOwner {
   /** An order is void if it is for an earlier life of this worker, or from an earlier life of the manager. */
   private obey(order: ToWorker): void {
     const epoch = order.epoch ?? 0;
-    if (order.incarnation !== this.setup.incarnation || epoch < this.epoch) {
+    if (order.incarnation !== this.incarnation || epoch < this.epoch) {
       return;
     }
     this.epoch = epoch;

@@ -3,7 +3,8 @@ import { NONE } from '../protocol/ids.js';
 import type { Dispatch, Result } from '../protocol/messages.js';
 import { inputsOf, outputsOf } from '../protocol/messages.js';
 import type { Outcome } from '../protocol/reasons.js';
-import type { FileSpec } from '../protocol/task.js';
+import type { FileSpec, TaskSpec } from '../protocol/task.js';
+import { needsOnlyCores } from '../protocol/task.js';
 import type { ProcessExited, WorkerOutput } from '../protocol/worker-io.js';
 import type { WorkerCache } from '../seams/worker.js';
 import type { Listed } from '../support/attempt-list.js';
@@ -86,10 +87,8 @@ export class Executions {
     }
     this.release(execution);
     this.report(execution.dispatch, outcome, NONE);
-    for (const output of outcome === 'success' ? outputsOf(execution.dispatch) : []) {
-      this.owner.cache.store(output.id);
-      this.owner.outputMade(output);
-      this.fileSettled(output.id);
+    if (outcome === 'success' && execution.dispatch.spec.outputs.length > 0) {
+      this.storeOutputs(execution);
     }
   }
 
@@ -107,6 +106,14 @@ export class Executions {
         // An input that was here at first may have been evicted since.
         this.stageInputs(execution, []);
       }
+    }
+  }
+
+  private storeOutputs({ dispatch }: Execution): void {
+    for (const output of outputsOf(dispatch)) {
+      this.owner.cache.store(output.id);
+      this.owner.outputMade(output);
+      this.fileSettled(output.id);
     }
   }
 
@@ -193,9 +200,12 @@ export class Executions {
   }
 
   private hasRoomFor({ cores, spec }: Dispatch): boolean {
+    return cores <= this.freeCores && (needsOnlyCores(spec) || this.hasMemoryAndGpusFor(spec));
+  }
+
+  private hasMemoryAndGpusFor({ memoryBytes, gpus }: TaskSpec): boolean {
     const { capacity } = this.owner.setup;
-    const hasMemory = this.usedMemoryBytes + spec.memoryBytes <= capacity.memoryBytes;
-    return cores <= this.freeCores && hasMemory && this.usedGpus + spec.gpus <= capacity.gpus;
+    return this.usedMemoryBytes + memoryBytes <= capacity.memoryBytes && this.usedGpus + gpus <= capacity.gpus;
   }
 
   private account({ cores, spec }: Dispatch, sign: 1 | -1): void {
