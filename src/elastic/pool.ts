@@ -1,3 +1,4 @@
+import { NONE } from '../protocol/ids.js';
 import { Outbox } from '../support/outbox.js';
 import { OutputList } from '../support/output-list.js';
 import { FileHoldings } from './file-holdings.js';
@@ -106,7 +107,11 @@ export class ElasticPool implements PoolMachine {
       return new Set();
     }
     const preferred = [...open].sort((a, b) => preference(a) - preference(b) || a.id - b.id);
-    return workersNeeded(demand.widestFirst, [preferred, ...spares]);
+    // A group's minimum is asked for again however often it fails to join, so work must not wait for such a worker.
+    const isDoubtful = ({ phase, noShowAtUs, elasticity }: Member): boolean =>
+      phase === 'starting' && noShowAtUs !== NONE && this.roster.groupOf(elasticity as Elasticity).surplus <= 0;
+    const reliable = preferred.filter((member) => !isDoubtful(member));
+    return workersNeeded(demand.widestFirst, [reliable, ...spares, preferred.filter(isDoubtful)]);
   }
 
   private order(kind: PoolOrder['kind'], member: Member, phase: Phase): void {

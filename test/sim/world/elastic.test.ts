@@ -178,3 +178,17 @@ test.each([
     message,
   );
 });
+
+test('work does not wait for a minimum that never joins', () => {
+  const { task } = run({
+    cluster: {
+      workers: [
+        { name: 'cut', count: 1, elastic: { min: 1 } },
+        { name: 'sound', count: 1, elastic: { min: 0 } },
+      ],
+    },
+    workload: [{ tasks: [{ id: 'a', at: 200, duration: 1 }] }],
+    faults: [{ kind: 'cut', link: 'cut0', at: 0 }],
+  });
+  expect(task('a')).toMatchObject({ state: 'DONE', worker: 'sound0' });
+});
