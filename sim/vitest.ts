@@ -1,12 +1,7 @@
 // `import 'clustersim/vitest'` adds these matchers to vitest's `expect`.
 import { expect } from 'vitest';
-import { isDataObject } from './input/data-document.js';
-import { suggest } from './input/nearest.js';
-import { describeValue } from './input/quote.js';
 import type { FindingKind, Verdict } from './scenario/verdicts.js';
-import { FINDING_KINDS } from './scenario/verdicts.js';
-import type { RunResult } from './verdict/result.js';
-import { failureReport } from './views/explain/failure-report.js';
+import { MATCHERS } from './views/explain/matchers.js';
 
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must match vitest's own declaration.
@@ -19,62 +14,4 @@ declare module 'vitest' {
   }
 }
 
-interface Outcome {
-  readonly pass: boolean;
-  readonly message: () => string;
-}
-
-function asResult(received: unknown): RunResult {
-  if (!isDataObject(received) || !Array.isArray(received.findings) || !isDataObject(received.expectation)) {
-    throw new TypeError(`Expected what simulate() or a run's result() returns, but got ${describeValue(received)}.`);
-  }
-  return received as unknown as RunResult;
-}
-
-/** Under `not`, a misspelt word would always pass. */
-function checkWord(word: string, words: readonly string[], plural: string): void {
-  if (!words.includes(word)) {
-    throw new TypeError(`${describeValue(word)} is not a choice here. ${suggest(String(word), words, plural)}`);
-  }
-}
-
-function outcome(result: RunResult, pass: boolean, headline: string): Outcome {
-  return { pass, message: (): string => `${headline}\n\n${failureReport(result)}\n` };
-}
-
-/** These show only in how a run ends, so one that was cut short has not ruled them out. */
-const JUDGED_AT_THE_END: readonly Verdict[] = ['livelock', 'stall', 'blocked'];
-
-function isUndecided({ findings }: RunResult, kind: Verdict): boolean {
-  return JUDGED_AT_THE_END.includes(kind) && findings.some((finding) => finding.kind === 'inconclusive');
-}
-
-function undecided(result: RunResult, kind: Verdict, isNot: boolean): Outcome {
-  return outcome(result, isNot, `A limit cut the run short, so it neither shows nor rules out the verdict ${kind}.`);
-}
-
-expect.extend({
-  toMeetExpectation(received: unknown): Outcome {
-    const result = asResult(received);
-    const { met, problems } = result.expectation;
-    return outcome(result, met, met ? 'Expected the run to miss its expectation.' : problems.join('\n'));
-  },
-  toHaveVerdict(received: unknown, verdict: Verdict): Outcome {
-    const result = asResult(received);
-    checkWord(verdict, ['ok', ...FINDING_KINDS], 'verdicts');
-    if (isUndecided(result, verdict)) {
-      return undecided(result, verdict, this.isNot);
-    }
-    const pass = result.verdict === verdict;
-    return outcome(result, pass, `Expected ${pass ? 'any verdict but' : 'the verdict'} ${verdict}.`);
-  },
-  toHaveFinding(received: unknown, kind: FindingKind): Outcome {
-    const result = asResult(received);
-    checkWord(kind, FINDING_KINDS, 'kinds');
-    if (isUndecided(result, kind)) {
-      return undecided(result, kind, this.isNot);
-    }
-    const pass = result.findings.some((finding) => finding.kind === kind);
-    return outcome(result, pass, `Expected ${pass ? 'no' : 'a'} finding of the kind ${kind}.`);
-  },
-});
+expect.extend(MATCHERS);

@@ -33,7 +33,7 @@ test.for([
 ])('with a code cache that is %s, the bin gives the same result and writes nothing', ([, spoil]) => {
   const bin = copyOfPackage();
   const caches = readdirSync(bin).filter((name) => name.endsWith('.cache'));
-  expect(caches).toHaveLength(2);
+  expect(caches).toHaveLength(1);
   for (const name of caches) {
     spoil(join(bin, name));
   }

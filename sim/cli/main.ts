@@ -1,7 +1,5 @@
-#!/usr/bin/env node
 import { Console } from 'node:console';
 import yargs, { type CommandModule } from 'yargs';
-import { InputError } from '../input/input-error.js';
 import { VERSION } from '../version.js';
 import { analyzeCommand } from './commands/analyze/command.js';
 import { calibrateCommand } from './commands/calibrate.js';
@@ -20,11 +18,12 @@ import { runCommand } from './commands/run/command.js';
 import { sweepCommand } from './commands/sweep/command.js';
 import { validateCommand } from './commands/validate.js';
 import { runProgram } from './exit-status.js';
-import type { CommonArguments } from './flags/options.js';
-import { joinSbatchValues, refuseMisusedFlags, usageError } from './flags/usage.js';
+import { type CommonArguments, SWITCH } from './flags/options.js';
+import { joinSbatchValues, withUsageErrors } from './flags/usage.js';
 
 const HELP_COLUMNS = 100;
-// Each command has checked its handler against its own arguments.
+// Each command imports its work when it runs: loading it all at once makes a small run a fifth slower.
+// Each has checked its handler against its own arguments.
 const COMMANDS = [
   runCommand,
   listCommand,
@@ -51,26 +50,11 @@ function divertConsole({ help, version }: Readonly<Record<string, unknown>>): vo
   }
 }
 
-/** yargs lays out a command's help whenever the command runs, in case it should fail. We never show it then. */
-function skipUnaskedHelp(parser: object): void {
-  const internals = parser as { getInternalMethods(): { getUsageInstance(): { cacheHelpMessage(): void } } };
-  internals.getInternalMethods().getUsageInstance().cacheHelpMessage = (): void => undefined;
-}
-
-/** Once a command is chosen, these are its own. yargs' types leave the method out. */
-function optionNamesOf(parser: object): string[] {
-  return Object.keys((parser as { getOptions(): { key: object } }).getOptions().key);
-}
-
 async function main(words: readonly string[]): Promise<void> {
   const commands = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ''));
-  refuseMisusedFlags(words);
-  const parser = yargs(words);
-  skipUnaskedHelp(parser);
-  await parser
+  await withUsageErrors(yargs(words), words, commands)
     .scriptName('clustersim')
     .usage('$0 <command>\n\nRuns a cluster scheduler on a virtual clock, and says what went wrong and why.')
-    .locale('en')
     .parserConfiguration({
       'boolean-negation': false,
       'camel-case-expansion': false,
@@ -79,22 +63,14 @@ async function main(words: readonly string[]): Promise<void> {
       'parse-numbers': false,
       'parse-positional-numbers': false,
     })
-    .option('json', { type: 'boolean', default: false, describe: 'Print one JSON document and nothing else' })
+    .option('json', { ...SWITCH, default: false, describe: 'Print one JSON document and nothing else' })
     .middleware(divertConsole)
     .command(COMMANDS)
     .example('$0 run stuck-task-loop --out loop', 'Run a bundled case and keep its files')
-    .demandCommand(1, 'Give a command')
-    .strict()
     .version(VERSION)
     .alias('help', 'h')
     .wrap(Math.min(HELP_COLUMNS, process.stdout.columns || HELP_COLUMNS))
     .exitProcess(false)
-    .fail((message: string | null, error: Error | undefined) => {
-      if (error instanceof InputError || message === null) {
-        throw error;
-      }
-      throw usageError(message, { words, commands, optionNames: optionNamesOf(parser) });
-    })
     .parseAsync();
 }
 

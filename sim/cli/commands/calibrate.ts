@@ -1,7 +1,7 @@
 import type { CommandModule } from 'yargs';
 import { printable } from '../../input/quote.js';
 import { exampleLines } from '../flags/examples.js';
-import { type CommonArguments, nonEmpty, pathList } from '../flags/options.js';
+import { type CommonArguments, nonEmpty, outPath, pathList, SWITCH } from '../flags/options.js';
 import { printJson, printLines } from '../printing/terminal.js';
 
 interface CalibrateArguments extends CommonArguments {
@@ -54,10 +54,10 @@ export const calibrateCommand: CommandModule<CommonArguments, CalibrateArguments
       .option('out', {
         type: 'string',
         requiresArg: true,
-        coerce: nonEmpty('--out'),
+        coerce: outPath,
         describe: 'A file for the fitted profile',
       })
-      .option('force', { type: 'boolean', default: false, describe: 'Overwrite that file, whatever it holds' })
+      .option('force', { ...SWITCH, default: false, describe: 'Overwrite that file, whatever it holds' })
       .example(EXAMPLES),
   handler: calibrate,
 };

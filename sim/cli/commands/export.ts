@@ -5,7 +5,15 @@ import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } fro
 import { EXPORT_FORMATS, type ExportFormatName } from '../../views/export/formats.js';
 import { exampleLines } from '../flags/examples.js';
 import { refuseSweeps } from '../flags/one-run.js';
-import { type CommonArguments, type FolderArguments, nonEmpty, timeUs, withFolder } from '../flags/options.js';
+import {
+  type CommonArguments,
+  type FolderArguments,
+  nonEmpty,
+  outPath,
+  SWITCH,
+  timeUs,
+  withFolder,
+} from '../flags/options.js';
 import { printJson, printLines, printNote } from '../printing/terminal.js';
 
 interface ExportArguments extends FolderArguments {
@@ -86,7 +94,7 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
       })
       .option('out', {
         ...TEXT,
-        coerce: nonEmpty('--out'),
+        coerce: outPath,
         describe: 'The file to write, in place of standard output; for charts, the folder',
       })
       .option('size', {
@@ -102,7 +110,7 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
       })
       .option('from', { ...TEXT, coerce: timeUs('--from'), describe: 'Where the charts over time begin' })
       .option('to', { ...TEXT, coerce: timeUs('--to'), describe: 'Where they end, such as 90s' })
-      .option('untitled', { type: 'boolean', describe: 'Put each title and its notes in a .txt file, for a caption' })
+      .option('untitled', { ...SWITCH, describe: 'Put each title and its notes in a .txt file, for a caption' })
       .group([...FIGURE_FLAGS], 'For charts:')
       .example(EXAMPLES),
   handler: (given) =>

@@ -51,7 +51,6 @@ export const SHARD = {
   type: 'string',
   requiresArg: true,
   coerce: parseShard,
-  implies: 'out',
   describe: 'Do only part i of n, as i/n, for "clustersim merge" to join',
 } as const;
 

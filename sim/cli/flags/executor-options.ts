@@ -26,7 +26,10 @@ function parseShardCount(text: string): number {
   return Number(text);
 }
 
-function checkTogether({ executor, shards, sbatch, shard, retry }: Readonly<Record<string, unknown>>): true {
+function checkTogether({ executor, shards, sbatch, shard, retry, out }: Readonly<Record<string, unknown>>): true {
+  if (shard !== undefined && out === undefined) {
+    throw new InputError('--shard needs --out', 'Add --out DIR, for "clustersim merge" to read.');
+  }
   if (executor === undefined && (shards !== undefined || sbatch !== undefined)) {
     throw new InputError(
       `${shards === undefined ? '--sbatch' : '--shards'} needs --executor slurm`,

@@ -48,10 +48,21 @@ export function pathList(describe: string): PositionalOptions & { type: 'string'
   return { type: 'string', array: true, demandOption: true, coerce, describe };
 }
 
+/** Where `-` is not a stream, it must not become the name of a file. */
+export function outPath(text: string): string {
+  if (text === '-') {
+    throw new InputError('--out takes a path, and not "-"', 'Give a path, or leave out --out.');
+  }
+  return nonEmpty('--out')(text);
+}
+
+/** Without `nargs`, yargs would read `--json=yes` as false. */
+export const SWITCH = { type: 'boolean', nargs: 0 } as const;
+
 export const OUT_FOLDER = {
   type: 'string',
   requiresArg: true,
-  coerce: nonEmpty('--out'),
+  coerce: outPath,
   describe: 'A folder for the result, trace, tables and charts',
 } as const;
 

@@ -15,10 +15,7 @@ const SYNTAX_ERROR = /^ParseError: (.*?)\s*\n\s*(.+):(\d+):(\d+)\s*$/s;
 /** A part gets the copy of the library that is running, even in a folder where the package is not installed. */
 const OWN_MODULES = {
   get clustersim(): unknown {
-    const bundle: { loadEntryPoint(name: string): unknown } = requireLibrary(
-      join(PACKAGE_ROOT, 'dist/sim/bin/load.js'),
-    );
-    return bundle.loadEntryPoint('index');
+    return requireLibrary(join(PACKAGE_ROOT, 'dist/sim/bin/load.js')).entryPoints.index();
   },
 };
 

@@ -10,6 +10,7 @@ import {
   OUT_FOLDER,
   realTimeMs,
   type ScenarioArguments,
+  SWITCH,
   withScenario,
 } from '../../flags/options.js';
 
@@ -49,7 +50,7 @@ export const exploreCommand: CommandModule<CommonArguments, ExploreArguments> = 
         coerce: nonEmpty('--faults'),
         describe: 'The kinds of fault to draw from, with commas, or "none" (default: all)',
       })
-      .option('fail-fast', { type: 'boolean', default: false, describe: 'Stop at the first seed that fails' })
+      .option('fail-fast', { ...SWITCH, default: false, describe: 'Stop at the first seed that fails' })
       .option('jobs', JOBS)
       .option('shard', SHARD)
       .option('out', { ...OUT_FOLDER, describe: 'A folder for the shrunk scenarios, their tests and the report' })

@@ -9,6 +9,7 @@ import {
   nonEmpty,
   OUT_FOLDER,
   type ScenarioArguments,
+  SWITCH,
   withScenario,
 } from '../../flags/options.js';
 
@@ -60,7 +61,7 @@ export const sweepCommand: CommandModule<CommonArguments, SweepArguments> = {
       })
       .option('timeout', RUN_TIMEOUT)
       .option('retry', {
-        type: 'boolean',
+        ...SWITCH,
         default: false,
         describe: 'Repeat runs that lacked time or memory, or threw',
       })
