@@ -5,7 +5,7 @@ import { nearest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
 
 /** yargs makes a list of any other value only if it is given twice. */
-const LISTS: readonly string[] = ['_', 'set', 'sbatch', 'vary', 'metric', 'goal', 'dirs', 'logs'];
+const LISTS: readonly string[] = ['_', '--', 'set', 'sbatch', 'vary', 'metric', 'goal', 'dirs', 'logs'];
 const POSITIONALS: readonly string[] = ['scenario', 'dir', 'dirs', 'log', 'logs', 'a', 'b'];
 
 /** yargs' own messages name a flag without its dashes. */
@@ -31,8 +31,8 @@ export function joinSbatchValues(words: readonly string[]): string[] {
   return joined;
 }
 
-/** yargs accepts all of these, and loses a value. */
-function refuseLostValues(given: Arguments, words: readonly string[]): void {
+/** What yargs would mishandle, mostly by losing a value without a word. */
+function refuseMishandled(given: Arguments, words: readonly string[]): void {
   const repeated = Object.keys(given).find((name) => Array.isArray(given[name]) && !LISTS.includes(name));
   if (repeated !== undefined) {
     throw new InputError(`--${repeated} is given more than once`, 'Keep one of them.');
@@ -41,6 +41,11 @@ function refuseLostValues(given: Arguments, words: readonly string[]): void {
   if (named !== undefined) {
     const hint = 'Put the scenario, the log or the folder straight after the command.';
     throw new InputError(`--${named} is not an option`, hint);
+  }
+  // yargs' validation throws on a flag such as `--constructor`.
+  const inherited = Object.keys(given).find((name) => name in Object.prototype);
+  if (inherited !== undefined) {
+    throw new InputError(`--${inherited} is not an option`, 'Leave it out.');
   }
   if (words.includes('-') && !Object.values(given).flat().includes('-')) {
     throw new InputError(`"${given._[0]}" takes paths, and not "-"`, 'It cannot read standard input.');
@@ -76,9 +81,10 @@ export function withUsageErrors<Given>(parser: Argv<Given>, words: readonly stri
     .locale('en')
     .updateStrings(MESSAGES as Record<string, string>)
     .demandCommand(1, `give one of the commands ${commands.join(', ')}`)
-    .middleware((given) => refuseLostValues(given, words), true)
+    .middleware((given) => refuseMishandled(given, words), true)
     .check((given, { key: options = {} }) => {
-      return Boolean(given.help || given.version) || refuseUnknownWords(given, commands, Object.keys(options), seeHelp);
+      const isAnswered = Boolean(given.help || given.version) || given._.length === 0;
+      return isAnswered || refuseUnknownWords(given, commands, Object.keys(options), seeHelp);
     })
     .fail((message: string | null, error: Error | undefined) => {
       throw error instanceof InputError || message === null ? error : new InputError(message, seeHelp);

@@ -32,6 +32,7 @@ test.for([
   ['sweep a --retry=yes', '--retry takes no value'],
   ['report a --dirs b', '--dirs is not an option'],
   ['run a -- b', 'the argument "b" is one too many'],
+  ['run a --constructor 1', '--constructor is not an option'],
   ['run a -x', '-x is not an option'],
   ['sweep a --shard 1/2', '--shard needs --out'],
   ['report a - b', '"report" takes paths, and not "-"'],
@@ -81,6 +82,10 @@ test("a run and a search leave a sweep's folder alone", () => {
 test("a search's first line counts the runs that it could not judge", () => {
   const words = ['explore', 'bag', '--set', 'limits.time=1ms', '--seeds', '1..2', '--jobs', '1'];
   expect(clustersim(words).stdout.split('\n')[0]).toContain('2 runs ended inconclusive');
+});
+
+test('"help" gives the help', () => {
+  expect(clustersim(['help'])).toMatchObject({ status: 0, stdout: clustersim(['--help']).stdout, stderr: '' });
 });
 
 test('--version gives the version', () => {
