@@ -4,7 +4,7 @@ import { probeNames } from './coverage-probes.js';
 import type { SeedRange } from './explorer.js';
 import type { FailureCase, Shrinking } from './failure-case.js';
 import type { SearchSpace } from './search-space.js';
-import { type Counts, type FailureKind, hasPassed, type Tally } from './tally.js';
+import { type FailureKind, hasPassed, type Tally } from './tally.js';
 
 export const REPORT_FORMAT = 'clustersim-explore';
 const REPORT_FORMAT_VERSION = 1;
@@ -28,7 +28,7 @@ export interface FailureReport extends CasePaths {
 }
 
 /** What `explore --json` prints and `explore.json` holds. Nothing in it depends on the number of threads. */
-export interface SearchReport {
+export interface SearchReport extends Omit<Tally, 'failures'> {
   readonly format: typeof REPORT_FORMAT;
   readonly formatVersion: number;
   readonly version: string;
@@ -36,16 +36,7 @@ export interface SearchReport {
   readonly variant: string | null;
   readonly passed: boolean;
   readonly seeds: SeedRange;
-  readonly runs: number;
-  readonly reruns: number;
   readonly failures: readonly FailureReport[];
-  readonly verdicts: Counts;
-  /** By the verdict of their runs. */
-  readonly failedTasks: Counts;
-  readonly cancelledTasks: Counts;
-  readonly inconclusive: number;
-  readonly faults: Counts;
-  readonly situations: Counts;
   readonly unreached: readonly string[];
 }
 
