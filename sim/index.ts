@@ -1,5 +1,5 @@
 /** biome-ignore-all assist/source/organizeImports: grouped by use. */
-// The library. docs/testing.md describes the first group, docs/schedulers.md the second and docs/parts.md the third.
+// The library. docs/testing.md describes the first group, and docs/schedulers.md the other two.
 
 // Running a scenario from a test or a script.
 export type { Invariant } from './run/api/invariants.js';

@@ -1,4 +1,4 @@
-// What earlier versions saved must open. See docs/compatibility.md.
+// What earlier versions saved must open. See docs/stored-files.md.
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';

@@ -71,7 +71,7 @@ test("the manual lists every command, and runs each example of each one's help, 
   const [listing] = helpOf().stdout.split('Options:');
   const commands = [...listing.matchAll(/^ {2}clustersim (\w+)/gm)].map(([, command]) => command);
   const page = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
-  expect([...page.matchAll(/^\| \[`(\w+)`\]/gm)].map(([, command]) => command)).toEqual(commands);
+  expect([...page.matchAll(/^## (\w+)$/gm)].map(([, command]) => command)).toEqual(commands);
   expect(commands).toContain('run');
   const tested = PAGES.flatMap(commandsOf).map(wordsOf);
   for (const command of commands) {
@@ -86,7 +86,7 @@ test("the manual lists every command, and runs each example of each one's help, 
 });
 
 test('the manual lists every kind of trace record, with its side and keys', () => {
-  const page = readFileSync(join(ROOT, 'docs/run-folder.md'), 'utf8').replace(/ +/g, ' ');
+  const page = readFileSync(join(ROOT, 'docs/stored-files.md'), 'utf8').replace(/ +/g, ' ');
   for (const { name, side, fields } of Object.values(RECORD_LAYOUTS)) {
     expect(page).toContain(`| \`${name}\` | ${side} | ${fields.map(({ key }) => `\`${key}\``).join(' ')} |`);
   }

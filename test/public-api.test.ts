@@ -1,4 +1,4 @@
-// A line that leaves or changes in these snapshots may break someone's program. See docs/compatibility.md.
+// A line that leaves or changes in these snapshots may break someone's program. See docs/stored-files.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -22,7 +22,7 @@ test('they take less than 5 MB', () => {
 
 test('every link from the results, the lessons and the page of assumptions leads to a file', () => {
   const pagesIn = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
-  const pages = [...pagesIn('results'), ...pagesIn('docs/lessons'), 'docs/assumptions.md', 'README.md'];
+  const pages = [...pagesIn('results'), ...pagesIn('docs/lessons'), 'docs/limits.md', 'README.md'];
   const targets = pages
     .filter((page) => page.endsWith('.md'))
     .flatMap((page) =>

@@ -9,7 +9,7 @@ scheduler:
   afterLoss:
     recompute: at-once # every pass checks the inputs of the waiting tasks, even with no core free
     replicate: false # transfer-temps-recovery is off
-# From "clustersim calibrate": see docs/calibration.md.
+# From "clustersim calibrate bag-w2 bag-w4 bag-w8 tiny2000-w4 tree-w2-r1 tree-w4-r1 tree-w4-r3" in test/data/calibration.
 costs:
   idlePoll: 1s
   idlePollChance: 0.86

@@ -61,7 +61,7 @@ export const capacity: Publication = {
         lines(
           'The [workload](../scenarios/examples/capacity.yaml) is generated, and stands for no real site. By the mean over the',
           `seeds, ${report.answer} nodes meet the goal. The whole 95% interval meets it from ${report.certainty?.safe} on.`,
-          '[Planning capacity](../docs/planning.md) shows how to ask the same of your own log.',
+          '[Size a cluster](../docs/planning.md) shows how to ask the same of your own log.',
         ),
         commands(`plan ${scenario} --vary ${vary} --goal '${goal}' --seeds 1..${lastSeed}`),
       ],

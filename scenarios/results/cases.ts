@@ -68,7 +68,7 @@ export const cases: Publication = {
       blocks: [
         lines(
           'The two variants of a case meet the same workload and faults. The scenarios were written to show their bugs, so the',
-          'sizes of the effects are not those of the real systems. The [gallery](../docs/gallery.md) names the reports.',
+          'sizes of the effects are not those of the real systems. The [gallery](../docs/schedulers.md#gallery) names the reports.',
         ),
         commands('run CASE --variant faulty', 'run CASE --variant fixed'),
         table(

@@ -14,7 +14,7 @@ export function indexPage(): string {
     lines(
       'Each page gives its method, and each figure is an SVG beside a CSV of its data. A *fitted* result had values chosen',
       'to match what it is compared with, so its agreement is no prediction. To cite one, see',
-      '[assumptions and limits](../docs/assumptions.md).',
+      '[assumptions and limits](../docs/limits.md).',
     ),
     '## Studies',
     listingTable([...STUDIES, ...WRITTEN_ELSEWHERE]),

@@ -100,7 +100,7 @@ export const slurm: Publication = {
           'dependencies, an array, a cancel and a timeout. [slurm.csv](slurm.csv) has every job.',
         ),
         lines(
-          'The rules `arraysYield` and `wholeWorkers` of the [profiles](../docs/batch-scheduling.md#slurm-profiles) were **fitted** to',
+          'The rules `arraysYield` and `wholeWorkers` of the [profiles](../docs/scenarios.md#profiles) were **fitted** to',
           'these recordings, and `limitChecks.first` is set to the recorded time of the timeout kill. So the table shows a fit, and',
           'no prediction.',
         ),

@@ -61,7 +61,7 @@ export const sparkOrder: Publication = {
           'In each [recorded case](../test/data/spark/README.md), sibling pools with their own minimum shares, weights and running',
           "tasks ask for more cores than there are. It runs as a whole scenario, and the order of the starts is compared with Spark's.",
           '[spark-order.csv](spark-order.csv) has each case. This checks the order alone, and',
-          '[not the rest of Spark](../docs/fair-scheduling.md#differences-from-spark).',
+          '[not the rest of Spark](../docs/model.md#fair-scheduling).',
         ),
       ],
     };

@@ -109,7 +109,7 @@ export const taskvine: Publication = {
           `output left on its worker. [taskvine.csv](taskvine.csv) has each seed, and the check repeats one row in ${CHECK_EVERY}.`,
         ),
         lines(
-          'The [costs](../docs/calibration.md#the-taskvine-profile) are **fitted** to the times of single tasks and transfers in the first repeat of',
+          'The [costs](../docs/scenarios.md#profiles) are **fitted** to the times of single tasks and transfers in the first repeat of',
           'the fitted runs, and to no makespan. The predicted runs gave no cost, but they were not blind: their logs showed when',
           'TaskVine starts a recovery, and their errors were in view when the runs to fit to were chosen.',
         ),

@@ -31,7 +31,7 @@ describe.each(cases)('$name', ({ name, defaultVariant }) => {
 });
 
 test('the gallery lists every case and every bundled part', () => {
-  const page = readFileSync(new URL('../../docs/gallery.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/schedulers.md', import.meta.url), 'utf8');
   const mentions = [
     ...cases.map(({ name }) => `(../scenarios/${name}/README.md)`),
     ...Object.entries(BUNDLED_PARTS).map(([name, { seam }]) => `\`${name}\` (\`${seam}\`)`),

@@ -1,4 +1,4 @@
-// Writes test/data/formats/NAME/ with the present build. See docs/compatibility.md.
+// Writes test/data/formats/NAME/ with the present build. See docs/stored-files.md.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -28,8 +28,8 @@ export interface SweepArguments extends ScenarioArguments, ExecutorArguments {
 }
 
 const EXAMPLES = exampleLines([
-  'Compare two policies on three sizes of cluster',
-  'sweep mixed --vary scheduler.queue=fifo,easy --vary cluster.workers.0.count=2..4 --seeds 1..5 --metric p95WaitSeconds --out queues',
+  'Compare two policies on four sizes of cluster',
+  'sweep capacity --vary scheduler.queue=fifo,easy --vary cluster.workers.0.count=11..14 --seeds 1..10 --metric meanWaitSeconds --out queues',
 ]);
 
 export const sweepCommand: CommandModule<CommonArguments, SweepArguments> = {
