@@ -11,7 +11,7 @@ scheduler:
     replicate: false # transfer-temps-recovery is off
 # From "clustersim calibrate bag-w2 bag-w4 bag-w8 tiny2000-w4 tree-w2-r1 tree-w4-r1 tree-w4-r3" in test/data/calibration.
 costs:
-  idlePoll: 1s
+  idlePoll: 1s # a manager whose last wait was idle polls its workers before it sees new tasks
   idlePollChance: 0.86
   steps:
     dispatch: 238us

@@ -1,4 +1,5 @@
 // Plants each bug in turn, lets `explore` look for it, and writes the table of what it found.
+// `npm run mutants -- WORDS` tries only the bugs with those words in their names.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';

@@ -5,6 +5,7 @@ import { listBundled } from '../../sim/scenario/node/bundled.js';
 import { loadScenario } from '../../sim/scenario/node/load-scenario.js';
 import { observe } from '../support/runs.js';
 
+/** `CLUSTERSIM_CASE_SEEDS=50 npx vitest run scenarios/cases` checks in full. */
 const SEEDS = Number(process.env.CLUSTERSIM_CASE_SEEDS ?? 3);
 
 const cases = listBundled().filter(({ kind }) => kind === 'case');

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { randomScenario } from '../../../support/random-scenario.js';
 import { run } from '../../../support/runs.js';
 
+/** `CLUSTERSIM_PROPERTY_SEEDS=20000 npx vitest run random-faults` checks in full. */
 const SEEDS = Number(process.env.CLUSTERSIM_PROPERTY_SEEDS ?? 400);
 const SEEDS_PER_TEST = 200;
 
