@@ -4,6 +4,7 @@ import { BATCH_EVENTS } from './batch-events.js';
 import {
   FAULT_PHASES,
   FILE_EVENTS,
+  MANAGER_EVENTS,
   REASONS,
   RecordKind,
   STOP_REASONS,
@@ -116,6 +117,8 @@ export const RECORD_LAYOUTS: Readonly<Record<RecordKind, RecordLayout>> = {
   [RecordKind.TransferEnded]: truth('transfer-ended', ...stream, reason),
   [RecordKind.File]: truth('file', file, field('host', 'host', 'host'), field('event', 'code', FILE_EVENTS)),
   [RecordKind.Worker]: truth('worker', worker, field('event', 'code', WORKER_EVENTS)),
+  // Its first start is not recorded.
+  [RecordKind.Manager]: truth('manager', field('event', 'code', MANAGER_EVENTS)),
   [RecordKind.Fault]: truth(
     'fault',
     field('fault', 'id'),

@@ -19,6 +19,7 @@ export enum RecordKind {
   TransferEnded,
   File,
   Worker,
+  Manager,
   Fault,
   Batch,
   Work,
@@ -71,6 +72,7 @@ export const WORKER_EVENTS = [
 ] as const;
 export type WorkerEvent = (typeof WORKER_EVENTS)[number];
 
+export const MANAGER_EVENTS = ['up', 'crashed', 'exited', 'paused', 'resumed'] as const;
 /** A `hit` is one message, process or write that a fault has hit. */
 export const FAULT_PHASES = ['began', 'ended', 'hit'] as const;
 

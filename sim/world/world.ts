@@ -4,6 +4,7 @@ import { Engine } from '../engine/engine.js';
 import { randomStream } from '../engine/random.js';
 import { LIMITS } from '../input/limits.js';
 import type { Scenario, WorkerConfig } from '../scenario/scenario.js';
+import { MANAGER_EVENTS, RecordKind } from '../trace/record.js';
 import { Trace } from '../trace/trace.js';
 import { ExternalEvents } from './external-events.js';
 import { Interference } from './faults/interference.js';
@@ -63,7 +64,8 @@ export class World implements Services {
     if (host instanceof WorkerHost) {
       this.liveness.workerChanged(host, event);
       this.processes.workerChanged(host, event);
-    } else if (host.id === MANAGER) {
+    } else if (host.id === MANAGER && (event !== 'up' || host.incarnation > 0)) {
+      this.trace.add(RecordKind.Manager, { code: MANAGER_EVENTS.indexOf(event) });
       this.interference.managerChanged();
     }
     if (hasEnded) {

@@ -1,5 +1,6 @@
 import { isDataObject, valueAt } from '../../input/data-document.js';
 import type { ProgramError } from '../../scenario/part-error.js';
+import { CANCELLED_UNASKED } from '../../verdict/checks/failed-tasks.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 
 const NAME_KEYS: readonly string[] = ['task', 'tasks', 'worker', 'file'];
@@ -8,6 +9,11 @@ const LONGEST_TEXT = 100;
 /** The findings that can count against the scheduler, the gravest first. Faults may excuse `tasks-failed`. */
 export function failuresOf(result: RunResult): Finding[] {
   return result.findings.filter(({ kind }) => kind !== 'blocked' && kind !== 'inconclusive');
+}
+
+/** Faults can use up any scheduler's retries, but none makes it cancel a task. */
+export function mayFaultsExcuse(cause: string): boolean {
+  return cause.startsWith('tasks-failed') && !cause.endsWith(CANCELLED_UNASKED);
 }
 
 /** Whether a user's code outlasted its real time. */

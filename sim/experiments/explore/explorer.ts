@@ -5,11 +5,11 @@ import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 import type { Baseline } from './baseline.js';
-import { causeOf, failuresOf, isHang } from './cause.js';
+import { causeOf, failuresOf, isHang, mayFaultsExcuse } from './cause.js';
 import { watchProbes } from './coverage-probes.js';
 import { type DrawnKind, drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
 import { type SearchSpace, searchSpaceOf } from './search-space.js';
-import { countOnce, type FailureGroup, type FailureKind, mergeTallies, type Tally } from './tally.js';
+import { countOnce, type FailureGroup, mergeTallies, type Tally } from './tally.js';
 
 /** All that decides what a seed comes to. It is plain data, so that it can be sent to a thread. */
 export interface SearchPlan {
@@ -68,8 +68,8 @@ export class Explorer {
   }
 
   /** A scenario that gives this seed's run by itself; or, for failed tasks, the run that they were judged by. */
-  documentFor(seed: number, kind?: FailureKind): DataObject {
-    const faults = kind === 'tasks-failed' ? this.ownFaults : this.faultsFor(seed);
+  documentFor(seed: number, cause: string = ''): DataObject {
+    const faults = mayFaultsExcuse(cause) ? this.ownFaults : this.faultsFor(seed);
     return { ...this.base, seed, faults: faults.map((fault) => ({ ...fault, optional: true })) };
   }
 
@@ -92,7 +92,7 @@ export class Explorer {
     const result = this.runner.run(simulation);
     const failures = new Map<string, FailureGroup>();
     const findings = failuresOf(result).flatMap((finding) =>
-      finding.kind === 'tasks-failed' ? this.unexcusedFailedTasks(seed) : [finding],
+      mayFaultsExcuse(causeOf(finding)) ? this.unexcusedFailedTasks(seed) : [finding],
     );
     for (const finding of findings.toReversed()) {
       const cause = causeOf(finding);

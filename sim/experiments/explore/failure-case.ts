@@ -45,7 +45,7 @@ export function failureCase(
     return { group, document, result, shrinking, workers: load(document).cluster.workers.length };
   };
   const showsCause = (result: RunResult): boolean => failuresOf(result).map(causeOf).includes(group.cause);
-  const document = explorer.documentFor(firstSeed(group), group.kind);
+  const document = explorer.documentFor(firstSeed(group), group.cause);
   const again = runner.run(new Simulation(load(document)));
   if (group.cause === NONDETERMINISM || !showsCause(again)) {
     return asCase(document, again, 'skipped');

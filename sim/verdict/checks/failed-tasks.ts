@@ -12,6 +12,9 @@ import { nameTasks } from './finding.js';
 
 const TASKS_SHOWN = 4;
 
+/** The reason given for a task that had been dispatched, and that the scheduler then cancelled of its own accord. */
+export const CANCELLED_UNASKED = 'cancelled-unasked';
+
 /** Finds the tasks that ended without their work done, though the workload did not ask for that. */
 export class FailedTasksCheck {
   private readonly cancelRequests: Set<TaskId> = new Set();
@@ -115,16 +118,20 @@ export class FailedTasksCheck {
 
   private describe(unexpected: readonly TaskId[], expectedCount: number): Finding {
     const { tasks, names } = this.ledger;
-    const isKnockOn = (task: TaskId): number => Number(tasks.reason(task) === 'dependency-failed');
-    const ordered = unexpected.toSorted(
-      (a, b) => isKnockOn(a) - isKnockOn(b) || tasks.endUs.get(a) - tasks.endUs.get(b),
-    );
+    const reasonOf = (task: TaskId): string =>
+      tasks.state(task) === TaskState.CANCELLED && tasks.summary(task).attempts > 0
+        ? CANCELLED_UNASKED
+        : tasks.reason(task);
+    const rankOf = (task: TaskId): number =>
+      Number(reasonOf(task) === 'dependency-failed') - Number(reasonOf(task) === CANCELLED_UNASKED);
+    const ordered = unexpected.toSorted((a, b) => rankOf(a) - rankOf(b) || tasks.endUs.get(a) - tasks.endUs.get(b));
     const reasons: Record<string, number> = {};
-    for (const task of ordered) {
-      reasons[tasks.reason(task)] = (reasons[tasks.reason(task)] ?? 0) + 1;
+    for (const reason of ordered.map(reasonOf)) {
+      reasons[reason] = (reasons[reason] ?? 0) + 1;
     }
     const named = nameTasks(this.ledger, ordered);
-    const { state, reason, endUs, attempts, worker } = tasks.summary(ordered[0] as TaskId);
+    const reason = reasonOf(ordered[0] as TaskId);
+    const { state, endUs, attempts, worker } = tasks.summary(ordered[0] as TaskId);
     const past = attempts === 0 ? '' : `, after ${counted(attempts, 'attempt')}, last on ${names.host(worker)}`;
     const byReason = Object.entries(reasons).map(([name, count]) => `${formatCount(count)} ${name}`);
     return {

@@ -8,7 +8,8 @@ import type { Ledger } from '../ledger/ledger.js';
 import { Conditions } from './conditions.js';
 
 /** `follows` is for a task that only waits for other unfinished ones, whose own prospects then tell the story. */
-export type Prospect = 'could-run' | 'follows' | 'no-worker' | 'broken-dependency' | 'lost-input' | 'no-channel';
+export type Prospect =
+  'could-run' | 'follows' | 'no-manager' | 'no-worker' | 'broken-dependency' | 'lost-input' | 'no-channel';
 
 /** Says, at the end of a run, whether a correct scheduler could still have advanced a task. */
 export class Feasibility {
@@ -43,6 +44,9 @@ export class Feasibility {
         return 'follows';
       }
       return this.areChannelsRefused() ? 'no-channel' : 'could-run';
+    }
+    if (tasks.isManagerOut && this.busyUntilUs === Infinity) {
+      return 'no-manager';
     }
     const spec = this.ledger.spec(task);
     if (this.conditions.find(task, (condition) => condition === 'never') !== undefined) {

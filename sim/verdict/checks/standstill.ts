@@ -15,6 +15,7 @@ const ONE_DAY_US = 86_400_000_000;
 const IDLE_EVENTS_TO_GIVE_UP = 2_000_000;
 
 const BLOCKED_BECAUSE: Readonly<Partial<Record<Prospect, string>>> = {
+  'no-manager': 'the manager is down or paused for good, and nothing else can see to',
   'no-worker': 'no worker that is left can run',
   'no-channel': 'the batch client can open no channel to the cluster for',
   'broken-dependency': 'a dependency can never hold for',

@@ -2,6 +2,7 @@ import { NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../../src/support/columns.js';
 import {
+  MANAGER_EVENTS,
   REASONS,
   RecordKind,
   reasonCode,
@@ -44,6 +45,8 @@ export class TaskLedger {
   readonly lostWork: LostWork;
   readonly processCountsByWorker: IntColumn;
   readonly copies: Map<TaskId, RecoveryCopy> = new Map();
+  /** Whether it is down or paused. */
+  isManagerOut: boolean = false;
   submittedCount: number = 0;
   endedCount: number = 0;
   /** Submitted and not ended. */
@@ -75,6 +78,8 @@ export class TaskLedger {
   /** For a task that came back to READY, or was held until some time: since when it could have been sent. */
   private readonly laterReadyUs: Map<TaskId, number> = new Map();
   private readonly attemptsAtLastHold: Map<TaskId, number> = new Map();
+  /** Submitted while the manager was out, and so queued at the client. */
+  private readonly unseen: Set<TaskId> = new Set();
   private readonly attempts: IntColumn;
   private readonly reasons: ByteColumn;
   private readonly recoveryCounts: Map<TaskId, number> = new Map();
@@ -104,6 +109,9 @@ export class TaskLedger {
     trace.on(RecordKind.Move, this.moved);
     trace.on(RecordKind.ProcessStarted, this.processStarted);
     trace.on(RecordKind.ProcessEnded, this.processEnded);
+    trace.on(RecordKind.Manager, ({ code }) => {
+      this.isManagerOut = MANAGER_EVENTS[code] !== 'up' && MANAGER_EVENTS[code] !== 'resumed';
+    });
     trace.on(RecordKind.Held, (record) => this.held(record));
     trace.on(RecordKind.Recovery, (record) => this.copied(record));
   }
@@ -162,6 +170,11 @@ export class TaskLedger {
     this.openCount += 1;
     this.submitUs.set(task, timeUs);
     this.cores.set(task, value);
+    if (this.isManagerOut && value > 0) {
+      this.unseen.add(task);
+      this.occupancy.advanceTo(timeUs);
+      this.occupancy.readyTasks += 1;
+    }
   };
 
   private readonly moved = (record: TraceRecord): void => {
@@ -176,7 +189,7 @@ export class TaskLedger {
     if (record.reason !== 0 || this.reasons.get(task) !== 0) {
       this.noteReason(task, from, to, record.reason);
     }
-    if (from === TaskState.READY) {
+    if (from === TaskState.READY || (this.unseen.size > 0 && this.unseen.delete(task))) {
       this.occupancy.advanceTo(record.timeUs);
       this.occupancy.readyTasks -= 1;
     }

@@ -1,4 +1,4 @@
-import { NONE } from '../../../src/protocol/ids.js';
+import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import { FAULT_PHASES, RecordKind, type TraceNames, type TraceRecord } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Incident, Incidents } from './timeline-data.js';
@@ -11,6 +11,7 @@ export class FaultMarks {
   private readonly kept: Incident[] = [];
   private readonly counts: Record<Incident['phase'], number> = { began: 0, ended: 0, hit: 0, cancel: 0 };
   private readonly kindLabels: Set<number> = new Set();
+  private readonly managerKindLabels: Set<number> = new Set();
 
   constructor(trace: Trace) {
     trace.on(RecordKind.Fault, (record) => this.faulted(record));
@@ -19,11 +20,17 @@ export class FaultMarks {
 
   incidents(names: TraceNames): Incidents {
     const total = Object.values(this.counts).reduce((sum, count) => sum + count, 0);
-    return { kept: this.kept, total, faultKinds: [...this.kindLabels].map((label) => names.label(label)) };
+    const faultKinds = [
+      ...[...this.managerKindLabels].map((label) => `${names.label(label)} of the manager`),
+      ...[...this.kindLabels].map((label) => names.label(label)),
+    ];
+    return { kept: this.kept, total, faultKinds };
   }
 
   private faulted({ timeUs, detail, code, host, peer }: TraceRecord): void {
-    this.kindLabels.add(code);
+    if (FAULT_PHASES[detail] === 'began') {
+      (host === MANAGER ? this.managerKindLabels : this.kindLabels).add(code);
+    }
     this.add(timeUs, FAULT_PHASES[detail] ?? 'hit', host < 0 ? peer : host);
   }
 

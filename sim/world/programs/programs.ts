@@ -64,9 +64,8 @@ export class Programs {
   }
 
   private buildManager(surroundings: ManagerSurroundings): Program {
-    const { external, engine } = this.world;
     if (this.manager !== undefined) {
-      external.at(engine.nowUs, () => this.reconnect());
+      this.world.engine.after(0, () => this.reconnect(), undefined);
     }
     this.manager = new ManagerProgram(surroundings);
     return this.manager;

@@ -39,6 +39,25 @@ describe.for(['crash', 'pause'])('through a %s of the manager', (kind) => {
     const workload = [{ bag: { count: 4, duration: 8 } }];
     const { result } = run({ cluster: workers(1), workload, faults: [outage(kind, 10, 'unlimited')] });
     expect(result).toMatchObject({ verdict: 'blocked', tasks: { done: 1 } });
+    expect(result.findings[0].details).toHaveProperty('no-manager', 3);
+  });
+
+  test('a task that waits for it counts as queued', () => {
+    const workload = listed({ id: 'a', duration: 1 }, { id: 'b', at: 20, duration: 10 });
+    const { metrics } = run({ cluster: workers(1), workload, faults: [outage(kind, 10, 80)] }).result;
+    expect(metrics).toMatchObject({ maxWaitSeconds: 70, meanQueueLength: 0.7, peakQueueLength: 1 });
+  });
+
+  test('that recurs for ever, a run with no worker left is blocked', () => {
+    const faults = [
+      { kind: 'crash', worker: 'node0', at: 1 },
+      { kind, worker: 'manager', mtbf: 30, for: 5 },
+    ];
+    const { result } = run(
+      { cluster: workers(1), workload: listed({ id: 'a', duration: 10 }), faults },
+      { keepRecords: false },
+    );
+    expect(result.verdict).toBe('blocked');
   });
 });
 

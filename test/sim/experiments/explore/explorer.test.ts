@@ -116,3 +116,20 @@ test.for([
   simulation.result();
   expect([...reached].sort()).toEqual(expected);
 });
+
+test('drawn faults excuse no task that the scheduler cancels of its own accord', () => {
+  const part = `export default { seam: 'manager', create(_setup, builtin) {
+    const manager = builtin();
+    const givingUp = (output) => (output.reason === 'worker-lost' ? manager.step({ kind: 'cancel', task: output.task }, 0) : []);
+    return { step: (input, nowUs) => { const outputs = manager.step(input, nowUs); return [...outputs, ...outputs.flatMap(givingUp)]; } };
+  } };`;
+  const path = join(scratchFolder(), 'gives-up.mjs');
+  writeFileSync(path, part);
+  const { explorer } = explorerOf(
+    { scenario: 'bag', set: [`parts.manager=${path}`] },
+    { kinds: ['crash'], stopsAtFailure: true },
+  );
+  expect(explorer.trySeeds({ first: 1, last: 20 }).failures).toMatchObject([
+    { cause: 'tasks-failed: cancelled-unasked' },
+  ]);
+});
