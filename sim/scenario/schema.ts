@@ -53,7 +53,3 @@ export const profileSchema = z.strictObject({
   costs: z.looseObject({}).optional(),
   parts: z.looseObject({}).optional(),
 });
-
-export function scenarioJsonSchema(): unknown {
-  return z.toJSONSchema(scenarioSchema, { io: 'input' });
-}

@@ -102,7 +102,7 @@ export interface TraceNames {
 }
 
 /** Maps each name of a list to its index. */
-export function codesOf<Name extends string>(names: readonly Name[]): (name: Name) => number {
+function codesOf<Name extends string>(names: readonly Name[]): (name: Name) => number {
   const codes = new Map(names.map((name, code) => [name, code]));
   return (name: Name): number => codes.get(name) ?? -1;
 }

@@ -97,7 +97,7 @@ export interface BatchRate {
   readonly tasksPerSecond: number;
 }
 
-export interface FaultReport {
+interface FaultReport {
   readonly kind: string;
   /** How often it took effect. */
   readonly fired: number;

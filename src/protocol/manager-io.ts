@@ -27,7 +27,7 @@ export interface SchedulingPass {
 }
 
 /** The first input of a manager that can crash, with the entries on its disk. No other manager gets it. */
-export interface Boot {
+interface Boot {
   readonly kind: 'boot';
   readonly journal: readonly unknown[];
 }

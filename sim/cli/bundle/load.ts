@@ -11,7 +11,7 @@ const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
 const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
 
 function requireForScript(id: string): unknown {
-  return id === 'vega' || id === 'vega-lite' ? require('./charts.js')[id] : require(id);
+  return id === 'vega' || id === 'vega-lite' ? require(join(__dirname, 'charts.js'))[id] : require(id);
 }
 
 /** Each runs an entry point's modules, unless they have run, and returns its exports. */

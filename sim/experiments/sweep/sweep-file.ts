@@ -9,6 +9,7 @@ import type { SeedRange } from '../explore/explorer.js';
 import { type GivenAxis, parseValues, tidyPath } from './axis.js';
 import { checkMetric } from './view.js';
 
+/** @public The writer of the fixtures reads it from dist/, where knip does not look. */
 export const SWEEP_FILE_VERSION = 1;
 
 /** A sweep as a file or the flags describe it. */

@@ -49,7 +49,7 @@ export interface SchedulerTask {
   readonly pool?: string;
 }
 
-export interface SchedulerAttempt {
+interface SchedulerAttempt {
   readonly task: string;
   readonly attempt: number;
 }
@@ -61,7 +61,7 @@ export interface SchedulerResult extends SchedulerAttempt {
   readonly file?: string;
 }
 
-export interface SchedulerHeartbeat {
+interface SchedulerHeartbeat {
   readonly worker: string;
   readonly sentAtUs: number;
   readonly draining: boolean;

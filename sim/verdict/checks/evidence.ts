@@ -31,7 +31,7 @@ export function describeFile(ledger: Ledger, file: FileId): string[] {
 }
 
 /** An input that the task's worker lacks; or, for a task with no worker, one that exists nowhere. */
-export function missingInput(ledger: Ledger, task: TaskId): FileId {
+function missingInput(ledger: Ledger, task: TaskId): FileId {
   const { tasks, files } = ledger;
   const isOnWorker = tasks.state(task) === TaskState.RUNNING;
   const isMissing = (file: FileId): boolean =>

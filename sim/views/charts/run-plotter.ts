@@ -11,7 +11,7 @@ import type { TimelineData } from './timeline-data.js';
 /** Of a long stillness at the end, the charts show this much, as a part of the time before it. */
 const STILLNESS_SHOWN = 0.2;
 
-export interface Load {
+interface Load {
   readonly tasksPerSecond: Series;
   readonly readyTasks: Series;
   readonly runningTasks: Series;

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { toJSONSchema } from 'zod';
 import { InputError } from '../../../sim/input/input-error.js';
 import { connectParts } from '../../../sim/plugins/connect-parts.js';
-import { scenarioJsonSchema } from '../../../sim/scenario/schema.js';
+import { scenarioSchema } from '../../../sim/scenario/schema.js';
 import { refusal } from '../../support/inputs.js';
 import { resolveScenario } from '../../support/resolve-scenario.js';
 
@@ -10,7 +11,7 @@ const BASE = { version: 1, cluster: { workers: [{}] }, workload: [{ bag: { count
 const resolve = (keys, overrides?, environment?) => resolveScenario({ ...BASE, ...keys }, overrides, environment);
 
 it('publishes the current JSON Schema', async () => {
-  await expect(`${JSON.stringify(scenarioJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
+  await expect(`${JSON.stringify(toJSONSchema(scenarioSchema, { io: 'input' }), null, 2)}\n`).toMatchFileSnapshot(
     '../../../docs/scenario.schema.json',
   );
 });

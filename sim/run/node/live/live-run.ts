@@ -55,12 +55,6 @@ export class LiveRun extends Simulation {
     });
   }
 
-  /** The ports that the manager and the workers listen on. */
-  get ports(): number[] {
-    const { site, workers } = this.live;
-    return [site.gate.address.port, ...workers.flatMap(({ process }) => process?.address?.port ?? [])];
-  }
-
   /** Runs it to its end. However that goes, no process or temporary file is left. */
   async play(afterTurn?: () => void | Promise<void>, staged?: StagedFolder): Promise<RunResult> {
     this.recorder.begin(staged?.open(RUN_FILES.recording));

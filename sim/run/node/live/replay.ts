@@ -16,7 +16,7 @@ import { callOrHang } from './call-or-hang.js';
 import { type RecordedStep, readRecording } from './read-recording.js';
 import { buildManager, encodeLine, type StepAction } from './recording.js';
 
-export interface ReplayedStep {
+interface ReplayedStep {
   readonly atUs: number;
   readonly input: ManagerInput;
   /** What the manager says now. */
@@ -30,7 +30,7 @@ export interface ReplayLiveOptions
 }
 
 /** The first thing that the manager does otherwise. A side is null where it does nothing more in that step. */
-export interface LiveDifference {
+interface LiveDifference {
   /** In `manager.jsonl`. */
   readonly line: number;
   readonly atUs: number;

@@ -94,7 +94,8 @@ test('strangers on every port are dropped, and the run goes on', async () => {
   let ports = [];
   const meddle = (run) => {
     if (ports.length === 0) {
-      ports = run.ports;
+      const { site, workers } = run.live;
+      ports = [site.gate.address.port, ...workers.flatMap(({ process }) => process?.address?.port ?? [])];
       const talkers = ports.flatMap((port) => {
         stranger(port).write('GET /');
         return [Buffer.alloc(80), Buffer.alloc(100_000, 0xff)].map((garbage) => {

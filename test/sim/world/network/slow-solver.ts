@@ -5,7 +5,7 @@ export interface SlowProblem {
 }
 
 /** Textbook progressive filling, from nothing. */
-export function fairRates(bandwidths: number[], routes: number[][]): number[] {
+function fairRates(bandwidths: number[], routes: number[][]): number[] {
   const rates = new Map<number, number>();
   while (rates.size < routes.length) {
     let lowest = { share: Infinity, flows: [...routes.keys()].filter((flow) => !rates.has(flow)) };
