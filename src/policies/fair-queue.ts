@@ -6,7 +6,7 @@ import type { Offer, Queue } from '../seams/queue.js';
 import type { PoolSettings } from '../settings.js';
 import { assert } from '../support/assert.js';
 import { FitScreen } from './fit-screen.js';
-import { addRunning, enter, Pool, TaskSet, withdraw } from './pool-tree.js';
+import { addRunning, enter, Pool, SAME_KEY, TaskSet, withdraw } from './pool-tree.js';
 
 function isPowerOfTwo(count: number): boolean {
   return (count & (count - 1)) === 0;
@@ -95,7 +95,7 @@ export class FairQueue implements Queue {
     const taskSet = pool.taskSets.get(spec.stage) ?? this.openTaskSet(pool, spec.stage, order);
     if (order < taskSet.rank) {
       taskSet.rank = order;
-      pool.contenders.reorder(taskSet);
+      pool.contenders.update(taskSet, SAME_KEY);
     }
     return taskSet;
   }

@@ -1,6 +1,12 @@
 import type { PoolSettings } from '../settings.js';
+import { Heap, NOT_IN_HEAP } from '../support/heap.js';
 import { Lanes } from './lanes.js';
-import { type Contender, NOT_IN_HEAP, ShareHeap } from './share-heap.js';
+
+/** A pool or a task set, as its parent sees it. */
+type Contender = Pool | TaskSet;
+
+/** No one number orders siblings, so they all tie, and the pool's mode decides. */
+export const SAME_KEY = 0;
 
 function fairShare({ running, minShare, weight }: Contender): number {
   return running < minShare ? running / minShare : running / weight;
@@ -21,7 +27,7 @@ function precedesInFair(left: Contender, right: Contender): boolean {
 }
 
 /** The tasks of one stage in one pool. */
-export class TaskSet implements Contender {
+export class TaskSet {
   readonly name: string;
   readonly minShare: number = 0;
   readonly weight: number = 1;
@@ -35,6 +41,7 @@ export class TaskSet implements Contender {
   constructor(
     readonly parent: Pool,
     readonly stage: number,
+    /** Its place under a FIFO parent. */
     public rank: number,
   ) {
     // Spark's own name for it, since ties go by name.
@@ -42,14 +49,15 @@ export class TaskSet implements Contender {
   }
 }
 
-export class Pool implements Contender {
+export class Pool {
   readonly name: string;
   readonly minShare: number;
   readonly weight: number;
   /** The children that have a task to try. The rest are in no list, and so cost nothing. */
-  readonly contenders: ShareHeap<Pool | TaskSet>;
+  readonly contenders: Heap<Contender>;
   /** By stage. */
   readonly taskSets: Map<number, TaskSet> = new Map();
+  /** Running tasks, its children's included. */
   running: number = 0;
   heapIndex: number = NOT_IN_HEAP;
 
@@ -62,22 +70,22 @@ export class Pool implements Contender {
     this.name = settings.name;
     this.minShare = settings.minShare;
     this.weight = settings.weight;
-    this.contenders = new ShareHeap(settings.mode === 'fair' ? precedesInFair : precedesInFifo);
+    this.contenders = new Heap(settings.mode === 'fair' ? precedesInFair : precedesInFifo);
   }
 }
 
 /** Enters a task set in the contest, with each pool above it that was out. */
 export function enter(taskSet: TaskSet): void {
-  let node: Pool | TaskSet = taskSet;
+  let node: Contender = taskSet;
   while (node.parent !== undefined && node.heapIndex === NOT_IN_HEAP) {
-    node.parent.contenders.add(node);
+    node.parent.contenders.add(node, SAME_KEY);
     node = node.parent;
   }
 }
 
 /** Takes a task set out of the contest, with each pool that this leaves with nothing to try. */
 export function withdraw(taskSet: TaskSet): void {
-  let node: Pool | TaskSet = taskSet;
+  let node: Contender = taskSet;
   while (node.parent !== undefined) {
     node.parent.contenders.remove(node);
     if (node.parent.contenders.first !== undefined) {
@@ -88,8 +96,8 @@ export function withdraw(taskSet: TaskSet): void {
 }
 
 export function addRunning(taskSet: TaskSet, change: number): void {
-  for (let node: Pool | TaskSet = taskSet; node.parent !== undefined; node = node.parent) {
+  for (let node: Contender = taskSet; node.parent !== undefined; node = node.parent) {
     node.running += change;
-    node.parent.contenders.reorder(node);
+    node.parent.contenders.update(node, SAME_KEY);
   }
 }

@@ -1,3 +1,4 @@
+import { NOT_IN_HEAP } from '../../../src/support/heap.js';
 import { type EventHandle, NO_EVENT } from '../../engine/engine.js';
 import type { Pacer } from './pacer.js';
 
@@ -49,7 +50,7 @@ export class RoutedFlow {
   /** The link that sets this flow's rate. */
   pacer: Pacer | undefined = undefined;
   /** Where it stands in its pacer's heap. */
-  heapPosition: number = 0;
+  heapIndex: number = NOT_IN_HEAP;
   /** Up to date only while the flow has no pacer. */
   bytesLeft: number;
   callback: EventHandle = NO_EVENT;

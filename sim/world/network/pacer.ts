@@ -1,7 +1,11 @@
+import { Heap, NOT_IN_HEAP } from '../../../src/support/heap.js';
 import { US_PER_SECOND } from '../../input/text/quantities.js';
 import { Crossings } from './crossings.js';
-import { FlowHeap } from './flow-heap.js';
 import type { BusyLink, RoutedFlow } from './link.js';
+
+function startedFirst(flow: RoutedFlow, other: RoutedFlow): boolean {
+  return flow.sequence < other.sequence;
+}
 
 /**
  * A link that may be a bottleneck, with the flows whose rate it sets. They all have one rate, so one counter of bytes
@@ -14,11 +18,14 @@ export class Pacer {
   /** At most the lowest `safeRate` of the links without a pacer that the paced flows cross. */
   safeRate: number = Infinity;
   /** The flows, each by what the byte counter will read when the flow ends. */
-  readonly paced: FlowHeap = new FlowHeap();
+  readonly paced: Heap<RoutedFlow> = new Heap(startedFirst);
   /** The other watched links that the paced flows cross. */
   readonly downstream: Crossings = new Crossings();
   /** The links that pace this link's other flows. */
   readonly upstream: Crossings = new Crossings();
+  /** Its position in the solver's heap, and how many flows it paced when it entered. */
+  heapIndex: number = NOT_IN_HEAP;
+  rank: number = 0;
 
   private countedBytes: number = 0;
   private countedUntilUs: number = 0;
@@ -62,7 +69,8 @@ export class Pacer {
 
   release(flow: RoutedFlow, nowUs: number): void {
     flow.pacer = undefined;
-    const endBytes = this.paced.remove(flow);
+    const endBytes = this.paced.keyOf(flow);
+    this.paced.remove(flow);
     flow.bytesLeft = Math.max(0, endBytes - this.bytesPerFlowAt(nowUs));
     const { route } = flow;
     for (let hop = 0; hop < route.length; hop++) {

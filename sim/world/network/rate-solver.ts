@@ -1,7 +1,7 @@
+import { Heap } from '../../../src/support/heap.js';
 import { grown } from './grown.js';
 import type { RoutedFlow } from './link.js';
 import type { Pacer } from './pacer.js';
-import { ShareQueue } from './share-queue.js';
 
 /** Rates within this factor count as equal, so that rounding does not spread a change along links that tie. */
 const TIE_FACTOR = 1 + 1e-12;
@@ -49,7 +49,8 @@ export class RateSolver {
   private table: Float64Array = new Float64Array(0);
 
   private found: number[] = [];
-  private readonly byShare: ShareQueue = new ShareQueue();
+  /** Among equal shares the link that already paces most goes first, so that fewer flows change hands. */
+  private readonly byShare: Heap<Pacer> = new Heap((pacer, other) => pacer.rank >= other.rank);
 
   get hasChanges(): boolean {
     return this.found.length > 0;
@@ -84,23 +85,23 @@ export class RateSolver {
       if (this.hasChanges) {
         this.openFound();
       }
-      const link = byShare.first;
+      const pacer = byShare.first as Pacer;
+      const link = pacer.id;
       if (this.statuses[link] === Status.Miscounted) {
-        this.count(this.pacerOf(link));
+        this.count(pacer);
       }
       const share = this.shareOf(link);
-      if (share > byShare.firstShare) {
+      if (share > byShare.firstKey) {
         // Filling only raises shares, so it is enough to correct one when it comes first.
-        byShare.raiseFirst(share);
+        byShare.update(pacer, share);
         continue;
       }
-      const pacer = this.pacerOf(link);
       const rate = Math.max(level, share);
       if ((table[link * Row.Length + Row.FastestUpstreamRate] as number) > rate * TIE_FACTOR) {
         this.openUpstreamFasterThan(rate * TIE_FACTOR, pacer);
       } else {
         level = rate;
-        byShare.removeFirst();
+        byShare.remove(pacer);
         this.settle(pacer, rate, nowUs);
         solved.push(pacer);
       }
@@ -127,8 +128,8 @@ export class RateSolver {
       const link = found[index] as number;
       const pacer = this.pacerOf(link);
       this.count(pacer);
-      // Among equal shares the link that already paces most goes first, so that fewer flows change hands.
-      this.byShare.add(link, this.shareOf(link), pacer.paced.size);
+      pacer.rank = pacer.paced.size;
+      this.byShare.add(pacer, this.shareOf(link));
     }
     this.found = [];
   }
@@ -150,7 +151,8 @@ export class RateSolver {
     } else {
       // These flows may now rise and lower the link's share, though not below their present rate.
       this.statuses[link] = Status.Miscounted;
-      this.byShare.limit(link, from.rate);
+      const pacer = this.pacerOf(link);
+      this.byShare.update(pacer, Math.min(from.rate, this.byShare.keyOf(pacer)));
     }
   }
 
@@ -248,7 +250,6 @@ export class RateSolver {
   private growTo(linkCount: number): void {
     this.statuses = grown(this.statuses, new Uint8Array(linkCount));
     this.table = grown(this.table, new Float64Array(linkCount * Row.Length));
-    this.byShare.growTo(linkCount);
     while (this.pacers.length < linkCount) {
       this.pacers.push(undefined);
     }

@@ -67,7 +67,7 @@ export class Sharing {
     if (this.nextFinishUs > nowUs) {
       return undefined;
     }
-    return this.solver.pacerOf(this.byFinish.first).paced.flows[0];
+    return this.solver.pacerOf(this.byFinish.first).paced.first;
   }
 
   rebalance(nowUs: number): void {
@@ -135,7 +135,7 @@ export class Sharing {
 
   private watchLinksAtRisk(pacer: Pacer): void {
     pacer.safeRate = Infinity;
-    for (const flow of pacer.paced.flows) {
+    for (const flow of pacer.paced.items) {
       for (const link of flow.route) {
         if (link.safeRate < pacer.rate * WATCH_MARGIN) {
           this.watch(link);
