@@ -17,7 +17,6 @@ const BYTES_EACH = {
   files: 550,
 } as const;
 type Item = keyof typeof BYTES_EACH;
-const ITEMS = Object.keys(BYTES_EACH) as Item[];
 
 const MEBIBYTE = 1 << 20;
 /** This much fits in any heap, so that a small run need not ask. */
@@ -34,7 +33,10 @@ export function measureHeapWith(measure: () => number): void {
 
 /** Running out of heap aborts the process, so what cannot fit is refused by its size, before it is built. */
 export function checkFitsInHeap(counts: Readonly<Partial<Record<Item, number>>>): void {
-  const neededBytes = ITEMS.reduce((sum, item) => sum + (counts[item] ?? 0) * BYTES_EACH[item], 0);
+  let neededBytes = 0;
+  for (const item in counts) {
+    neededBytes += (counts[item as Item] ?? 0) * (BYTES_EACH[item as Item] ?? 0);
+  }
   if (neededBytes > SMALL_BYTES && neededBytes > USABLE_SHARE * heapBytes()) {
     const advised = 1024 * Math.ceil((2 * neededBytes) / MEBIBYTE / 1024);
     throw new MemoryError(

@@ -1,5 +1,5 @@
-import { TextStream } from '../text-stream.js';
 import { FileChunks } from './file-chunks.js';
+import { TextStream } from './text-stream.js';
 
 /** A text file that is being read. It closes itself at its end. */
 export class OpenText extends TextStream {

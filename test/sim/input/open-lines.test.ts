@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openLines } from '../../../sim/input/node/open-lines.js';
-import { TextStream } from '../../../sim/input/text-stream.js';
+import { TextStream } from '../../../sim/input/node/text-stream.js';
 import { refusal, scratchFiles } from '../../support/inputs.js';
 
 const hashOf = (contents) => createHash('sha256').update(contents).digest('hex');
@@ -29,6 +29,22 @@ it.each([
   expect(input.head).toEqual(LINES.slice(0, input.head.length));
   expect([...input.lines()]).toEqual(LINES);
   expect([input.endsInMidLine, input.sha256()]).toEqual([false, hashOf(contents)]);
+});
+
+it.each([
+  ['UTF-8', (name) => Buffer.from(name)],
+  ['Windows-1252', (name) => Buffer.from(name.replace('\u0160', '\x8a'), 'latin1')],
+])('reads one accented name in %s, wherever it first stands', (_, encode) => {
+  // Files are read 32,768 bytes at a time.
+  for (const before of [0, 1, 32_764, 32_765, 32_766, 32_767, 3_000_000]) {
+    for (const name of ['Jos\u00e9', '\u0160imon', 'M\u00fcller']) {
+      for (const after of ['', '\n'.repeat(40_000)]) {
+        const start = 'BM,1\n'.repeat(before).slice(0, before);
+        const { text } = open(Buffer.concat([Buffer.from(start), encode(name), Buffer.from(after)])).whole();
+        expect(text.slice(before)).toBe(name + after);
+      }
+    }
+  }
 });
 
 it('hashes the whole file, however little of it was read', () => {
@@ -64,7 +80,8 @@ it('gives the same lines wherever the chunks are cut', () => {
       encode,
       fc.integer({ min: 1, max: 9 }),
       (middle, end, isEnded, toBytes, size) => {
-        const lines = ['first', ...middle, 'last \u20ac'];
+        // UTF-16 with no mark is known by its share of ASCII.
+        const lines = ['id,submit,duration,cores,'.repeat(4), ...middle, 'last \u20ac'];
         const bytes = toBytes(lines.join(end) + (isEnded ? end : ''));
         const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
           bytes.subarray(n * size, (n + 1) * size),

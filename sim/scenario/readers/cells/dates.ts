@@ -26,7 +26,6 @@ const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]*([a-z]{3,})[-/., ]*(\d{4}|\d\d)$/;
 const NAME_THEN_DAY = /^([a-z]{3,})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/;
 
-const DAYS_BEFORE_MONTH: readonly number[] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 const LAST_MONTH = 12;
 /** As POSIX reads a year of two digits. */
 const FIRST_SHORT_YEAR = 69;
@@ -102,20 +101,13 @@ function readDay(day: string, text: string, order: DateOrder | undefined): Day |
   return nameThenDay ? [fullYear(nameThenDay[3]), monthNamed(nameThenDay[1]), Number(nameThenDay[2])] : undefined;
 }
 
-function leapYearsThrough(year: number): number {
-  return Math.floor(year / 4) - Math.floor(year / 100) + Math.floor(year / 400);
-}
-
-/** From 1970 to the first of a month. Month 13 is the next January. */
-function daysBefore(year: number, month: number): number {
-  const leapDays = leapYearsThrough(month > 2 ? year : year - 1) - leapYearsThrough(1969);
-  return (year - 1970) * 365 + (DAYS_BEFORE_MONTH[month - 1] ?? 0) + leapDays;
-}
+// biome-ignore lint/style/noRestrictedGlobals: this reads neither the clock nor the machine's zone.
+const utcMs = Date.UTC;
 
 function midnightUs([year, month, day]: Day): number | undefined {
-  const days = daysBefore(year, month) + day - 1;
-  const isInMonth = month >= 1 && month <= LAST_MONTH && day >= 1 && days < daysBefore(year, month + 1);
-  return isInMonth && year >= FIRST_YEAR && year <= LAST_YEAR ? days * US_PER_UNIT.d : undefined;
+  const ms = utcMs(year, month - 1, day);
+  const isInMonth = month >= 1 && month <= LAST_MONTH && day >= 1 && ms < utcMs(year, month, 1);
+  return isInMonth && year >= FIRST_YEAR && year <= LAST_YEAR ? ms * US_PER_UNIT.ms : undefined;
 }
 
 /** From midnight in UTC, so an offset may make it negative. */

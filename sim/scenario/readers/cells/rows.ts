@@ -1,3 +1,4 @@
+import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { InputError } from '../../../input/input-error.js';
 import { formatCount } from '../../../input/text/quantities.js';
 
@@ -8,73 +9,6 @@ export interface Row {
   readonly cells: readonly string[];
 }
 
-const LONGEST_QUOTED_CELL = 1_000_000;
-const QUOTE_HINT = 'Close the quote, and write a quote within a cell twice. If the file was cut short, save it again.';
-
-export function isEmptyRow(cells: readonly string[]): boolean {
-  return cells.every((cell) => cell === '');
-}
-
-/** Splits lines into cells by the rules of RFC 4180. It is fed a line at a time, so a file is never held whole. */
-class CellSplitter {
-  private cells: string[] = [];
-  /** What there is so far of a quoted cell that is still open. */
-  private quoted: string | undefined;
-
-  constructor(private readonly delimiter: string) {}
-
-  get openLength(): number | undefined {
-    return this.quoted?.length;
-  }
-
-  /** Gives the row that this line completes, if it does. */
-  take(text: string): string[] | undefined {
-    let position = 0;
-    while (position <= text.length) {
-      if (this.quoted !== undefined) {
-        position = this.readQuoted(text, position);
-        if (position > text.length) {
-          return undefined;
-        }
-      }
-      position = this.readPlain(text, position);
-    }
-    const { cells } = this;
-    this.cells = [];
-    return cells;
-  }
-
-  /** Gives the position after the closing quote, or one beyond the line's end if there is none. */
-  private readQuoted(text: string, start: number): number {
-    let close = text.indexOf('"', start);
-    while (close !== -1 && text[close + 1] === '"') {
-      close = text.indexOf('"', close + 2);
-    }
-    const content = close === -1 ? `${text.slice(start)}\n` : text.slice(start, close);
-    this.quoted += content.replaceAll('""', '"');
-    return close === -1 ? text.length + 1 : close + 1;
-  }
-
-  /** Opens a quote, or else finishes the cell. */
-  private readPlain(text: string, start: number): number {
-    const found = text.indexOf(this.delimiter, start);
-    const end = found === -1 ? text.length : found;
-    const plain = text.slice(start, end);
-    if (this.quoted === undefined && plain.trimStart().startsWith('"')) {
-      this.quoted = '';
-      return text.indexOf('"', start) + 1;
-    }
-    this.cells.push(((this.quoted ?? '') + plain).trim());
-    this.quoted = undefined;
-    return end + this.delimiter.length;
-  }
-}
-
-/** The cells of one line. There are none if it leaves a quote open. */
-export function splitLine(text: string, delimiter: string): string[] {
-  return new CellSplitter(delimiter).take(text) ?? [];
-}
-
 interface RowFormat {
   readonly delimiter: string;
   readonly hasQuotes: boolean;
@@ -82,26 +16,87 @@ interface RowFormat {
   readonly firstLine: number;
 }
 
-export function* readRows(lines: Iterable<string>, file: string, format: RowFormat): Generator<Row> {
-  const { delimiter, hasQuotes, firstLine } = format;
-  const splitter = new CellSplitter(delimiter);
+/** The readers judge a row's width themselves. A quote within an unquoted cell is text. */
+const LENIENT: Options = { record_delimiter: '\n', relax_column_count: true, relax_quotes: true, trim: true };
+const BATCH_CHARACTERS = 65_536;
+const LONGEST_QUOTED_CELL = 1_000_000;
+const QUOTE_HINT = 'Close the quote, and write a quote within a cell twice. If the file was cut short, save it again.';
+
+export function isEmptyRow(cells: readonly string[]): boolean {
+  return cells.every((cell) => cell === '');
+}
+
+/** The rows of a text, up to its first fault. */
+function parseRows(text: string, options: Options): { records: string[][]; fault?: CsvError } {
+  try {
+    return { records: parse(text, { ...LENIENT, ...options }) };
+  } catch (fault) {
+    if (!(fault instanceof CsvError)) {
+      throw fault;
+    }
+    const count = Number(fault.records);
+    return { records: count > 0 ? parse(text, { ...LENIENT, ...options, to: count }) : [], fault };
+  }
+}
+
+function trimmed(cells: readonly string[]): string[] {
+  return cells.map((cell) => cell.trim());
+}
+
+/** The cells of one line. There are none if its quotes are amiss. */
+export function splitLine(text: string, delimiter: string): string[] {
+  return trimmed(parseRows(`${text}\n`, { delimiter }).records[0] ?? []);
+}
+
+function linesTaken(cells: readonly string[]): number {
+  return cells.reduce((lines, cell) => lines + (cell.includes('\n') ? cell.split('\n').length - 1 : 0), 1);
+}
+
+/** The library streams only asynchronously, so it is given whole lines in batches. */
+function* batches(lines: Iterable<string>, firstLine: number): Generator<string[]> {
+  let batch: string[] = [];
+  let characters = 0;
   let line = 0;
-  let rowLine = firstLine;
   for (const text of lines) {
     line += 1;
-    if (line < firstLine) {
-      continue;
+    if (line >= firstLine) {
+      batch.push(text);
+      characters += text.length + 1;
     }
-    const cells = hasQuotes ? splitter.take(text) : text.split(delimiter).map((cell) => cell.trim());
-    if (cells !== undefined) {
-      yield { line: rowLine, cells };
-      rowLine = line + 1;
-    } else if ((splitter.openLength ?? 0) > LONGEST_QUOTED_CELL) {
-      const problem = `a quote is still open after ${formatCount(LONGEST_QUOTED_CELL)} characters`;
-      throw new InputError(problem, QUOTE_HINT, { file, line: rowLine });
+    if (characters >= BATCH_CHARACTERS) {
+      yield batch;
+      batch = [];
+      characters = 0;
     }
   }
-  if (splitter.openLength !== undefined) {
-    throw new InputError('a quote opens in this row and never closes', QUOTE_HINT, { file, line: rowLine });
+  yield batch;
+}
+
+export function* readRows(lines: Iterable<string>, file: string, format: RowFormat): Generator<Row> {
+  const { delimiter, hasQuotes, firstLine } = format;
+  // The library's trimming is slow, and needed only to find a quote among spaces.
+  const options = { delimiter, quote: hasQuotes, trim: hasQuotes };
+  let line = firstLine;
+  /** The lines of a row whose quote is still open. */
+  let unfinished: string[] = [];
+  for (const batch of batches(lines, firstLine)) {
+    const texts = [...unfinished, ...batch];
+    const batchLine = line;
+    const { records, fault } = parseRows([...texts, ''].join('\n'), options);
+    for (const cells of records) {
+      yield { line, cells: trimmed(cells) };
+      line += linesTaken(cells);
+    }
+    if (fault !== undefined && fault.code !== 'CSV_QUOTE_NOT_CLOSED') {
+      throw new InputError('a cell goes on after its closing quote', QUOTE_HINT, { file, line });
+    }
+    unfinished = texts.slice(line - batchLine);
+    if (unfinished.join('\n').length > LONGEST_QUOTED_CELL) {
+      const problem = `a quote is still open after ${formatCount(LONGEST_QUOTED_CELL)} characters`;
+      throw new InputError(problem, QUOTE_HINT, { file, line });
+    }
+  }
+  if (unfinished.length > 0) {
+    throw new InputError('a quote opens in this row and never closes', QUOTE_HINT, { file, line });
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { TextStream } from '../../../../sim/input/text-stream.js';
+import { TextStream } from '../../../../sim/input/node/text-stream.js';
 import { LogRun } from '../../../../sim/run/logs/log-run.js';
 import { FluxEventlogs } from '../../../../sim/scenario/logs/flux/eventlogs.js';
 import { readTransactions } from '../../../../sim/scenario/logs/taskvine/transactions.js';

@@ -90,6 +90,20 @@ describe('a date', () => {
   });
 });
 
+describe('rows of a long table', () => {
+  const read = (lines) => [...readRows(lines, 'f', { delimiter: ',', hasQuotes: true, firstLine: 1 })];
+  const long = Array.from({ length: 5000 }, () => [`1, "${'a'.repeat(30)}`, '', 'b" ,5" disk']).flat();
+
+  it('keep their lines, though their cells hold line breaks', () => {
+    const cells = ['1', `${'a'.repeat(30)}\n\nb`, '5" disk'];
+    expect(read(long)).toEqual(Array.from({ length: 5000 }, (_, index) => ({ line: 1 + 3 * index, cells })));
+  });
+
+  it.each(['1,"open', '1,"closed" early'])('are refused at the line of %s', (bad) => {
+    expect(refusal(() => read([...long, bad, '2,b'])).location).toEqual({ file: 'f', line: 15_001 });
+  });
+});
+
 it('reads the rows that csv-stringify writes', () => {
   const cell = fc.string({ unit: fc.constantFrom('a', ' ', '"', ',', ';', '\t', '\n') }).map((text) => text.trim());
   const tables = fc.array(fc.array(cell, { minLength: 1 }), { minLength: 1 });

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { Place } from '../../../../sim/input/data-document.js';
 import { InputError } from '../../../../sim/input/input-error.js';
 import { openLines } from '../../../../sim/input/node/open-lines.js';
-import { TextStream } from '../../../../sim/input/text-stream.js';
+import { TextStream } from '../../../../sim/input/node/text-stream.js';
 import { findJobLogReader, readJobLog } from '../../../../sim/scenario/readers/readers.js';
 import { swfReader } from '../../../../sim/scenario/readers/swf/reader.js';
 import { refusal } from '../../../support/inputs.js';

@@ -1,10 +1,10 @@
+import { InputError } from '../input-error.js';
+import { InputText } from '../input-text.js';
+import { LIMITS } from '../limits.js';
+import type { LineInput } from '../line-input.js';
+import { checkFitsInHeap } from '../memory.js';
+import { formatBytes, formatCount } from '../text/quantities.js';
 import { decodeChunks } from './decode-text.js';
-import { InputError } from './input-error.js';
-import { InputText } from './input-text.js';
-import { LIMITS } from './limits.js';
-import type { LineInput } from './line-input.js';
-import { checkFitsInHeap } from './memory.js';
-import { formatBytes, formatCount } from './text/quantities.js';
 
 const HEAD_CHARACTERS = 65_536;
 const SIZE_HINT = 'Cut it down to the part that you want to simulate.';
@@ -20,7 +20,7 @@ export class TextStream implements LineInput {
 
   /** `storedBytes` is the size on disk, by which a file that is too large is refused before it is read. */
   constructor(
-    chunks: Iterable<Uint8Array>,
+    chunks: Iterable<Buffer>,
     readonly file: string,
     private readonly storedBytes: number = 0,
   ) {
@@ -79,7 +79,7 @@ export class TextStream implements LineInput {
     }
   }
 
-  private *counted(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
+  private *counted(chunks: Iterable<Buffer>): Generator<Buffer> {
     for (const chunk of chunks) {
       this.bytesRead += chunk.length;
       this.checkSize();
