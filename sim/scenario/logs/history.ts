@@ -135,7 +135,7 @@ export function checkTaskCount(count: number, location: InputLocation): void {
     const problem = `the log has more than the limit of ${formatCount(LIMITS.loggedTasks)} tasks`;
     throw new InputError(problem, 'Cut it down to the part that you want to see.', location);
   }
-  checkFitsInHeap({ loggedJobs: count });
+  checkFitsInHeap({ loggedTasks: count });
 }
 
 /** The attempt that a task is on, if it is not back in the queue. */

@@ -59,5 +59,5 @@ export function checkJobCount(count: number, location: InputLocation): void {
     const problem = `the file has more than ${formatCount(LIMITS.distinctTasks)} jobs`;
     throw new InputError(problem, 'Split it into shorter periods.', location);
   }
-  checkFitsInHeap({ loggedJobs: count });
+  checkFitsInHeap({ tableRows: count });
 }
