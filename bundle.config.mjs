@@ -37,7 +37,7 @@ function buildScript(outfile, plugins) {
     supported: { 'dynamic-import': false },
     // jsonc-parser's `main` cannot be bundled.
     mainFields: ['module', 'main'],
-    external: ['cli-progress', 'piscina', 'vega', 'vega-lite'],
+    external: ['@stdlib/*', 'cli-progress', 'piscina', 'vega', 'vega-lite'],
     // This inlines constants. Names and lines are kept, for stack traces and profiles.
     minifySyntax: true,
     plugins,
