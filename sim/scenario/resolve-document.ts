@@ -14,7 +14,6 @@ import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
 import { buildWorkload } from './workload/build-workload.js';
 import type { ImportedSource } from './workload/imported-file.js';
-import { notesOn } from './workload/imported-file.js';
 
 export interface LoadedScenario {
   readonly scenario: Scenario;
@@ -66,7 +65,7 @@ export function resolveDocument(
       seed,
       workerKinds: kinds,
       workerCount: cluster.workers.length,
-      namedFeatures: new Set(keys.cluster.workers.flatMap(({ features }) => features)),
+      groups: keys.cluster.workers,
       topSpeed,
       place,
       allowsMisfits,
@@ -110,6 +109,6 @@ export function resolveDocument(
     imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),
-    notes: [...new Set([...imports.values()].flatMap(({ contents }) => notesOn(contents)))],
+    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes))],
   };
 }

@@ -1,14 +1,15 @@
 import { escapeControls } from '../../input/quote.js';
-import { counted, formatNumber } from '../../input/text/quantities.js';
+import { counted, formatCount, formatNumber } from '../../input/text/quantities.js';
 import { describeError } from '../../run/output/import-report.js';
 import { unitOf } from './goal.js';
 import {
   type Baseline,
   type BaselineFigure,
   type BaselineReplay,
+  isContradicted,
+  lacksWork,
   type Machine,
   type PlanReport,
-  withholdsAnswer,
 } from './report.js';
 
 const MACHINE_ORIGINS: Readonly<Record<Machine['from'], string>> = {
@@ -16,6 +17,9 @@ const MACHINE_ORIGINS: Readonly<Record<Machine['from'], string>> = {
   scenario: 'which the scenario states',
   peak: 'enough for the most that its jobs held at once',
 };
+
+const LEFT_OUT_ADVICE =
+  'Export again once the queued jobs have run, mend the records, or choose another period by workload.0.window. To plan for the rest alone, add --baseline ignore.';
 
 function describeFigure({ metric, simulated, recorded }: BaselineFigure): string {
   const amount = (figure: number): string => `${formatNumber(figure)}${unitOf(metric) === 'seconds' ? ' s' : ''}`;
@@ -50,14 +54,28 @@ function thingsToTry({ replays }: Baseline, path: string): string[] {
   return suggestions.filter(([applies]) => applies).map(([, text]) => text);
 }
 
-export function baselineRows({ baseline, path }: PlanReport): string[][] {
+export function leftOutRows(report: PlanReport): string[][] {
+  const { imports = [], share = 0 } = report.leftOut ?? {};
+  const listed = (verb: string, counts: Readonly<Record<string, number>>): string[] =>
+    Object.entries(counts).map(([reason, count]) => `${verb} ${formatCount(count)}: ${escapeControls(reason)}.`);
+  const sentences = [
+    ...imports.flatMap(({ dropped, changed }) => [...listed('Dropped', dropped), ...listed('Changed', changed)]),
+    ...(share > 0 ? [`That leaves out ${formatNumber(100 * share)}% of the work.`] : []),
+    ...(lacksWork(report) ? [LEFT_OUT_ADVICE] : []),
+  ];
+  return sentences.map((text, position) => [position === 0 ? 'Import' : '', text]);
+}
+
+export function baselineRows(report: PlanReport): string[][] {
+  const { baseline, path } = report;
   if (baseline === null) {
     return [];
   }
+  const passed = lacksWork(report) ? 'Covers only the jobs that were kept' : 'Close enough for these goals';
   const rows = baseline.replays.map((replay) => [
     'Baseline',
-    `${replay.reproduced ? 'Close enough for these goals' : 'Not reproduced'}. ${describeReplay(replay)}`,
+    `${replay.reproduced ? passed : 'Not reproduced'}. ${describeReplay(replay)}`,
   ]);
-  const tries = withholdsAnswer(baseline) ? thingsToTry(baseline, path) : [];
+  const tries = isContradicted(report) ? thingsToTry(baseline, path) : [];
   return [...rows, ...tries.map((text, position) => [position === 0 ? 'What to try' : '', text])];
 }

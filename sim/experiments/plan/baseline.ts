@@ -1,6 +1,6 @@
 import type { WaitMetrics } from '../../verdict/result.js';
 import { type RunRow, recordedName, WAIT_METRICS } from '../sweep/row.js';
-import type { Goal } from './goal.js';
+import { type Goal, meets } from './goal.js';
 import type { LogReplay } from './own-machine.js';
 import type { PointRuns } from './point-runs.js';
 import type { RecordedSchedule } from './recorded-schedule.js';
@@ -53,6 +53,7 @@ export function judgeReplay(
   { logs, machine, schedule }: LogReplay,
   runs: PointRuns,
   goals: readonly Goal[],
+  answerCores: number,
 ): BaselineReplay {
   const row = runs.rows[0] as RunRow;
   const problem = problemOf(runs, row);
@@ -65,8 +66,13 @@ export function judgeReplay(
     }
     const gap = Math.abs(simulated - recorded);
     const matters = goals.some((goal) => goal.metric === metric && gap > NEGLIGIBLE_SHARE_OF_BOUND * goal.value);
+    // However close the figures are, the record shows that this machine did not do.
+    const isRefuted =
+      answerCores <= machine.cores &&
+      goals.some((goal) => goal.metric === metric && meets(goal, simulated) && !meets(goal, recorded));
+    const contradicts = isRefuted || (matters && gap > TOLERATED_ERROR * recorded);
     const error = recorded === 0 ? null : simulated / recorded - 1;
-    return [{ metric, simulated, recorded, error, contradicts: matters && gap > TOLERATED_ERROR * recorded }];
+    return [{ metric, simulated, recorded, error, contradicts }];
   });
   const reproduced = problem === null && !figures.some(({ contradicts }) => contradicts);
   return { logs, machine, reproduced, problem, figures };

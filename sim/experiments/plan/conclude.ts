@@ -44,7 +44,12 @@ function cheapestOf(path: string, points: readonly PlanPoint[]): unknown {
 }
 
 /** Reads the answer off the whole curve. */
-export function conclude(curve: Curve, replaysLog: boolean, baseline: Baseline | null): PlanReport {
+export function conclude(
+  curve: Curve,
+  replaysLog: boolean,
+  baseline: Baseline | null,
+  leftOut: PlanReport['leftOut'] = null,
+): PlanReport {
   const { sweep, goals, points } = curve;
   const { path } = sweep.axes[0] as Axis;
   const answer = points.find(({ met }) => met);
@@ -60,6 +65,7 @@ export function conclude(curve: Curve, replaysLog: boolean, baseline: Baseline |
     answer: answer?.value ?? null,
     modelAnswer: answer?.value ?? null,
     baseline,
+    leftOut,
     missesAgain: later.filter(({ met }) => !met).map(({ value }) => value),
     holdsFrom: points[points.findLastIndex(({ met }) => !met) + 1]?.value ?? null,
     cheapest: cheapestOf(path, points),
@@ -69,7 +75,7 @@ export function conclude(curve: Curve, replaysLog: boolean, baseline: Baseline |
     warnings: warningsOf(path, points, replaysLog),
     points,
   };
-  return withholdsAnswer(baseline)
+  return withholdsAnswer(report)
     ? { ...report, answer: null, holdsFrom: null, cheapest: null, certainty: null }
     : report;
 }

@@ -1,7 +1,7 @@
 import { type DataObject, valueAt } from '../../input/data-document.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import { type ImportedFile, isJobLog } from '../../scenario/workload/imported-file.js';
+import { type ImportedFile, isJobLog, recordsWaits } from '../../scenario/workload/imported-file.js';
 import { type RecordedSchedule, recordedSchedule } from './recorded-schedule.js';
 import type { Machine } from './report.js';
 
@@ -35,12 +35,6 @@ type Groups = readonly DataObject[];
 
 export function workersOf({ saved }: LoadedScenario): Groups {
   return valueAt(saved, ['cluster', 'workers']) as Groups;
-}
-
-function recordsWaits(contents: ImportedFile): boolean {
-  return isJobLog(contents)
-    ? contents.jobs.some(({ recordedWaitUs }) => recordedWaitUs !== undefined)
-    : (contents.recordedWaitsUs?.some((waitUs) => waitUs !== undefined) ?? false);
 }
 
 /** The rest of the workload never ran on the machine, and nor did a second copy of a log. */

@@ -3,11 +3,12 @@ import { table, wrap } from '../../input/text/text-layout.js';
 import { seedCount } from '../sweep/grid.js';
 import { describeEstimate, describeOneSeed, shortLabel } from '../sweep/report-lines.js';
 import { besideVerdict, describeNotDone } from '../sweep/task-tally.js';
-import { baselineRows } from './baseline-lines.js';
+import { baselineRows, leftOutRows } from './baseline-lines.js';
 import { unitOf } from './goal.js';
 import { isScarce } from './limit.js';
 import {
   type Certainty,
+  lacksWork,
   type PlanPoint,
   type PlanReport,
   type Resource,
@@ -36,10 +37,10 @@ function listValues(values: readonly unknown[]): string {
   return listSome(values.slice(0, MOST_LISTED).map(shortLabel), MOST_LISTED, values.length);
 }
 
-function standingOf(point: PlanPoint, { modelAnswer, baseline }: PlanReport): string {
+function standingOf(point: PlanPoint, report: PlanReport): string {
   if (point.met) {
-    const answer = withholdsAnswer(baseline) ? "the model's answer" : 'the answer';
-    return point.value === modelAnswer ? `meets: ${answer}` : 'meets';
+    const answer = withholdsAnswer(report) ? "the model's answer" : 'the answer';
+    return point.value === report.modelAnswer ? `meets: ${answer}` : 'meets';
   }
   if (point.problem === null) {
     return 'misses';
@@ -135,8 +136,8 @@ function problemRows({ points }: PlanReport): string[][] {
 
 export function findingRows(report: PlanReport): string[][] {
   const { missesAgain, holdsFrom, cheapest, certainty, limit, points } = report;
-  const rows = baselineRows(report);
-  if (withholdsAnswer(report.baseline)) {
+  const rows = [...leftOutRows(report), ...baselineRows(report)];
+  if (withholdsAnswer(report)) {
     return [...rows, ...problemRows(report)];
   }
   if (missesAgain.length > 0) {
@@ -155,7 +156,8 @@ export function findingRows(report: PlanReport): string[][] {
   return [...rows, ...turnRows(report), ...problemRows(report)];
 }
 
-export function planHeadline({ name, path, goals, points, baseline }: PlanReport): string {
+export function planHeadline(report: PlanReport): string {
+  const { name, path, goals, points, baseline } = report;
   const wanted = goals.map(({ text }) => text).join(' and ');
   const met = points.find((point) => point.met);
   const doubt = isKnownSmallest(points) ? '' : ', of the values that gave a result';
@@ -163,8 +165,11 @@ export function planHeadline({ name, path, goals, points, baseline }: PlanReport
     met === undefined
       ? `no value of ${path} that was tried meets ${wanted}`
       : `${path} = ${shortLabel(met.value)} is the smallest that meets ${wanted}${doubt}${besideVerdict(met.tasks)}`;
-  if (withholdsAnswer(baseline)) {
-    return `${name}: no answer, since the model does not reproduce the log. In the model alone, ${inModel}`;
+  if (withholdsAnswer(report)) {
+    const cause = lacksWork(report)
+      ? 'the import left out too much of the work'
+      : 'the model does not reproduce the log';
+    return `${name}: no answer, since ${cause}. In the model alone, ${inModel}`;
   }
   return `${name}: ${baseline?.reproduced === false ? 'in a model that does not reproduce the log, ' : ''}${inModel}`;
 }

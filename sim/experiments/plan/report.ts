@@ -1,3 +1,4 @@
+import type { ImportReport } from '../../scenario/readers/job-log.js';
 import type { TaskCounts } from '../../verdict/result.js';
 import type { SeedRange } from '../explore/explorer.js';
 import type { Estimate } from '../sweep/statistics.js';
@@ -104,6 +105,16 @@ export interface Baseline {
   readonly replays: readonly BaselineReplay[];
 }
 
+/** What the imports dropped or cut, at the model's answer or else at the largest value. */
+interface WorkLeftOut {
+  readonly imports: readonly ImportReport[];
+  /** Of a file's jobs or of their core time, whichever is more. */
+  readonly share: number;
+  readonly material: boolean;
+  /** By `--baseline ignore`. */
+  readonly ignored: boolean;
+}
+
 /** What `plan --json` prints. */
 export interface PlanReport {
   readonly formatVersion: number;
@@ -112,12 +123,14 @@ export interface PlanReport {
   readonly path: string;
   readonly seeds: SeedRange;
   readonly goals: readonly Goal[];
-  /** The model's answer; or null, if the record contradicts the model. Then there is no `holdsFrom`, `cheapest` or `certainty`. */
+  /** The model's answer; or null, if the record contradicts the model or the import left out too much. Then there is no `holdsFrom`, `cheapest` or `certainty`. */
   readonly answer: unknown;
   /** The smallest value that meets the goals in the model, or null. */
   readonly modelAnswer: unknown;
   /** Null unless a log records waits. */
   readonly baseline: Baseline | null;
+  /** Null unless the workload has a file. */
+  readonly leftOut: WorkLeftOut | null;
   /** Larger values that miss. */
   readonly missesAgain: readonly unknown[];
   /** The smallest value from which all the rest meet the goals, or null. */
@@ -133,11 +146,19 @@ export interface PlanReport {
   readonly points: readonly PlanPoint[];
 }
 
-export function withholdsAnswer(baseline: Baseline | null): boolean {
+export function isContradicted({ baseline }: PlanReport): boolean {
   return baseline !== null && !baseline.reproduced && !baseline.ignored;
 }
 
+export function lacksWork({ leftOut }: PlanReport): boolean {
+  return leftOut?.material === true && !leftOut.ignored;
+}
+
+export function withholdsAnswer(report: PlanReport): boolean {
+  return isContradicted(report) || lacksWork(report);
+}
+
 /** `answer` alone cannot tell, since null may be a value of the axis. */
-export function hasAnswer({ baseline, points }: PlanReport): boolean {
-  return !withholdsAnswer(baseline) && points.some(({ met }) => met);
+export function hasAnswer(report: PlanReport): boolean {
+  return !withholdsAnswer(report) && report.points.some(({ met }) => met);
 }

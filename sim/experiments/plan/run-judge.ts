@@ -76,7 +76,7 @@ export class RunJudge {
     if (figureOf(this.sweep, row, 'measuredTasks') === 0) {
       return 'no task that was submitted after the warm-up started';
     }
-    const cancelled = this.count(row, 'tasksCancelled');
-    return cancelled > 0 && cancelled === this.count(row, 'tasksTotal') ? 'every task was cancelled' : undefined;
+    const notDone = describeNotDone(sumTasks(this.sweep, [row]));
+    return this.count(row, 'tasksDone') === 0 && notDone !== '' ? `it finishes no task (${notDone})` : undefined;
   }
 }

@@ -3,7 +3,7 @@ import { suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
 import { capitalized } from '../../input/text/words.js';
 import { type Axis, labelOf, tidyPath } from './axis.js';
-import { METRIC_NAMES } from './row.js';
+import { METRIC_NAMES, recordedName } from './row.js';
 import { scaleOf } from './scale.js';
 
 const DEFAULT_METRICS: readonly string[] = ['makespanSeconds', 'meanWaitSeconds', 'p95WaitSeconds', 'utilization'];
@@ -60,6 +60,9 @@ function likelyBaseline(axes: readonly Axis[]): Baseline | null {
   return chosen === undefined ? null : { axis: axes.indexOf(chosen), value: 0 };
 }
 
-export function defaultView(axes: readonly Axis[]): View {
-  return { metrics: DEFAULT_METRICS, baseline: likelyBaseline(axes) };
+export function defaultView(axes: readonly Axis[], recordsWaits: boolean = false): View {
+  const metrics = DEFAULT_METRICS.flatMap((name) =>
+    recordsWaits && name.endsWith('WaitSeconds') ? [name, recordedName(name)] : name,
+  );
+  return { metrics, baseline: likelyBaseline(axes) };
 }

@@ -132,12 +132,15 @@ export function asWorkload(history: History): LogWorkload {
   });
   const outsideInputs = new Set(kept.flatMap(({ inputs }) => inputs.filter((input) => !produced.has(input))));
   const recordedWaitsUs = kept.map(recordedWaitUs);
+  const isKept = new Set(kept);
+  const stillQueued = history.tasks.filter((task) => task.endUs === NONE && !isKept.has(task));
   const workload: ImportedWorkload = {
     tasks,
     placeOf: (index) => new Place(() => kept[index]?.location ?? { file }),
     files: [...outsideInputs].map(({ name, bytes }) => ({ name, size: bytes })),
     filesPlace: new Place(() => ({ file })),
     recordedWaitsUs,
+    leftOut: stillQueued.map(({ submitUs }) => ({ submitUs, jobs: 1, coreUs: 0 })),
     notes: [...history.notes, ...droppedLineNotes(history)],
     standalone: loggedCluster(
       history,

@@ -9,6 +9,8 @@ export interface JobRequest {
   /** It holds every core of its nodes, however few it asked for. */
   readonly holdsWholeNodes: boolean;
   readonly memoryBytes: number;
+  /** As with Slurm's --mem=0. */
+  readonly holdsAllMemory?: boolean;
   readonly gpus: number;
   /** Any of these will do. */
   readonly gpuTypes: readonly string[];
@@ -57,6 +59,16 @@ export interface ImportReport {
   readonly dropped: Readonly<Record<string, number>>;
 }
 
+/** Work that the site was given, and that the import dropped or cut. */
+export interface LeftOut {
+  /** Undefined if the log does not say. */
+  readonly submitUs: number | undefined;
+  /** 0 for the part that was cut from a job. */
+  readonly jobs: number;
+  /** 0 if the log does not say. */
+  readonly coreUs: number;
+}
+
 export interface JobLog {
   /** In file order. */
   readonly jobs: readonly LoggedJob[];
@@ -67,6 +79,7 @@ export interface JobLog {
   /** Why the jobs' memory could not be read. It stops only a run in which memory can run out. */
   readonly memoryError?: InputError | undefined;
   readonly report: ImportReport;
+  readonly leftOut: readonly LeftOut[];
   /** What was assumed. */
   readonly notes: readonly string[];
 }

@@ -7,7 +7,7 @@ const { features, gpuTypes } = ONLY_CORES;
 
 const WITHOUT: Readonly<Record<NonNullable<Source['ignore']>[number], Partial<JobRequest>>> = {
   nodes: { nodes: undefined, holdsWholeNodes: false },
-  memory: { memoryBytes: 0 },
+  memory: { memoryBytes: 0, holdsAllMemory: false },
   gpus: { gpus: 0, gpuTypes },
   features: { features, gpuTypes },
 };

@@ -1,6 +1,5 @@
 import type { ImportReport, JobLog } from '../readers/job-log.js';
 import type { ImportedWorkload } from './imported-workload.js';
-import { notesOnShares } from './job-layout.js';
 
 export interface ImportedTasks extends ImportedWorkload {
   readonly report: ImportReport;
@@ -19,7 +18,20 @@ export function isJobLog(contents: ImportedFile): contents is JobLog {
   return 'jobs' in contents;
 }
 
-/** What was assumed in reading the file, and will be in running it. */
-export function notesOn(contents: ImportedFile): readonly string[] {
-  return isJobLog(contents) ? [...contents.notes, ...notesOnShares(contents)] : contents.notes;
+/** The share of the file's jobs, or of their core time if that is more, that the import dropped or cut. */
+export function shareLeftOut(contents: ImportedFile): number {
+  const { leftOut = [], report } = contents;
+  const share = (key: 'jobs' | 'coreUs', kept: number): number => {
+    const lost = leftOut.reduce((sum, each) => sum + each[key], 0);
+    return lost === 0 ? 0 : lost / (lost + kept);
+  };
+  const jobs = isJobLog(contents) ? contents.jobs : [];
+  const keptCoreUs = jobs.reduce((sum, { cores, durationUs }) => sum + cores * durationUs, 0);
+  return Math.max(share('jobs', report.kept), share('coreUs', keptCoreUs));
+}
+
+export function recordsWaits(contents: ImportedFile): boolean {
+  return isJobLog(contents)
+    ? contents.jobs.some(({ recordedWaitUs }) => recordedWaitUs !== undefined)
+    : (contents.recordedWaitsUs?.some((waitUs) => waitUs !== undefined) ?? false);
 }

@@ -1,4 +1,5 @@
 import type { DataObject, Place } from '../../input/data-document.js';
+import type { LeftOut } from '../readers/job-log.js';
 import type { TaskList } from './listed-tasks.js';
 import type { DeclaredFile } from './source-schema.js';
 
@@ -9,6 +10,7 @@ export interface ImportedWorkload extends TaskList {
   readonly filesPlace: Place;
   /** How long each task waited on the real system, if the file is a log. A log's pools are its users. */
   readonly recordedWaitsUs?: readonly (number | undefined)[];
+  readonly leftOut?: readonly LeftOut[];
   /** What the reader assumed, changed or left out. */
   readonly notes: readonly string[];
   /** How the file runs when given alone: a scenario's keys other than `workload`, and what they assume. */

@@ -1,7 +1,7 @@
 import { couldRun, type Demands, type WorkerKind } from '../../../src/protocol/capacity.js';
-import { ANY_OF, ANY_WORKERS, hasFeatures } from '../../../src/protocol/task.js';
-import { counted } from '../../input/text/quantities.js';
-import type { JobLog, JobRequest } from '../readers/job-log.js';
+import { ANY_WORKERS, hasFeatures } from '../../../src/protocol/task.js';
+import type { JobRequest } from '../readers/job-log.js';
+import type { GpuFeatures } from './gpu-types.js';
 
 /** A log gives a job's totals, and a task takes equal shares of its workers. Shares are rounded up. */
 function inShares(workers: number, cores: number, { memoryBytes, gpus, features }: JobRequest): Demands {
@@ -15,12 +15,6 @@ function inShares(workers: number, cores: number, { memoryBytes, gpus, features 
   };
 }
 
-export function notesOnShares({ jobs }: JobLog): string[] {
-  const uneven = jobs.filter(({ cores, request: { nodes = 1, gpus } }) => cores % nodes !== 0 || gpus % nodes !== 0);
-  const note = `Cores or GPUs do not divide evenly among the nodes of ${counted(uneven.length, 'job')}, so shares are rounded up.`;
-  return uneven.length === 0 ? [] : [note];
-}
-
 function ascending(numbers: readonly number[]): number[] {
   return [...new Set(numbers)].sort((left, right) => left - right);
 }
@@ -30,21 +24,37 @@ export class JobLayouts {
   readonly limitsMemory: boolean;
   private readonly workerCount: number;
 
-  /** Types of GPU count only if `heedsGpuTypes`: a cluster need not say which it has. */
   constructor(
     private readonly kinds: readonly WorkerKind[],
-    private readonly heedsGpuTypes: boolean,
+    private readonly gpuFeatures: GpuFeatures,
   ) {
     this.limitsMemory = kinds.some(({ capacity }) => capacity.memoryBytes !== Infinity);
     this.workerCount = kinds.reduce((sum, { count }) => sum + count, 0);
   }
 
   of(cores: number, asked: JobRequest): Demands {
-    const { gpuTypes, features, nodes } = asked;
-    const isTyped = this.heedsGpuTypes && gpuTypes.length > 0;
-    const request = isTyped ? { ...asked, features: [...new Set([...features, gpuTypes.join(ANY_OF)])] } : asked;
-    const layout = nodes === undefined ? this.anywhere(cores, request) : this.onNodes(nodes, cores, request);
-    return request.holdsWholeNodes && layout.workers !== ANY_WORKERS ? this.withWholeNodes(layout) : layout;
+    const { gpuTypes, features, nodes, holdsWholeNodes, holdsAllMemory } = asked;
+    const request = { ...asked, features: [...new Set([...features, ...this.gpuFeatures(gpuTypes)])] };
+    const rounded = nodes === undefined ? this.anywhere(cores, request) : this.onNodes(nodes, cores, request);
+    const layout = holdsWholeNodes ? this.withAll('cores', rounded) : this.keepingTotals(rounded, cores, request);
+    return holdsAllMemory && this.limitsMemory ? this.withAll('memoryBytes', layout) : layout;
+  }
+
+  /** Shares that were rounded up would invent work, so the count of nodes gives way where it can. */
+  private keepingTotals(rounded: Demands, cores: number, request: JobRequest): Demands {
+    const isExact = (workers: number): boolean => cores % workers === 0 && request.gpus % workers === 0;
+    if (rounded.workers === ANY_WORKERS || isExact(rounded.workers) || !couldRun(rounded, this.kinds)) {
+      return rounded;
+    }
+    const needsShares = request.gpus > 0 || (this.limitsMemory && (request.memoryBytes > 0 || request.holdsAllMemory));
+    const exact = Array.from({ length: needsShares ? 2 * rounded.workers : 0 }, (_, index) => index + 1)
+      .filter(isExact)
+      .sort((left, right) => Math.abs(left - rounded.workers) - Math.abs(right - rounded.workers))
+      .map((workers) => inShares(workers, cores, request))
+      .find((layout) => couldRun(layout, this.kinds));
+    // Gathered cores come with a node's share of the memory on each worker. That would multiply GPUs.
+    const canGather = request.gpus === 0 && !request.holdsAllMemory;
+    return exact ?? (canGather ? { ...rounded, workers: ANY_WORKERS, cores } : rounded);
   }
 
   /** With no count of nodes, a job spans workers for the sake of its cores alone. */
@@ -94,10 +104,10 @@ export class JobLayouts {
     return hasEnough('cores', cores) && hasEnough('memoryBytes', memoryBytes) && hasEnough('gpus', gpus);
   }
 
-  /** It takes as many cores as the smallest worker that suits it has. */
-  private withWholeNodes(layout: Demands): Demands {
+  /** It takes as much as the smallest worker that suits it has. */
+  private withAll(resource: 'cores' | 'memoryBytes', layout: Demands): Demands {
     const suited = this.kinds.filter((kind) => couldRun({ ...layout, workers: 1 }, [kind]));
-    const [cores = layout.cores] = ascending(suited.map(({ capacity }) => capacity.cores));
-    return { ...layout, cores };
+    const [least = Infinity] = ascending(suited.map(({ capacity }) => capacity[resource]));
+    return layout.workers === ANY_WORKERS || least === Infinity ? layout : { ...layout, [resource]: least };
   }
 }

@@ -5,6 +5,7 @@ import { Place } from '../../input/data-document.js';
 import { quote } from '../../input/quote.js';
 import { type JobLog, type LoggedJob, ONLY_CORES } from '../readers/job-log.js';
 import type { Catalog } from './catalog.js';
+import { type GroupFeatures, matchGpuTypes } from './gpu-types.js';
 import { JobLayouts } from './job-layout.js';
 import { NO_LINKS } from './links.js';
 import type { Source } from './source-schema.js';
@@ -13,8 +14,8 @@ import { type LinkSource, makeSpec, NOTHING, type TaskBlock } from './task-block
 /** The cluster that a log's jobs are laid out for. */
 export interface LogCluster {
   readonly workerKinds: readonly WorkerKind[];
-  /** Of all groups, even those that have no workers at present. */
-  readonly namedFeatures: ReadonlySet<string>;
+  /** Even those that have no workers at present. */
+  readonly groups: readonly GroupFeatures[];
 }
 
 /** Users submit the same request again and again, so a log has far fewer specs than jobs. */
@@ -111,11 +112,10 @@ export function declareJobLog(
   catalog: Catalog,
   { file, log: { jobs, memoryError } }: { readonly file: string; readonly log: JobLog },
   { name, prefix = '', at = 0 }: Source,
-  { workerKinds, namedFeatures }: LogCluster,
+  { workerKinds, groups }: LogCluster,
   place: Place,
 ): LinkSource {
-  const namesGpuTypes = jobs.some(({ request }) => request.gpuTypes.some((type) => namedFeatures.has(type)));
-  const layouts = new JobLayouts(workerKinds, namesGpuTypes);
+  const layouts = new JobLayouts(workerKinds, matchGpuTypes(jobs, groups, file));
   if (memoryError !== undefined && layouts.limitsMemory) {
     throw memoryError;
   }

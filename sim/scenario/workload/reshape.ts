@@ -1,6 +1,6 @@
 import type { Place } from '../../input/data-document.js';
 import { formatDuration } from '../../input/text/quantities.js';
-import type { ImportReport, JobLog } from '../readers/job-log.js';
+import type { ImportReport, JobLog, LeftOut } from '../readers/job-log.js';
 import type { ImportedTasks } from './imported-file.js';
 import { type ImportedFile, isJobLog } from './imported-file.js';
 import type { DeclaredFile, ListedTask, Source } from './source-schema.js';
@@ -11,6 +11,7 @@ interface Reshaping {
   readonly kept: readonly number[];
   readonly submitsUs: readonly number[];
   readonly report: ImportReport;
+  readonly leftOut: readonly LeftOut[];
   readonly notes: readonly string[];
 }
 
@@ -52,7 +53,7 @@ function plan(contents: ImportedFile, allUs: readonly number[], source: Source, 
   }
   const moved = submitsUs.filter((timeUs, index) => timeUs !== recordedUs[index]).length;
   const outside = allUs.length - kept.length;
-  const { report, notes } = contents;
+  const { report, leftOut = [], notes } = contents;
   return {
     kept,
     submitsUs,
@@ -62,20 +63,21 @@ function plan(contents: ImportedFile, allUs: readonly number[], source: Source, 
       changed: withCount(report.changed, 'submit time scaled for the load', moved),
       dropped: withCount(report.dropped, 'submitted outside the window', outside),
     },
+    leftOut: leftOut.filter(({ submitUs = from }) => from <= Math.max(0, submitUs) && submitUs < to),
     notes: [...notes, ...loadNotes(load, moved)],
   };
 }
 
-function reshapedLog(log: JobLog, { kept, submitsUs, report, notes }: Reshaping): JobLog {
+function reshapedLog(log: JobLog, { kept, submitsUs, report, leftOut, notes }: Reshaping): JobLog {
   const jobs = kept.map((index, position) => ({
     ...(log.jobs[index] as JobLog['jobs'][number]),
     submitUs: submitsUs[position] as number,
   }));
-  return { ...log, jobs, report, notes };
+  return { ...log, jobs, report, leftOut, notes };
 }
 
 /** A task outside the window is not waited for, and what it makes for the others starts on the manager. */
-function reshapedTasks(workload: ImportedTasks, { kept, submitsUs, report, notes }: Reshaping): ImportedTasks {
+function reshapedTasks(workload: ImportedTasks, { kept, submitsUs, report, leftOut, notes }: Reshaping): ImportedTasks {
   const isKept = new Set(kept);
   const outside = workload.tasks.filter((_, index) => !isKept.has(index));
   const outsideIds = new Set(outside.map(({ id }) => id));
@@ -105,6 +107,7 @@ function reshapedTasks(workload: ImportedTasks, { kept, submitsUs, report, notes
     placeOf: (position, key) => workload.placeOf(kept[position] as number, key),
     recordedWaitsUs: recordedWaitsUs && kept.map((index) => recordedWaitsUs[index]),
     report,
+    leftOut,
     notes,
   };
 }

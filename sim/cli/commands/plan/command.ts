@@ -61,7 +61,8 @@ export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
         choices: ['check', 'ignore'] as const,
         default: 'check' as const,
         requiresArg: true,
-        describe: "With ignore, answer even if the model does not reproduce a log's recorded waits",
+        describe:
+          "With ignore, answer even if the model does not reproduce a log's recorded waits, or lacks part of its work",
       })
       .option('timeout', RUN_TIMEOUT)
       .option('jobs', JOBS)

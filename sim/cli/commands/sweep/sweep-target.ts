@@ -86,21 +86,21 @@ export function fixedWarmUp(flag: string | undefined): GivenAxis[] {
 function fromScenario(given: SweepArguments): SweepTarget {
   const file = sweepFileAt(given.scenario);
   const axes = axesOf(given, file?.axes ?? []);
-  const usual = defaultView(axes);
-  const written = given.baseline === undefined ? file?.baseline : undefined;
-  const view = viewOf(given, axes, {
-    metrics: file?.metrics ?? usual.metrics,
-    baseline: written === undefined ? usual.baseline : findBaseline(axes, written.text, written.location),
-  });
   const { seed } = given;
   const fixed = [...(file?.fixed ?? []), ...fixedWarmUp(given['warm-up'])];
-  const { sweep, notes } = defineSweep({
+  const { sweep, notes, recordsWaits } = defineSweep({
     ...given,
     scenario: file?.scenario ?? given.scenario,
     variant: given.variant ?? file?.variant,
     seeds: given.seeds ?? (seed === undefined ? file?.seeds : { first: seed, last: seed }),
     axes,
     fixed,
+  });
+  const usual = defaultView(axes, recordsWaits);
+  const written = given.baseline === undefined ? file?.baseline : undefined;
+  const view = viewOf(given, axes, {
+    metrics: file?.metrics ?? usual.metrics,
+    baseline: written === undefined ? usual.baseline : findBaseline(axes, written.text, written.location),
   });
   notes.forEach(printNote);
   return { sweep, view, shard: given.shard, out: given.out };

@@ -50,13 +50,16 @@ function plannedScenario(opened: OpenedScenario, request: SweepRequest, logPoint
   return { loaded: flagged, path, statedWorkers: workersOf(written ?? flagged) };
 }
 
+/** Takes the size of the model's answer, which is Infinity if it has none. */
+export type ReplayJudge = (answerCores: number) => BaselineReplay;
+
 /** Runs each log that has recorded waits on its own machine, under the first seed. `logPoint` is a point with a log. */
 export async function replayLogs(
   opened: OpenedScenario,
   request: ReplayRequest,
   sweep: Sweep,
   logPoint: number,
-): Promise<BaselineReplay[]> {
+): Promise<ReplayJudge[]> {
   const resolve = (document: DataObject): Scenario => opened.loadData(document, { allowsMisfits: true }).scenario;
   const replays = logReplays(plannedScenario(opened, request, scenarioAt(sweep, logPoint)), resolve);
   const grid: Sweep = {
@@ -66,10 +69,11 @@ export async function replayLogs(
     scenario: replays[0]?.document ?? {},
     changes: replays.map(({ document }) => changesBetween(replays[0]?.document, document)),
   };
-  const judged: BaselineReplay[] = [];
+  const judges: ReplayJudge[] = [];
   await runGrid(grid, [...replays.keys()], request, (row) => {
     const runs = new PointRuns([row], sweep.metrics, request.price);
-    judged[row.run] = judgeReplay(replays[row.run] as LogReplay, runs, request.goals);
+    const replay = replays[row.run] as LogReplay;
+    judges[row.run] = judgeReplay.bind(undefined, replay, runs, request.goals);
   });
-  return judged;
+  return judges;
 }

@@ -6,7 +6,9 @@ import { STANDARD_INPUT } from '../../../input/node/file-chunks.js';
 import { printable } from '../../../input/quote.js';
 import { type OpenedScenario, openRequest, type ScenarioRequest } from '../../../run/node/scenario-request.js';
 import type { ScenarioOverrides } from '../../../scenario/compose.js';
+import type { ImportReport } from '../../../scenario/readers/job-log.js';
 import type { LoadedScenario } from '../../../scenario/resolve-document.js';
+import { recordsWaits, shareLeftOut } from '../../../scenario/workload/imported-file.js';
 import { VERSION } from '../../../version.js';
 import type { SeedRange } from '../../explore/explorer.js';
 import { checkAxes, type GivenAxis, labelOf, VARIANT_PATH } from '../axis.js';
@@ -23,6 +25,13 @@ export interface SweepRequest extends ScenarioRequest {
   readonly fixed?: readonly GivenAxis[];
 }
 
+export interface PointInput {
+  readonly cores: number;
+  readonly imports: readonly ImportReport[];
+  /** The most that any import left out. */
+  readonly shareLeftOut: number;
+}
+
 interface DefinedSweep {
   readonly sweep: Sweep;
   readonly notes: string[];
@@ -30,6 +39,9 @@ interface DefinedSweep {
   readonly logPoint: number | undefined;
   /** Whether any point gives a worker a price. */
   readonly hasPrices: boolean;
+  /** Whether any point has a log with recorded waits. */
+  readonly recordsWaits: boolean;
+  readonly pointInputs: readonly PointInput[];
 }
 
 /** Several numbers that were read as one value, such as `2-4`, `2 3 4` or `[2,3]`. */
@@ -124,12 +136,21 @@ export function defineSweep(
   let first: DataObject | undefined;
   let logPoint: number | undefined;
   let hasPrices = false;
+  let hasWaits = false;
+  const pointInputs: PointInput[] = [];
   for (let point = 0; point < pointCount(request.axes); point++) {
     const loaded = loadPoint(opened, request, point);
     const document = JSON.parse(JSON.stringify(loaded.saved)) as DataObject;
     first ??= document;
     logPoint ??= loaded.scenario.workload.histories.length > 0 ? point : undefined;
     hasPrices ||= loaded.scenario.cluster.workers.some(({ pricePerHour }) => pricePerHour > 0);
+    const files = [...loaded.imports.values()].map(({ contents }) => contents);
+    hasWaits ||= files.some(recordsWaits);
+    pointInputs.push({
+      cores: loaded.scenario.cluster.workers.reduce((sum, { capacity }) => sum + capacity.cores, 0),
+      imports: files.map(({ report }) => report),
+      shareLeftOut: Math.max(0, ...files.map(shareLeftOut)),
+    });
     changes.push(changesBetween(first, document));
     for (const input of inputsOf(document)) {
       inputs.set(input.path, input);
@@ -152,5 +173,12 @@ export function defineSweep(
     scenario,
     changes,
   };
-  return { sweep: { id: sweepId(sweep), ...sweep }, notes: [...notes], logPoint, hasPrices };
+  return {
+    sweep: { id: sweepId(sweep), ...sweep },
+    notes: [...notes],
+    logPoint,
+    hasPrices,
+    recordsWaits: hasWaits,
+    pointInputs,
+  };
 }

@@ -10,7 +10,7 @@ const scenarioSchema = z.object({
     z.object({
       file: z.string().optional(),
       ignore: z.unknown().optional(),
-      options: z.object({ arrival: z.string().optional() }).optional(),
+      options: z.object({ arrival: z.string().optional(), overrun: z.string().optional() }).optional(),
     }),
   ),
 });
@@ -32,7 +32,10 @@ export function olderImportSettings(folder: string): string[] {
       if (ignore !== undefined || !(isTable || format === 'SWF')) {
         return [];
       }
-      const tableOptions = isTable ? ['options.cluster=all', `options.arrival=${options?.arrival ?? 'submit'}`] : [];
-      return [`ignore=[${JOB_REQUESTS.join(', ')}]`, ...tableOptions].map((key) => `workload.${position}.${key}`);
+      const ofFormat = isTable
+        ? ['options.cluster=all', `options.arrival=${options?.arrival ?? 'submit'}`]
+        : [`options.overrun=${options?.overrun ?? 'cut'}`];
+      const ofCsv = format === 'CSV' ? ['options.ignoreColumns=["*", AllocTRES, ReqTRES]'] : [];
+      return [`ignore=[${JOB_REQUESTS.join(', ')}]`, ...ofFormat, ...ofCsv].map((key) => `workload.${position}.${key}`);
     });
 }

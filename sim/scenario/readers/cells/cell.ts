@@ -8,7 +8,8 @@ import { formatCount } from '../../../input/text/quantities.js';
 /** No number, time or date is longer, and the patterns that match them need never see more. */
 export const LONGEST_VALUE = 100;
 
-const NO_VALUE = /^(?:|-+|[\u2013\u2014]|#?n\/?a|na[nt]|null|\\n|none|unknown)$/i;
+const NO_VALUE =
+  /^(?:|-+|[\u2013\u2014]|#?n\/?a|na[nt]|\(?null\)?|<na>|undefined|invalid|#(?:value|ref|num|div\/0)!|\\n|none|unknown)$/i;
 
 /** The ways in which programs and people write "no value". */
 export function isBlank(text: string): boolean {

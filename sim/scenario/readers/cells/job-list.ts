@@ -10,6 +10,10 @@ export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally
   const taken = new Set(jobs.map(({ id }) => id));
   const lastNumbers = new Map<string, number>();
   return jobs.map((job) => {
+    const { nodes = 1, gpus, holdsWholeNodes } = job.request;
+    if ((!holdsWholeNodes && job.cores % nodes !== 0) || gpus % nodes !== 0) {
+      tally.change('uneven over its nodes, so it takes another count of them, or rounded shares');
+    }
     let { id } = job;
     let number = lastNumbers.get(id);
     if (number !== undefined) {

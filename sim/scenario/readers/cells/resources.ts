@@ -79,6 +79,23 @@ export interface Gpus {
 /** As in gres/gpu=2, gres/gpu:a100=2, gpu:2, gpu:a100:2(IDX:0-1) and gpu. Not gres/gpumem. */
 const GPU_ENTRY = /^(?:gres[/:])?gpu(?::([^:=(]*[^\d:=(][^:=(]*|\d+(?=[:=])))?(?:[:=](\d{1,8}))?(?:\(.*)?$/i;
 
+const GPU_SHARE = /(?:^|,)(?:gres[/:])?(?:shard|mps)(?![^,]*[:=]0(?:,|$))(?:[:=,]|$)/i;
+const OTHER_GRES = /(?:^|,)gres[/:](?!gpu|shard|mps)/i;
+const TRES_ENTRIES = { cpu: /(?:^|,)cpu=([^,]+)/i, node: /(?:^|,)node=([^,]+)/i, mem: /(?:^|,)mem=([^,]+)/i } as const;
+export type Tres = keyof typeof TRES_ENTRIES;
+
+export function tresAmount(list: string, resource: Tres): string | undefined {
+  return TRES_ENTRIES[resource].exec(list)?.[1];
+}
+
+/** How the generic resources in one of Slurm's lists differ from what is simulated. */
+export function gresChanges(list: string): string[] {
+  return [
+    ...(GPU_SHARE.test(list) ? ['a share of a GPU, so it takes a whole one'] : []),
+    ...(OTHER_GRES.test(list) ? ['a generic resource other than GPUs, so that is left out'] : []),
+  ];
+}
+
 /** The GPUs in one of Slurm's lists of resources. An entry with no type is the sum of those that have one. */
 export function parseGpus(list: string): Gpus | undefined {
   const entries = list
@@ -88,7 +105,7 @@ export function parseGpus(list: string): Gpus | undefined {
     .map(([, type, count = '1']) => ({ type, count: Number(count) }));
   const typed = entries.filter(({ type }) => type !== undefined);
   const sum = (some: typeof entries): number => some.reduce((total, { count }) => total + count, 0);
-  const count = Math.max(sum(typed), sum(entries) - sum(typed));
+  const count = Math.max(sum(typed), sum(entries) - sum(typed), Number(GPU_SHARE.test(list)));
   return count === 0 ? undefined : { count, types: typed.map(({ type }) => type as string) };
 }
 

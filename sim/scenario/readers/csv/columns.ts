@@ -20,6 +20,7 @@ import {
   type Title,
   WALL_TIME_NAMES,
 } from './titles.js';
+import { unreadRequest } from './unread-requests.js';
 
 export interface Column {
   readonly position: number;
@@ -39,6 +40,8 @@ interface Context {
 }
 
 const MOST_LISTED = 20;
+/** A list of trackable resources gives these, unless they have columns of their own. */
+const TRES_ROLES: readonly Role[] = ['cores', 'nodes', 'memory', 'gpus'];
 
 function namingFlag(place: Place, role: Role): string {
   return `--set ${formatPath(place.at('columns', role).path)}=TITLE`;
@@ -100,7 +103,27 @@ function chooseTitles(titles: readonly Title[], context: Context): Map<Role, Tit
       ? noRealtimeError(context.header, namingFlag(context.place, 'duration'))
       : noRunTimeError(titles, context);
   }
+  const tres = chosen.get('tres');
+  for (const role of TRES_ROLES) {
+    if (tres !== undefined && !chosen.has(role)) {
+      chosen.set(role, tres);
+    }
+  }
+  if (!isNextflow && !context.options.ignoreColumns.includes('*')) {
+    refuseUnreadRequests(titles, chosen, context);
+  }
   return chosen;
+}
+
+function refuseUnreadRequests(titles: readonly Title[], chosen: Map<Role, Title>, { place, header }: Context): void {
+  for (const title of titles) {
+    const role = [...chosen.values()].includes(title) ? undefined : unreadRequest(title, chosen);
+    if (role !== undefined) {
+      const ignoring = `--set '${formatPath(place.at('ignoreColumns').path)}=[TITLE]'`;
+      const hint = `Read it with ${namingFlag(place, role)}, or leave it out with ${ignoring}.`;
+      throw new InputError(`the column ${quote(title.text)} looks like a request, but is not known`, hint, header);
+    }
+  }
 }
 
 function noRunTimeError(titles: readonly Title[], { place, header }: Context): InputError {
@@ -127,7 +150,8 @@ function unitOf(role: Role, title: Title, { options, place, header }: Context): 
 }
 
 export function chooseColumns(cells: readonly string[], context: Context): Columns {
-  const titles = cells.map(readTitle);
+  const ignored = context.options.ignoreColumns.map((text) => text.toLowerCase());
+  const titles = cells.map((text) => readTitle(ignored.includes(text.toLowerCase()) ? '' : text));
   // Nextflow writes bare numbers only in a raw trace, which has bytes.
   const isNextflow = isNextflowTrace(cells);
   const columnOf = (role: Role, title: Title): Column => {

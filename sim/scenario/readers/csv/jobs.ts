@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../input/limits.js';
 import { type Arrival, arrivalOf } from '../cells/arrival.js';
+import type { DroppedJob } from '../cells/left-out.js';
 import { timesWithin } from '../cells/overrun.js';
 import { isStateOfUnstarted, NEVER_STARTED } from '../cells/states.js';
 import type { ImportTally } from '../import-tally.js';
@@ -16,6 +17,7 @@ const SUM_TOLERANCE = 0.001;
 /** Turns rows into jobs, in order. */
 export class JobCollector {
   readonly jobs: LoggedJob[] = [];
+  readonly dropped: DroppedJob[] = [];
   private totalDurationUs: number = 0;
   private fewestFilledCells: number = Infinity;
 
@@ -70,18 +72,18 @@ export class JobCollector {
     }
     const startUs = values.instantUs(row, 'start');
     const durationUs = values.durationUs(row, 'duration') ?? this.spanUs(row, startUs);
+    const isUnstarted = (values.has('start') && startUs === undefined) || isStateOfUnstarted(row.texts.state ?? '');
     if (durationUs === undefined || durationUs < 0) {
-      return durationUs === undefined ? 'no run time' : 'ends before it starts';
+      return this.drop(row, durationUs === undefined ? 'no run time' : 'ends before it starts', isUnstarted);
     }
-    const lacksStart = values.has('start') && startUs === undefined;
-    if (durationUs === 0 && (lacksStart || isStateOfUnstarted(row.texts.state ?? ''))) {
-      return NEVER_STARTED;
+    if (durationUs === 0 && isUnstarted) {
+      return this.drop(row, NEVER_STARTED, isUnstarted);
     }
     const nodes = readNodes(values, row);
     const cores = this.coresOn(row, nodes ?? 1, changes);
     const arrival = this.arrivalOn(row, startUs, changes);
     if (cores === 0 || arrival === undefined) {
-      return cores === 0 ? 'no cores' : 'no submit or start time';
+      return this.drop(row, cores === 0 ? 'no cores' : 'no submit or start time', false, durationUs);
     }
     this.totalDurationUs += durationUs;
     const times = timesWithin(durationUs, values.limitUs(row, 'limit') ?? Infinity, changes);
@@ -97,6 +99,17 @@ export class JobCollector {
       queue: values.name(row, 'queue'),
       ...arrival,
     };
+  }
+
+  private drop(row: TableRow, reason: string, isUnstarted: boolean, durationUs?: number): string {
+    const { values } = this;
+    const submitUs = values.instantUs(row, 'eligible') ?? values.instantUs(row, 'submit');
+    const queued = isUnstarted
+      ? { untilUs: values.instantUs(row, 'end'), limitUs: values.limitUs(row, 'limit') ?? Infinity }
+      : undefined;
+    const cores = this.coresOn(row, 1, []) || 1;
+    this.dropped.push({ id: row.texts.id, submitUs, jobs: 1, cores, queued, durationUs });
+    return reason;
   }
 
   private coresOn(row: TableRow, nodes: number, changes: string[]): number {

@@ -17,6 +17,8 @@ function optionalKeys<Key extends string, Value extends z.ZodType>(
 
 export const optionsSchema = z.strictObject({
   columns: optionalKeys(ROLES, name).default({}),
+  /** "*" stands for all that are not known. */
+  ignoreColumns: z.array(name).default([]),
   units: optionalKeys(TIME_ROLES, z.enum(['us', 'ms', 's', 'min', 'h', 'd']))
     .extend({ memory: z.enum(SIZE_UNITS).optional() })
     .default({}),

@@ -3,6 +3,7 @@ import { quote } from '../../../input/quote.js';
 import { validate } from '../../../input/validate.js';
 import { ClusterChoice, OTHER_CLUSTER } from '../cells/clusters.js';
 import { earliestSubmitUs, finishedJobs } from '../cells/job-list.js';
+import { leftOutOf } from '../cells/left-out.js';
 import { gpuHolding, peakHeld } from '../cells/peak.js';
 import { ImportTally } from '../import-tally.js';
 import type { JobLog, JobLogReader, ReaderOptions } from '../job-log.js';
@@ -68,7 +69,9 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
   const collected = holdsWholeNodes
     ? collector.jobs.map((job) => ({ ...job, request: { ...job.request, holdsWholeNodes } }))
     : collector.jobs;
-  const jobs = finishedJobs(collected, keepsItsTimes ? 0 : firstUs, tally);
+  const originUs = keepsItsTimes ? 0 : firstUs;
+  const jobs = finishedJobs(collected, originUs, tally);
+  const leftOut = leftOutOf(collector.dropped, collected, originUs);
   const notes = [...columnNotes(table), ...conventions.notes];
   if (!keepsItsTimes) {
     notes.push('Times count from the first submit.');
@@ -81,7 +84,7 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
     notes.push('Amounts of memory that have no unit are not used. Workers with limited memory need units.memory.');
   }
   const peakGpus = peakHeld(jobs.map(gpuHolding), ({ request }) => request.gpus);
-  return { jobs, machineCores: undefined, peakGpus, memoryError, report: tally.report(), notes };
+  return { jobs, machineCores: undefined, peakGpus, memoryError, report: tally.report(), leftOut, notes };
 }
 
 /** A table with a row for each job, as a spreadsheet or a script saves it. */

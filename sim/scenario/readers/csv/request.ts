@@ -1,7 +1,7 @@
 import { isBlank, LONGEST_VALUE } from '../cells/cell.js';
 import { parseConstraints } from '../cells/constraints.js';
 import { isNumber } from '../cells/numbers.js';
-import { countHosts, type Gpus, type Memory, parseGpus, totalMemoryBytes } from '../cells/resources.js';
+import { countHosts, type Gpus, gresChanges, type Memory, parseGpus, totalMemoryBytes } from '../cells/resources.js';
 import { type JobRequest, type LoggedJob, ONLY_CORES } from '../job-log.js';
 import type { Table, TableRow } from './table.js';
 import { REQUESTED_CORE_NAMES, type Role } from './titles.js';
@@ -38,7 +38,8 @@ function gpusIn(values: TableValues, row: TableRow, role: Role, changes: string[
     }
     return count ? { count: Math.ceil(count), types: ONLY_CORES.gpuTypes } : undefined;
   }
-  if (role === 'gpusPerNode' || /gpu\b.*[:=]/i.test(words.slice(0, LONGEST_VALUE))) {
+  if (role === 'gpusPerNode' || /=|(?:gpu|shard|mps)\b.*:/i.test(words.slice(0, LONGEST_VALUE))) {
+    changes.push(...gresChanges(words));
     return parseGpus(words);
   }
   if (/^(?:no?|false)$/i.test(words)) {
@@ -49,7 +50,7 @@ function gpusIn(values: TableValues, row: TableRow, role: Role, changes: string[
     values.count(row, role);
   }
   changes.push('no count of its GPUs, so it takes one');
-  return { count: 1, types: /^(?:y|yes|true|gpu)$/i.test(words) ? [] : [values.name(row, role) ?? words] };
+  return { count: 1, types: /^(?:y|yes|true|gpu|all|any)$/i.test(words) ? [] : [values.name(row, role) ?? words] };
 }
 
 function readMemoryBytes(values: TableValues, row: TableRow, cores: number, nodes: number | undefined): number {

@@ -5,7 +5,7 @@ import type { LineInput } from '../../../input/line-input.js';
 import { quote } from '../../../input/quote.js';
 import { counted, formatCount } from '../../../input/text/quantities.js';
 import { checkJobCount, isBlank } from '../cells/cell.js';
-import { sizeUnitSpelled } from '../cells/resources.js';
+import { sizeUnitSpelled, type Tres, tresAmount } from '../cells/resources.js';
 import { isEmptyRow, type Row, readRows } from '../cells/rows.js';
 import { type Columns, chooseColumns } from './columns.js';
 import { findHeader } from './header.js';
@@ -32,12 +32,19 @@ export interface Table {
   readonly rows: readonly TableRow[];
 }
 
+const TRES_BY_ROLE: Readonly<Partial<Record<Role, Tres>>> = { cores: 'cpu', nodes: 'node', memory: 'mem' };
 const COUNT_UNIT = /^[([]?(?:#|count|cores|cpus|gpus|nodes|[kmgt]i?b|%)[)\]]?$/i;
+
+function partOfTres(list: string, role: Role): string {
+  const resource = TRES_BY_ROLE[role];
+  return resource === undefined ? list : (tresAmount(list, resource) ?? '');
+}
 
 function keepCells({ line, cells }: Row, columns: Columns, width: number): TableRow {
   const texts: Partial<Record<Role, string>> = {};
   for (const [role, { position }] of columns) {
-    texts[role] = cells[position] ?? '';
+    const text = cells[position] ?? '';
+    texts[role] = position === columns.get('tres')?.position ? partOfTres(text, role) : text;
   }
   const filled = cells.filter((cell) => cell !== '');
   return { line, texts, label: filled[0] ?? '', filledCells: filled.length, isShort: cells.length < width };

@@ -7,7 +7,7 @@ export const INSTANT_ROLES = ['submit', 'eligible', 'start', 'end'] as const;
 export const TIME_ROLES = ['duration', 'limit', 'estimate', 'wait', ...INSTANT_ROLES] as const;
 export const MEMORY_ROLES = ['memory', 'memoryPerCore', 'memoryPerNode'] as const;
 export const AMOUNT_ROLES = ['cores', 'coresPerNode', 'nodes', 'gpus', 'gpusPerNode', ...MEMORY_ROLES] as const;
-const TEXT_ROLES = ['user', 'queue', 'cluster', 'state', 'gpuType', 'features'] as const;
+const TEXT_ROLES = ['user', 'queue', 'cluster', 'state', 'gpuType', 'features', 'tres'] as const;
 export const ROLES = ['id', ...AMOUNT_ROLES, ...TEXT_ROLES, 'priority', ...TIME_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -41,14 +41,17 @@ function amountNames(stems: string): string[] {
   const given = splitWords(stems).flatMap((stem) => [
     stem,
     ...splitWords('n num numberof alloc allocated total').map((prefix) => prefix + stem),
-    ...splitWords('alloc allocated').map((suffix) => stem + suffix),
+    ...splitWords('alloc allocated num count limit').map((suffix) => stem + suffix),
   ]);
   return [...given, ...requestNames(stems)];
 }
 
 export const REQUESTED_CORE_NAMES: readonly string[] = requestNames('cpus cores processors procs');
+const TRES_NAMES: readonly string[] = splitWords('alloctres tresalloc tres reqtres tresreq');
 /** Titles from Slurm's records, in which a bare number is MiB. */
-export const SLURM_MEMORY_NAMES: readonly string[] = splitWords('reqmem memreq mempercpu mempernode');
+export const SLURM_MEMORY_NAMES: readonly string[] = splitWords('reqmem memreq mempercpu mempernode').concat(
+  TRES_NAMES,
+);
 
 function instantNames(stems: string): string[] {
   const endings = ['', 'time', 'at', 'on', 'datetime', 'timestamp', 'ts', 'date'];
@@ -67,18 +70,21 @@ export const NAMES: Readonly<Record<Role, readonly string[]>> = {
   cores: splitWords(`cores cpus ncpus ncores numcores numcpus corecount cpucount alloccpus allocatedcores allocatedcpus
     processors procs nprocs numprocs numberofcores numberofcpus numberofprocessors allocatedprocessors vcpus slots`).concat(
     amountNames('cpus cores processors procs'),
+    'cpunum',
+    'corenum',
     'core',
     'cpu',
   ),
   coresPerNode: splitWords('corespernode cpuspernode procspernode ppn'),
-  nodes: [...amountNames('nodes'), 'nodecount', 'nodect', 'nhosts', 'numhosts'],
-  gpus: [...amountNames('gpus'), 'gpucount', ...amountNames('gpu'), 'accelerator', 'accelerators'],
-  gpusPerNode: splitWords('gpuspernode gres reqgres'),
+  nodes: [...amountNames('nodes'), 'nodecount', 'nodenum', 'nodect', 'nhosts', 'numhosts'],
+  gpus: [...amountNames('gpus'), ...amountNames('gpu'), 'accelerator', 'accelerators'],
+  gpusPerNode: splitWords('gpuspernode gres reqgres allocgres trespernode'),
   memory: amountNames('memory mem ram'),
   memoryPerCore: splitWords('mempercpu mempercore memorypercpu memorypercore'),
   memoryPerNode: splitWords('mempernode memorypernode'),
-  gpuType: splitWords('gputype gpumodel acceleratortype'),
+  gpuType: splitWords('gputype gpumodel gpukind gpuname acceleratortype'),
   features: splitWords('constraints constraint features feature requires'),
+  tres: TRES_NAMES,
   cluster: splitWords('cluster clustername'),
   state: splitWords('state status jobstate'),
   limit: splitWords(`limit timelimit walltimelimit walllimit runtimelimit requestedtime reqtime timerequested

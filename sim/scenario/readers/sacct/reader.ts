@@ -8,6 +8,7 @@ import { checkJobCount } from '../cells/cell.js';
 import { ClusterChoice } from '../cells/clusters.js';
 import { DATE_ORDERS } from '../cells/dates.js';
 import { earliestSubmitUs, finishedJobs } from '../cells/job-list.js';
+import { leftOutOf } from '../cells/left-out.js';
 import { gpuHolding, type Holding, peakHeld } from '../cells/peak.js';
 import { Timeline } from '../cells/timeline.js';
 import { ImportTally } from '../import-tally.js';
@@ -69,9 +70,10 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   const { arrival, cluster, dateOrder } = validate(optionsSchema, values, place);
   const header = readHeader(input.head, input.file);
   const tally = new ImportTally(FORMAT);
-  const context = { timeline: new Timeline(dateOrder), arrival, clusters: new ClusterChoice(cluster, place) };
+  const clusters = new ClusterChoice(cluster, place);
+  const context: RunContext = { timeline: new Timeline(dateOrder), arrival, clusters, dropped: [] };
   const runs = distinctRuns(readRecords(input, header, place), context, tally, input.file);
-  context.clusters.check(input.file);
+  clusters.check(input.file);
   for (const { changes } of runs) {
     tally.keep();
     for (const change of changes) {
@@ -81,8 +83,10 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   const arrivals = runs.map(({ job }) => job);
   // A suspended job keeps its GPUs.
   const peakGpus = peakHeld(arrivals.map(gpuHolding), ({ request }) => request.gpus);
-  const jobs = finishedJobs(arrivals, earliestSubmitUs(arrivals), tally);
-  return { jobs, machineCores: undefined, peakGpus, report: tally.report(), notes: notesOn(runs, input) };
+  const originUs = earliestSubmitUs(arrivals);
+  const jobs = finishedJobs(arrivals, originUs, tally);
+  const leftOut = leftOutOf(context.dropped, arrivals, originUs);
+  return { jobs, machineCores: undefined, peakGpus, report: tally.report(), leftOut, notes: notesOn(runs, input) };
 }
 
 /** The accounting records of Slurm, as `sacct --parsable` or `--parsable2` prints them. */

@@ -4,10 +4,13 @@ import { parseNumber } from '../cells/numbers.js';
 import {
   BYTES_PER_UNIT,
   countHosts,
+  gresChanges,
   type MemoryStyle,
   parseGpus,
   parseMemory,
+  type Tres,
   totalMemoryBytes,
+  tresAmount,
 } from '../cells/resources.js';
 import { type JobRequest, ONLY_CORES } from '../job-log.js';
 import { CORE_FIELDS, NODE_FIELDS } from './fields.js';
@@ -18,11 +21,10 @@ const COUNT_MULTIPLES: Readonly<Record<string, number>> = { K: 1024, M: 1024 * 1
 const SLURM_MEMORY: MemoryStyle = { unit: 'MiB', isAlwaysBinary: true, decimal: 'point' };
 /** Slurm may round an amount to two decimals of a larger unit. */
 const ROUNDING = 0.005;
-const TRES_ENTRIES = { cpu: /(?:^|,)cpu=([^,]+)/i, node: /(?:^|,)node=([^,]+)/i, mem: /(?:^|,)mem=([^,]+)/i } as const;
 
 /** The cell itself, or its entry if it is a list of trackable resources. */
-function amountIn(text: string, field: string, resource: keyof typeof TRES_ENTRIES): string | undefined {
-  return field.endsWith('tres') ? TRES_ENTRIES[resource].exec(text)?.[1] : text;
+function amountIn(text: string, field: string, resource: Tres): string | undefined {
+  return field.endsWith('tres') ? tresAmount(text, resource) : text;
 }
 
 /** Slurm shortens 1536 to 1.50K. Zero gives undefined. */
@@ -73,10 +75,17 @@ function readGpus(record: SacctRecord, nodes: number | undefined): Pick<JobReque
 
 export function readRequest(record: SacctRecord, cores: number, changes: string[]): JobRequest {
   const nodes = record.get(NODE_FIELDS, parseNodes);
+  const memoryBytes = readMemoryBytes(record, cores, nodes);
+  const holdsAllMemory = memoryBytes === 0 && record.get(['reqmem'], (text) => /^0[KMGT]?n?$/.test(text));
+  if (holdsAllMemory) {
+    changes.push("asks for all of a node's memory, so it takes what the smallest that suits it has");
+  }
+  changes.push(...(record.get(['alloctres', 'reqtres', 'reqgres', 'allocgres'], gresChanges) ?? []));
   return {
     nodes,
     holdsWholeNodes: false,
-    memoryBytes: readMemoryBytes(record, cores, nodes),
+    memoryBytes,
+    ...(holdsAllMemory && { holdsAllMemory }),
     ...readGpus(record, nodes),
     features: record.get(['constraints'], (text) => parseConstraints(text, nodes ?? 1, changes)) ?? ONLY_CORES.features,
   };

@@ -4,8 +4,10 @@ import { type Arrival, arrivalOf } from '../cells/arrival.js';
 import { AmbiguousValue, parseName } from '../cells/cell.js';
 import { type ClusterChoice, OTHER_CLUSTER } from '../cells/clusters.js';
 import { type DurationStyle, parseDurationUs, parseLimitUs } from '../cells/durations.js';
+import type { DroppedJob } from '../cells/left-out.js';
 import { parseNumber } from '../cells/numbers.js';
 import { timesWithin } from '../cells/overrun.js';
+import { countHosts } from '../cells/resources.js';
 import { isStateOfUnstarted, NEVER_STARTED } from '../cells/states.js';
 import type { Timeline } from '../cells/timeline.js';
 import type { LoggedJob } from '../job-log.js';
@@ -28,6 +30,8 @@ export interface RunContext {
   readonly timeline: Timeline;
   readonly arrival: Arrival;
   readonly clusters: ClusterChoice;
+  /** Each row adds to it, if it is of work that cannot be replayed. */
+  readonly dropped: DroppedJob[];
 }
 
 type DropReason = string;
@@ -51,7 +55,7 @@ function parseId(text: string): RegExpExecArray {
 
 /** A clock that was set back gives a negative time. */
 function parseElapsedUs(text: string): number | undefined {
-  return /^(?:INVALID$|-\d)/.test(text) ? undefined : parseDurationUs(text, SECONDS);
+  return /^-\d/.test(text) ? undefined : parseDurationUs(text, SECONDS);
 }
 
 /** A time of day alone, or a spreadsheet's count of days, must not pass for seconds since 1970. */
@@ -77,7 +81,7 @@ function neverStarted(record: SacctRecord, state: string, startUs?: number, elap
   return !elapsedUs && (lacksStart || isStateOfUnstarted(state) || lacksNodes());
 }
 
-function readStartedJob(record: SacctRecord, id: string, context: RunContext): Run | DropReason {
+function readStartedJob(record: SacctRecord, id: string, jobs: number, context: RunContext): Run | DropReason {
   const instant = (field: string): number | undefined =>
     record.get([field], (text) => parseInstantUs(text, context.timeline));
   const cluster = record.get(['cluster'], parseName);
@@ -92,26 +96,40 @@ function readStartedJob(record: SacctRecord, id: string, context: RunContext): R
   // End minus Start is an hour out across a change of the clocks.
   const spanUs = startUs === undefined || endUs === undefined ? undefined : endUs - startUs - suspendedUs;
   const elapsedUs = record.get(ELAPSED_FIELDS, parseElapsedUs) ?? spanUs;
-  if (neverStarted(record, state, startUs, elapsedUs)) {
-    return NEVER_STARTED;
+  const cores = readCores(record);
+  const limitUs = record.get(LIMIT_FIELDS, (text) => parseLimitUs(text, MINUTES)) ?? Infinity;
+  const eligibleUs = instant('eligible');
+  const drop = (reason: DropReason, queued?: DroppedJob['queued']): DropReason => {
+    context.dropped.push({
+      id,
+      submitUs: eligibleUs ?? submitUs,
+      jobs,
+      cores: cores ?? 1,
+      queued,
+      durationUs: elapsedUs,
+    });
+    return reason;
+  };
+  if (jobs > 1 || neverStarted(record, state, startUs, elapsedUs)) {
+    // One that was held, or that another cluster ran, did not wait for this machine.
+    const isExcused = state === 'REVOKED' || (record.has('eligible') && eligibleUs === undefined);
+    return isExcused ? NEVER_STARTED : drop(NEVER_STARTED, { untilUs: endUs, limitUs });
   }
   if (elapsedUs === undefined || elapsedUs < 0) {
-    return elapsedUs === undefined ? 'no run time' : 'ends before it starts';
+    return drop(elapsedUs === undefined ? 'no run time' : 'ends before it starts');
   }
-  const cores = readCores(record);
   if (cores === undefined || submitUs === undefined) {
-    return cores === undefined ? 'no cores' : 'no submit time';
+    return drop(cores === undefined ? 'no cores' : 'no submit time');
   }
 
   const changes: string[] = [];
   if (state === 'RUNNING' || state === 'SUSPENDED' || (state === '' && record.has('end') && endUs === undefined)) {
     changes.push('still running, so it lasts as long as it had run');
   }
-  const limitUs = record.get(LIMIT_FIELDS, (text) => parseLimitUs(text, MINUTES)) ?? Infinity;
   const job: LoggedJob = {
     id,
     line: record.line,
-    ...arrivalOf({ submitUs, eligibleUs: instant('eligible'), startUs }, context.arrival, changes),
+    ...arrivalOf({ submitUs, eligibleUs, startUs }, context.arrival, changes),
     ...timesWithin(elapsedUs, limitUs, changes),
     cores,
     request: readRequest(record, cores, changes),
@@ -138,10 +156,10 @@ export function readRun(record: SacctRecord, context: RunContext): Run | DropRea
   if (step !== undefined) {
     return 'a step of a job';
   }
+  const run = readStartedJob(record, id, countHosts(range?.replace(/%\d*/, '') ?? '') || 1, context);
   // A task leaves its array's range when it starts, and has a row of its own from then on.
   if (range !== undefined) {
     return 'a range of array tasks that never started';
   }
-  const run = readStartedJob(record, id, context);
   return typeof run === 'string' && record.isInDoubt ? IN_DOUBT : run;
 }

@@ -3,8 +3,9 @@ import { LIMITS } from '../../../input/limits.js';
 import { checkFitsInHeap } from '../../../input/memory.js';
 import { quote } from '../../../input/quote.js';
 import { formatCount } from '../../../input/text/quantities.js';
+import { LEAST_TELLING_WAIT_US } from '../cells/left-out.js';
 import { ImportTally } from '../import-tally.js';
-import { type LoggedJob, ONLY_CORES } from '../job-log.js';
+import { type LeftOut, type LoggedJob, ONLY_CORES } from '../job-log.js';
 import type { Flaw, SwfOptions } from './options.js';
 import { isPartialRun, PartialRuns } from './partial-runs.js';
 import { readRecord, type SwfRecord } from './record.js';
@@ -17,10 +18,15 @@ const FLAWS: Readonly<Record<Flaw, { readonly reason: string; readonly fixed: st
   tooWide: { reason: 'wider than the machine', fixed: 'wider than the machine, so narrowed to it' },
 };
 
+/** Cutting overruns is the field's custom, and costs the archive's logs under 1% of their work. */
+const MOST_WORK_CUT = 0.02;
+const CANCELLED = 5;
+
 /** Turns rows into jobs by the cleaning rules, and counts what each rule did. */
 export class SwfCleaner {
   readonly jobs: LoggedJob[] = [];
   readonly tally: ImportTally = new ImportTally('SWF');
+  readonly leftOut: LeftOut[] = [];
   private readonly partialRuns: PartialRuns = new PartialRuns();
   private highestNumber: number = -Infinity;
   /** How many kept jobs have each number. It is not needed while the numbers rise, as they do in most logs. */
@@ -41,8 +47,34 @@ export class SwfCleaner {
     }
   }
 
-  /** Call it after the last row. It adds the jobs that the log gives only as their partial runs. */
+  /** Call it after the last row. */
   finish(): void {
+    this.addPartialRuns();
+    if (this.options.overrun !== 'kill') {
+      this.settleOverruns();
+    }
+  }
+
+  private settleOverruns(): void {
+    const excessOf = ({ cores, durationUs, limitUs }: LoggedJob): number => cores * Math.max(0, durationUs - limitUs);
+    const excess = this.jobs.reduce((sum, job) => sum + excessOf(job), 0);
+    const work = this.jobs.reduce((sum, { cores, durationUs }) => sum + cores * durationUs, 0);
+    const { overrun = excess <= MOST_WORK_CUT * work ? 'cut' : 'extend' } = this.options;
+    for (const [index, job] of this.jobs.entries()) {
+      const { submitUs, durationUs, limitUs } = job;
+      if (durationUs > limitUs && overrun === 'cut') {
+        this.tally.change('run time cut to the estimate');
+        this.leftOut.push({ submitUs, jobs: 0, coreUs: excessOf(job) });
+        this.jobs[index] = { ...job, durationUs: limitUs };
+      } else if (durationUs > limitUs) {
+        this.tally.change('estimate raised to the run time');
+        this.jobs[index] = { ...job, limitUs: Infinity, estimateUs: durationUs };
+      }
+    }
+  }
+
+  /** Adds the jobs that the log gives only as their partial runs. */
+  private addPartialRuns(): void {
     const { jobs: joined, lineCount } = this.partialRuns;
     if (lineCount === 0) {
       return;
@@ -133,6 +165,12 @@ export class SwfCleaner {
       throw this.error(record, `job ${quote(record.id)} is refused: ${FLAWS[flaw].reason}`, hint);
     }
     this.tally.drop(FLAWS[flaw].reason);
+    const { submitUs, waitUs, runUs, width, status } = record;
+    const wasWithdrawn = status === CANCELLED && runUs < 0 && waitUs <= LEAST_TELLING_WAIT_US;
+    if (runUs !== 0 && !wasWithdrawn) {
+      const coreUs = Math.max(1, width) * Math.max(0, runUs);
+      this.leftOut.push({ submitUs: submitUs < 0 ? undefined : submitUs, jobs: 1, coreUs });
+    }
     return false;
   }
 
@@ -184,12 +222,6 @@ export class SwfCleaner {
       const leastUs = overrun === 'extend' || defaultEstimate === undefined ? durationUs : 0;
       return { durationUs, limitUs: Infinity, estimateUs: Math.max(defaultEstimate ?? 1, leastUs) };
     }
-    if (durationUs <= requestedUs || overrun === 'kill') {
-      return { durationUs, limitUs: requestedUs, estimateUs: undefined };
-    }
-    this.tally.change(overrun === 'cut' ? 'run time cut to the estimate' : 'estimate raised to the run time');
-    return overrun === 'cut'
-      ? { durationUs: requestedUs, limitUs: requestedUs, estimateUs: undefined }
-      : { durationUs, limitUs: Infinity, estimateUs: durationUs };
+    return { durationUs, limitUs: requestedUs, estimateUs: undefined };
   }
 }

@@ -14,7 +14,8 @@ export interface SwfOptions extends Readonly<Record<Flaw, (typeof TREATMENTS)[nu
   readonly width: 'requested' | 'allocated';
   /** In microseconds. Without it, a job that has no estimate is taken to know its run time. */
   readonly defaultEstimate?: number;
-  readonly overrun: 'cut' | 'kill' | 'extend';
+  /** Without it, the log's jobs are all cut or all extended, by how much work that would lose. */
+  readonly overrun?: 'cut' | 'kill' | 'extend';
   readonly repeatedId: 'rename' | 'drop' | 'refuse';
 }
 
@@ -28,7 +29,7 @@ export function swfOptions({ values, place }: ReaderOptions): SwfOptions {
     noWidth: treatment,
     tooWide: treatment,
     defaultEstimate: timeLimit.optional(),
-    overrun: z.enum(['cut', 'kill', 'extend']).default('cut'),
+    overrun: z.enum(['cut', 'kill', 'extend']).optional(),
     repeatedId: z.enum(['rename', 'drop', 'refuse']).default('rename'),
   });
   return validate(schema, values, place);

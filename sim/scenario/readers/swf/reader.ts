@@ -69,12 +69,12 @@ function read(input: LineInput, given: ReaderOptions): JobLog {
     notes.push(`Each job has ${firstCount} fields. Those after the ${FIELD_COUNT} of SWF are not used.`);
   }
   cleaner?.finish();
-  const { jobs, tally } = cleaner ?? new SwfCleaner(input.file, options);
+  const { jobs, tally, leftOut } = cleaner ?? new SwfCleaner(input.file, options);
   machineCores ??= header.coresFromNodes(
     jobs.reduce((most, { cores }) => Math.max(most, cores), 0),
     notes,
   );
-  return { jobs, machineCores, peakGpus: 0, report: tally.report(), notes: [...titles, ...notes] };
+  return { jobs, machineCores, peakGpus: 0, report: tally.report(), leftOut, notes: [...titles, ...notes] };
 }
 
 /** The Standard Workload Format of the Parallel Workloads Archive. */

@@ -1,6 +1,12 @@
 import { describeReplay } from '../../../experiments/plan/baseline-lines.js';
 import { describeBound, type Goal, unitOf } from '../../../experiments/plan/goal.js';
-import { type PlanPoint, type PlanReport, withholdsAnswer } from '../../../experiments/plan/report.js';
+import {
+  isContradicted,
+  lacksWork,
+  type PlanPoint,
+  type PlanReport,
+  withholdsAnswer,
+} from '../../../experiments/plan/report.js';
 import { type AxisNames, axisName } from '../../../experiments/sweep/axis-title.js';
 import { metricTitle } from '../../../experiments/sweep/metric-title.js';
 import { scaleOf } from '../../../experiments/sweep/scale.js';
@@ -59,11 +65,8 @@ function panelsOf({ goals, points }: PlanReport, costTitle: string): Panel[] {
     : panels;
 }
 
-function marksOf(
-  { points, answer, baseline }: PlanReport,
-  amounts: readonly number[] | undefined,
-  panel: Panel,
-): Mark[] {
+function marksOf(report: PlanReport, amounts: readonly number[] | undefined, panel: Panel): Mark[] {
+  const { points, answer } = report;
   const scaled = (figure: number | null): number | null => (figure === null ? null : Math.max(0, figure) / panel.unit);
   return points.map((point, position) => {
     const { mean = null, low = null, high = null } = panel.estimateAt(point) ?? {};
@@ -73,7 +76,7 @@ function marksOf(
       mean: scaled(mean),
       low: scaled(low),
       high: scaled(high),
-      isAnswer: !withholdsAnswer(baseline) && point.met && point.value === answer,
+      isAnswer: !withholdsAnswer(report) && point.met && point.value === answer,
     };
   });
 }
@@ -148,10 +151,12 @@ function layersOf(panel: Panel, marks: readonly Mark[], x: object, isOrdered: bo
   ];
 }
 
-function titleOf({ modelAnswer, baseline }: PlanReport, name: string): string {
+function titleOf(report: PlanReport, name: string): string {
+  const { modelAnswer, baseline } = report;
   const value = `${name} = ${chartLabel(modelAnswer)}`;
-  if (withholdsAnswer(baseline)) {
-    return `No answer: the log contradicts the model${modelAnswer === null ? '' : `, which gives ${value}`}`;
+  if (withholdsAnswer(report)) {
+    const cause = lacksWork(report) ? 'too much work is left out of' : 'the log contradicts';
+    return `No answer: ${cause} the model${modelAnswer === null ? '' : `, which gives ${value}`}`;
   }
   if (modelAnswer === null) {
     return `No answer for ${name}`;
@@ -173,9 +178,7 @@ export function planFigure(
   const text = titleOf(report, axisName(path, names));
   const notes = [
     ...(baseline?.replays.filter(({ reproduced }) => !reproduced).map(describeReplay) ?? []),
-    ...(withholdsAnswer(baseline)
-      ? ["Model the site's machine and policy more closely, or add --baseline ignore."]
-      : []),
+    ...(isContradicted(report) ? ["Model the site's machine and policy more closely, or add --baseline ignore."] : []),
     ...(points.some(({ limit }) => limit === null) ? ['A value that gave no figure is marked at the top.'] : []),
     ...(points.some(({ undoneTasks, problem }) => undoneTasks > 0 && problem !== null)
       ? ['A value cannot count if it leaves tasks undone that another finishes.']

@@ -14,6 +14,7 @@ const limit = z
 
 const count = z.number();
 const tasks = z.object({ total: count, done: count, failed: count, cancelled: count, unfinished: count }).nullable();
+const importReport = z.looseObject({ dropped: z.record(z.string(), count), changed: z.record(z.string(), count) });
 const replay = z.object({
   logs: z.array(z.string()),
   machine: z.object({ from: z.enum(['log', 'scenario', 'peak']), workers: count, cores: count }),
@@ -33,6 +34,10 @@ const planSchema = z.looseObject({
   modelAnswer: z.json().optional(),
   baseline: z
     .object({ reproduced: z.boolean(), ignored: z.boolean(), replays: z.array(replay) })
+    .nullable()
+    .default(null),
+  leftOut: z
+    .object({ imports: z.array(importReport), share: z.number(), material: z.boolean(), ignored: z.boolean() })
     .nullable()
     .default(null),
   holdsFrom: z.json(),

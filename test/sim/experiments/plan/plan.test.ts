@@ -96,7 +96,10 @@ describe('good figures do not count', () => {
   });
 
   test("but a task's own failure is no fault of the cluster", () => {
-    const document = { cluster: workers(1), workload: listed({ id: 'a', duration: 1, fails: true }) };
+    const document = {
+      cluster: workers(1),
+      workload: listed({ id: 'a', duration: 1, fails: true }, { id: 'b', duration: 1 }),
+    };
     expect(planFor(document, `${COUNT}=1`, ['maxWaitSeconds<=1h']).answer).toBe(1);
   });
 });

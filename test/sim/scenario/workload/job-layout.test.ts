@@ -33,7 +33,7 @@ describe('a logged job', () => {
     ],
     [
       { cores: 5, nodes: 2 },
-      { workers: 2, cores: 3 },
+      { workers: 0, cores: 5 },
     ],
     [
       { cores: 48, nodes: 2 },
@@ -53,10 +53,6 @@ describe('a logged job', () => {
       { gpus: 1, gpu_type: 'a100' },
       { gpus: 1, features: ['a100'] },
     ],
-    [
-      { gpus: 1, gpu_type: 'v100' },
-      { gpus: 1, features: [] },
-    ],
   ])('%j becomes %j', (row, spec) => expect(load(tableOf(row), MIXED).workload.spec(0)).toMatchObject(spec));
 
   it.each([
@@ -70,12 +66,6 @@ describe('a logged job', () => {
     expect(() => load(tableOf(row), MIXED)).toThrow(MisfitError);
     expect(refusal(() => load(tableOf(row), MIXED)).hint).toContain(`add ${ignore} to "ignore"`);
     expect(observe(load(tableOf(row), MIXED, { ignore })).result.tasks.done).toBe(1);
-  });
-
-  it('has a note if its shares are rounded up', () => {
-    const notesFor = (cores) =>
-      loadScenario(tableOf({ cores, nodes: 2 }), { set: ['cluster.workers.0={ count: 2, cores: 4 }'] }).notes;
-    expect(notesFor(5).length).toBe(notesFor(4).length + 1);
   });
 
   it('keeps its type of GPU when the group that has it is empty', () => {
