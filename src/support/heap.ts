@@ -9,6 +9,7 @@ export interface HeapItem {
 export class Heap<Item extends HeapItem> {
   /** In no useful order, but for the first. */
   readonly items: Item[] = [];
+  /** By position. It never shrinks. */
   private readonly keys: number[] = [];
 
   /** `winsTie` orders items whose keys are equal. */
@@ -33,13 +34,13 @@ export class Heap<Item extends HeapItem> {
 
   add(item: Item, key: number): void {
     this.items.push(item);
-    this.keys.push(key);
+    this.keys[this.items.length - 1] = key;
     this.place(item, key, this.items.length - 1);
   }
 
   remove(item: Item): void {
     const last = this.items.pop() as Item;
-    const lastKey = this.keys.pop() as number;
+    const lastKey = this.keys[this.items.length] as number;
     if (last !== item) {
       this.place(last, lastKey, item.heapIndex);
     }
@@ -55,15 +56,13 @@ export class Heap<Item extends HeapItem> {
 
   /** Puts the item as far above or below the hole as it belongs. */
   private place(item: Item, key: number, start: number): void {
-    const { items, keys } = this;
+    const { items, keys, size } = this;
     let hole = start;
     while (hole > 0 && this.precedes(item, key, (hole - 1) >> 1)) {
       hole = this.fill(hole, (hole - 1) >> 1);
     }
-    for (let left = 2 * hole + 1; left < keys.length; left = 2 * hole + 1) {
-      const right = left + 1;
-      const isRightFirst = right < keys.length && this.precedes(items[right] as Item, keys[right] as number, left);
-      const child = isRightFirst ? right : left;
+    for (let left = 2 * hole + 1; left < size; left = 2 * hole + 1) {
+      const child = left + 1 < size ? this.firstOfPair(left) : left;
       if (this.precedes(item, key, child)) {
         break;
       }
@@ -72,6 +71,17 @@ export class Heap<Item extends HeapItem> {
     items[hole] = item;
     keys[hole] = key;
     item.heapIndex = hole;
+  }
+
+  private firstOfPair(left: number): number {
+    const right = left + 1;
+    const leftKey = this.keys[left] as number;
+    const rightKey = this.keys[right] as number;
+    if (rightKey === leftKey) {
+      return this.winsTie(this.items[right] as Item, this.items[left] as Item) ? right : left;
+    }
+    // A sum, because a processor would guess a branch wrongly half of the time.
+    return left + +(rightKey < leftKey);
   }
 
   private precedes(item: Item, key: number, position: number): boolean {
