@@ -69,14 +69,14 @@ export class Engine {
   }
 
   /** Events at one time run in the order in which they were scheduled. Pass a lasting handler, not a new closure. */
-  readonly at = <Payload>(timeUs: number, handler: Handler<Payload>, payload: Payload): EventHandle => {
+  at<Payload>(timeUs: number, handler: Handler<Payload>, payload: Payload): EventHandle {
     assert(timeUs >= this.nowUs, 'an event was scheduled in the past');
     const slot = this.freeSlots.pop() ?? this.handlers.length;
     this.handlers[slot] = handler;
     this.payloads[slot] = payload;
     this.queue.push(timeUs, this.scheduledCount++, slot);
     return slot;
-  };
+  }
 
   /** Like `after`, but quicker when most calls have the same delay. The event cannot be cancelled. */
   inLine<Payload>(delayUs: number, handler: Handler<Payload>, payload: Payload): void {
@@ -198,7 +198,7 @@ export class Engine {
   }
 
   /** Runs so many events, or up to one that calls `interrupt`. */
-  readonly runAtMost = (events: number): EngineStop | undefined => {
+  runAtMost(events: number): EngineStop | undefined {
     this.eventsLeft = events;
     while (this.eventsLeft-- > 0) {
       const stop = this.step();
@@ -207,7 +207,7 @@ export class Engine {
       }
     }
     return undefined;
-  };
+  }
 
   interrupt(): void {
     this.eventsLeft = 0;

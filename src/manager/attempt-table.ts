@@ -1,7 +1,7 @@
 import type { AttemptId, TaskId } from '../protocol/ids.js';
 import { type TaskSpec, totalBytes } from '../protocol/task.js';
 import { IntColumn } from '../support/columns.js';
-import { type Attempt, blankAttempt, type Mutable } from './records.js';
+import type { Attempt, Mutable } from './records.js';
 import { Timetable } from './timetable.js';
 import type { WorkerPool } from './worker-pool.js';
 import type { WorkerRecord } from './worker-record.js';
@@ -16,7 +16,6 @@ export class AttemptTable {
   /** Each running task has a chain of attempts. Chains are reused, so the array is as long as the busiest moment. */
   private readonly chains: (Attempt | undefined)[] = [];
   private readonly unusedChains: number[] = [];
-  private readonly spares: Attempt[] = [];
   private readonly chainOfTask: IntColumn;
   /** Kept only once a queue has asked for a reservation. */
   private timetable: Timetable | undefined = undefined;
@@ -55,26 +54,31 @@ export class AttemptTable {
   }
 
   /** `previous` is the attempt's part of the rank before. Parts are chained by rank. */
-  readonly open = (
+  open(
     task: TaskId,
     spec: TaskSpec,
     worker: WorkerRecord,
     cores: number,
     nowUs: number,
     previous: Attempt | undefined,
-  ): Attempt => {
+  ): Attempt {
     const id = this.nextId++;
     const leadId = previous === undefined ? id : previous.leadId;
-    const attempt: Mutable<Attempt> = this.spares.pop() ?? blankAttempt(spec, worker);
-    attempt.id = id;
-    attempt.leadId = leadId;
-    attempt.task = task;
-    attempt.spec = spec;
-    attempt.worker = worker;
-    attempt.cores = cores;
-    attempt.sentAtUs = nowUs;
-    attempt.hasSucceeded = false;
-    attempt.chain = this.chainOfTask.get(task);
+    const attempt: Attempt = {
+      id,
+      leadId,
+      task,
+      spec,
+      worker,
+      cores,
+      sentAtUs: nowUs,
+      hasSucceeded: false,
+      chain: this.chainOfTask.get(task),
+      previous: undefined,
+      next: undefined,
+      older: undefined,
+      newer: undefined,
+    };
     if (attempt.chain === NO_CHAIN) {
       this.beginChain(attempt);
     } else {
@@ -83,9 +87,9 @@ export class AttemptTable {
     worker.attempts.add(attempt);
     this.account(attempt, -1);
     return attempt;
-  };
+  }
 
-  readonly close = (attempt: Attempt): void => {
+  close(attempt: Attempt): void {
     if (attempt.previous === undefined && attempt.next === undefined) {
       this.endChain(attempt);
     } else {
@@ -93,14 +97,9 @@ export class AttemptTable {
     }
     attempt.worker.attempts.remove(attempt);
     this.account(attempt, 1);
-  };
-
-  /** Lets a later attempt use this closed one's record, which spares the collector. Nothing may still refer to it. */
-  recycle(attempt: Attempt): void {
-    this.spares.push(attempt);
   }
 
-  private readonly account = (attempt: Attempt, sign: 1 | -1): void => {
+  private account(attempt: Attempt, sign: 1 | -1): void {
     const { worker, spec } = attempt;
     this.size -= sign;
     this.workers.adjustRoom(worker, spec, attempt.cores, sign);
@@ -110,7 +109,7 @@ export class AttemptTable {
     if (this.timetable !== undefined) {
       this.updateTimetable(this.timetable, attempt, sign);
     }
-  };
+  }
 
   private updateTimetable(timetable: Timetable, attempt: Attempt, sign: 1 | -1): void {
     if (attempt.id !== attempt.leadId) {
@@ -126,8 +125,6 @@ export class AttemptTable {
   private beginChain(attempt: Mutable<Attempt>): void {
     const chain = this.unusedChains.pop() ?? this.chains.length;
     attempt.chain = chain;
-    attempt.previous = undefined;
-    attempt.next = undefined;
     this.chains[chain] = attempt;
     this.chainOfTask.set(attempt.task, chain);
   }

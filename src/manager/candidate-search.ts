@@ -33,7 +33,7 @@ export class CandidateSearch implements Candidates {
     private readonly sources: SourceView,
   ) {}
 
-  readonly begin = (task: TaskId, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): void => {
+  begin(task: TaskId, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): void {
     this.task = task;
     this.spec = spec;
     this.need = leastShare(spec);
@@ -42,12 +42,12 @@ export class CandidateSearch implements Candidates {
     this.examined = 0;
     this.reservedCount = 0;
     this.wasShortOfDisk = false;
-  };
+  }
 
-  readonly first = (): WorkerRecord | undefined => {
+  first(): WorkerRecord | undefined {
     const position = this.next(this.need.cores, 0);
     return position === NONE ? undefined : this.index.members[position];
-  };
+  }
 
   mostFree(): WorkerRecord | undefined {
     let best: WorkerRecord | undefined;

@@ -64,7 +64,7 @@ export class Dispatcher implements Offer {
     return this.state.tasks.nextOrder;
   }
 
-  readonly pass = (): void => {
+  pass(): void {
     const { ready, workers } = this.state;
     let mayStartMore = true;
     while (mayStartMore && ready.queuedCount > 0 && (workers.freeCores > 0 || this.offersWhenFull)) {
@@ -78,9 +78,9 @@ export class Dispatcher implements Offer {
       }
     }
     this.parts.speculation?.review(this.startCopy);
-  };
+  }
 
-  readonly tryStart = (task: TaskId): StartOutcome => {
+  tryStart(task: TaskId): StartOutcome {
     const { tasks, ready, workers } = this.state;
     assert(ready.holds(task), 'the queue offered a task that is not in it');
     const spec = tasks.spec(task);
@@ -103,7 +103,7 @@ export class Dispatcher implements Offer {
       this.search.plan = this.reservations.byWorker;
     }
     return 'started';
-  };
+  }
 
   obstacle(): Obstacle | undefined {
     return this.placer.obstacle();

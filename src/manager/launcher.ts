@@ -23,12 +23,12 @@ export class Launcher {
   ) {}
 
   /** `reason` is what the task's move to RUNNING gives. Returns the attempt's rank 0. */
-  readonly launch = (task: TaskId, spec: TaskSpec, where: Placed, reason: Reason): Attempt => {
+  launch(task: TaskId, spec: TaskSpec, where: Placed, reason: Reason): Attempt {
     if (Array.isArray(where)) {
       return this.launchAcross(task, spec, where, reason);
     }
     return this.launchPart(task, spec, where, spec.cores, reason, undefined);
-  };
+  }
 
   private launchAcross(task: TaskId, spec: TaskSpec, workers: readonly WorkerRecord[], reason: Reason): Attempt {
     let part: Attempt | undefined;
@@ -42,14 +42,14 @@ export class Launcher {
     return parts[0] as Attempt;
   }
 
-  private readonly launchPart = (
+  private launchPart(
     task: TaskId,
     spec: TaskSpec,
     worker: WorkerRecord,
     cores: number,
     reason: Reason,
     previous: Attempt | undefined,
-  ): Attempt => {
+  ): Attempt {
     const { attempts, outbox, tasks } = this.state;
     outbox.sink.work('dispatch', 1);
     if (worker.capacity.diskBytes !== Infinity) {
@@ -61,7 +61,7 @@ export class Launcher {
     }
     this.send(part);
     return part;
-  };
+  }
 
   private makeDiskRoom(spec: TaskSpec, worker: WorkerRecord): void {
     for (const replica of evictionsToFit(spec, worker) ?? []) {

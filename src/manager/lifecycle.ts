@@ -77,7 +77,7 @@ export class Lifecycle {
     this.failBroken();
   }
 
-  private readonly endOne = (task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void => {
+  private endOne(task: TaskId, finalState: TaskState, reason: Reason, cause?: Attempt): void {
     const { tasks, ready, outbox } = this.state;
     const spec = cause?.spec ?? tasks.spec(task);
     if (tasks.state(task) === TaskState.READY) {
@@ -91,7 +91,7 @@ export class Lifecycle {
     if (successor !== undefined) {
       this.makeReady(successor);
     }
-  };
+  }
 
   private admit(task: TaskId, spec: TaskSpec): void {
     const { tasks } = this.state;
@@ -118,10 +118,10 @@ export class Lifecycle {
     }
   }
 
-  private readonly makeReady = (task: TaskId): void => {
+  private makeReady(task: TaskId): void {
     this.state.tasks.move(task, TaskState.READY, 'none');
     this.state.ready.enqueue(task);
-  };
+  }
 
   private failBroken(): void {
     while (this.broken.size > 0) {

@@ -4,14 +4,7 @@ import { QUEUES } from '../policies/queues.js';
 import { RecentHistory } from '../policies/recent-history.js';
 import type { TaskId } from '../protocol/ids.js';
 import type { HeldSize } from '../protocol/machine.js';
-import type {
-  ManagerInput,
-  ManagerMachine,
-  ManagerOutput,
-  ManagerSink,
-  SchedulingPass,
-} from '../protocol/manager-io.js';
-import type { Result } from '../protocol/messages.js';
+import type { ManagerInput, ManagerMachine, ManagerOutput, ManagerSink } from '../protocol/manager-io.js';
 import type { TaskState } from '../protocol/task-state.js';
 import { buildSeam, type SeamContext, type SeamFactory } from '../seams/context.js';
 import type { History } from '../seams/history.js';
@@ -120,14 +113,14 @@ export class Manager implements ManagerMachine {
     return list.outputs;
   }
 
-  readonly stepInto = (sink: ManagerSink, input: ManagerInput): void => {
+  stepInto(sink: ManagerSink, input: ManagerInput): void {
     const { state } = this;
     if (state.journal !== undefined) {
       state.journal.target = sink;
     }
     state.outbox.sink = state.journal ?? sink;
     this.handle(input);
-  };
+  }
 
   sizes(): readonly HeldSize[] {
     const { ready, attempts, outbox } = this.state;
@@ -143,17 +136,13 @@ export class Manager implements ManagerMachine {
 
   /** Attempt and transfer ids are never reused, so a message from an earlier incarnation matches nothing. */
   private handle(input: ManagerInput): void {
-    if (input.kind === 'pass') {
-      this.dispatcher.pass();
-    } else if (input.kind === 'result') {
-      this.outcomes.result(input);
-    } else {
-      this.handleRarer(input);
-    }
-  }
-
-  private handleRarer(input: Exclude<ManagerInput, SchedulingPass | Result>): void {
     switch (input.kind) {
+      case 'pass':
+        this.dispatcher.pass();
+        break;
+      case 'result':
+        this.outcomes.result(input);
+        break;
       case 'boot': {
         const { state, lifecycle, outcomes, transfers, failedAttempts, recovery, membership, speculation } = this;
         const parts = { state, lifecycle, outcomes, transfers, failedAttempts, recovery, membership, speculation };

@@ -36,7 +36,7 @@ export class Outcomes {
   }
 
   /** A result for an attempt that is no longer live is late or repeated, and changes nothing. */
-  readonly result = (result: Result): void => {
+  result(result: Result): void {
     const { worker, attempt: id, outcome, file } = result;
     const attempt = this.state.workers.get(worker)?.attempts.find(id);
     if (attempt === undefined || attempt.hasSucceeded) {
@@ -49,7 +49,7 @@ export class Outcomes {
       this.state.attempts.close(attempt);
       this.partFailed(attempt, outcome, file, true);
     }
-  };
+  }
 
   /** Gives up an attempt about which its worker will say no more. */
   lose(attempt: Attempt, reason: 'worker-lost' | 'unanswered'): void {
@@ -84,7 +84,7 @@ export class Outcomes {
     this.lifecycle.end(task, TaskState.CANCELLED, 'cancelled');
   }
 
-  private readonly partSucceeded = (part: Attempt): void => {
+  private partSucceeded(part: Attempt): void {
     const { attempts, tasks } = this.state;
     this.failedAttempts.succeeded(part);
     part.hasSucceeded = true;
@@ -98,11 +98,10 @@ export class Outcomes {
     tasks.move(lead.task, TaskState.WAITING_RETRIEVAL, 'none', lead);
     if (lead.spec.outputs.length === 0) {
       this.complete(lead);
-      attempts.recycle(lead);
     } else {
       this.collectOutputs(lead);
     }
-  };
+  }
 
   /** When the last part has succeeded, closes all the parts but rank 0, and returns that. */
   private leadOnceAllSucceeded(part: Attempt): Attempt | undefined {
@@ -138,10 +137,10 @@ export class Outcomes {
     }
   }
 
-  private readonly complete = (attempt: Attempt): void => {
+  private complete(attempt: Attempt): void {
     this.state.tasks.move(attempt.task, TaskState.RETRIEVED, 'none', attempt);
     this.lifecycle.end(attempt.task, TaskState.DONE, 'none', attempt);
-  };
+  }
 
   private completeWithOutputs(attempt: Attempt): void {
     this.complete(attempt);

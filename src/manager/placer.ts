@@ -68,7 +68,7 @@ export class Placer {
     };
   }
 
-  private readonly chooseOne = (): WorkerRecord | undefined => {
+  private chooseOne(): WorkerRecord | undefined {
     const choice = this.placement.choose(this.search);
     if (choice === undefined) {
       return undefined;
@@ -77,7 +77,7 @@ export class Placer {
     assert(worker !== undefined, "the placement's choose() must return one of its candidates, or undefined");
     assert(this.search.hasRoom(worker), 'the placement chose a worker that has no room');
     return worker;
-  };
+  }
 
   /** A task that spans workers takes the first that have room. */
   private gather(spec: TaskSpec): WorkerRecord[] | undefined {

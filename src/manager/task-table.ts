@@ -79,7 +79,7 @@ export class TaskTable {
     return this.states.get(task);
   }
 
-  readonly move = (task: TaskId, to: TaskState, reason: Reason, cause?: MoveCause, triesLeft: number = NONE): void => {
+  move(task: TaskId, to: TaskState, reason: Reason, cause?: MoveCause, triesLeft: number = NONE): void {
     const from = this.states.get(task);
     if (!isLegalMove(from, to)) {
       throw illegalMove(task, from, to);
@@ -88,7 +88,7 @@ export class TaskTable {
     const attempt = cause === undefined ? NONE : cause.id;
     const worker = cause === undefined ? NONE : cause.worker.id;
     this.outbox.sink.move(task, from, to, attempt, worker, reason, triesLeft);
-  };
+  }
 
   private register(task: TaskId, spec: TaskSpec, order: number): void {
     assert(!this.isKnown(task), 'a task was submitted twice');

@@ -126,12 +126,12 @@ export class WorkerPool {
     }
   }
 
-  private readonly reindex = (worker: WorkerRecord): void => {
+  private reindex(worker: WorkerRecord): void {
     this.everyone.update(worker, worker.position);
     if (this.memberships.size > 0) {
       this.reindexByFeature(worker);
     }
-  };
+  }
 
   private reindexByFeature(worker: WorkerRecord): void {
     for (const { index, position } of this.memberships.get(worker) ?? []) {

@@ -20,11 +20,11 @@ export class GreedyQueue implements Queue {
     this.lanes.remove(spec, order);
   }
 
-  readonly schedule = (offer: Offer): void => {
+  schedule(offer: Offer): void {
     const lanes = this.lanes;
     lanes.rewind(offer.freeCores);
     while (offer.freeCores > 0 && lanes.task !== NONE) {
       lanes.advance(offer.tryStart(lanes.task), offer);
     }
-  };
+  }
 }

@@ -48,15 +48,15 @@ export class ManagerEffects implements ManagerSink {
     }
   }
 
-  readonly work = (label: string, steps: number): void => {
+  work(label: string, steps: number): void {
     if (this.owesTime) {
       this.backlog.work(label, steps);
     } else if (!this.isFree) {
       this.owe(this.world.meter.charge(label, steps));
     }
-  };
+  }
 
-  readonly move = (
+  move(
     task: TaskId,
     from: TaskState,
     to: TaskState,
@@ -64,7 +64,7 @@ export class ManagerEffects implements ManagerSink {
     worker: WorkerId,
     reason: Reason,
     triesLeft: number,
-  ): void => {
+  ): void {
     if (this.owesTime) {
       this.backlog.move(task, from, to, attempt, worker, reason, triesLeft);
       return;
@@ -87,9 +87,9 @@ export class ManagerEffects implements ManagerSink {
       world.client.taskEnded(task, to, reason);
     }
     this.isApplying = false;
-  };
+  }
 
-  readonly emit = (output: ManagerOutput): void => {
+  emit(output: ManagerOutput): void {
     if (this.owesTime) {
       this.backlog.emit(output);
       return;
@@ -97,7 +97,7 @@ export class ManagerEffects implements ManagerSink {
     this.isApplying = true;
     this.apply(output);
     this.isApplying = false;
-  };
+  }
 
   private owe(timeUs: number): void {
     if (timeUs > 0) {

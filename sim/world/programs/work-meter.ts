@@ -20,8 +20,6 @@ interface Account {
   readonly cost: StepCost;
   steps: number;
   busyUs: number;
-  /** The account that was charged after this one last time. */
-  successor: Account | undefined;
 }
 
 function costUs({ eachUs, kneeSteps, eachPastKneeUs }: StepCost, steps: number): number {
@@ -36,7 +34,6 @@ export class WorkMeter {
   endedTasks: number = 0;
   private readonly accounts: Map<string, Account> = new Map();
   private readonly inputs: Account;
-  private lastCharged: Account;
   private readonly tasksPerSample: number = MIN_TASKS_PER_SAMPLE;
 
   constructor(
@@ -46,7 +43,6 @@ export class WorkMeter {
     private readonly sizes: () => readonly HeldSize[],
   ) {
     this.inputs = this.open(INPUT_LABEL, costs.perInputUs === 0 ? FREE : { ...FREE, eachUs: costs.perInputUs });
-    this.lastCharged = this.inputs;
     if (costs.perResultUs > 0) {
       this.open(RESULT_LABEL, { ...FREE, eachUs: costs.perResultUs });
     }
@@ -60,11 +56,8 @@ export class WorkMeter {
     return this.chargeTo(this.inputs, 1);
   }
 
-  /** Labels come round in the same order, and guessing the next is much quicker than looking it up. */
   charge(label: string, steps: number): number {
-    const guess = this.lastCharged.successor;
-    const account = guess?.label === label ? guess : this.lookUp(label);
-    this.lastCharged = account;
+    const account = this.accounts.get(label) ?? this.open(label, this.costs.steps.get(label) ?? FREE);
     return this.chargeTo(account, steps);
   }
 
@@ -95,12 +88,6 @@ export class WorkMeter {
     trace.add(RecordKind.Sample, { value: this.endedTasks });
   }
 
-  private lookUp(label: string): Account {
-    const account = this.accounts.get(label) ?? this.open(label, this.costs.steps.get(label) ?? FREE);
-    this.lastCharged.successor = account;
-    return account;
-  }
-
   private chargeTo(account: Account, steps: number): number {
     account.steps += steps;
     if (account.cost === FREE) {
@@ -112,7 +99,7 @@ export class WorkMeter {
   }
 
   private open(label: string, cost: StepCost): Account {
-    const account: Account = { label, cost, steps: 0, busyUs: 0, successor: undefined };
+    const account: Account = { label, cost, steps: 0, busyUs: 0 };
     this.accounts.set(label, account);
     return account;
   }
