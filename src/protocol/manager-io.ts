@@ -22,7 +22,7 @@ export interface ConnectionEvent {
 }
 
 /** Follows other inputs, once nothing else remains at that instant. */
-export interface SchedulingPass {
+interface SchedulingPass {
   readonly kind: 'pass';
 }
 
