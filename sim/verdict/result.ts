@@ -64,7 +64,7 @@ export interface UseMetrics {
   readonly meanQueueLength: number;
   readonly peakQueueLength: number;
   readonly coreHours: number;
-  /** The part of `coreHours` that went to attempts that failed, were killed or lost a worker. */
+  /** The part of `coreHours` that went to attempts other than the one that got each task done. */
   readonly lostCoreHours: number;
   /** The time for which workers were paid. */
   readonly workerHours: number;

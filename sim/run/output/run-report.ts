@@ -96,7 +96,7 @@ function describeUse({ utilization, coreHours, lostCoreHours }: Metrics): string
   const use = `${formatNumber(utilization * 100)}% of cores, ${formatNumber(coreHours)} core-hours`;
   return lostCoreHours === 0
     ? use
-    : `${use}, of which ${formatNumber(lostCoreHours)} went to attempts that did not succeed`;
+    : `${use}, of which ${formatNumber(lostCoreHours)} went to attempts that got no task done`;
 }
 
 /** A real system logs only the transfers that complete. */

@@ -1,60 +1,94 @@
-import type { TaskId } from '../../../src/protocol/ids.js';
-import { getOrCreate } from '../../../src/support/maps.js';
+import { type AttemptId, NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { TaskState } from '../../../src/protocol/task-state.js';
+import { IntColumn, NumberColumn } from '../../../src/support/columns.js';
+import { append, takeAll } from '../../../src/support/maps.js';
 import { SUCCESS_CODE, type TraceRecord } from '../../trace/record.js';
 
-/** An attempt whose processes have not all ended. */
-interface EndingAttempt {
-  readonly attempt: number;
-  succeededCoreUs: number;
+/** The processes of one attempt that have ended. */
+interface EndedAttempt {
+  readonly attempt: AttemptId;
+  coreUs: number;
   hasFailed: boolean;
 }
 
-/** The core time of attempts that failed, were killed or lost a worker. One such process wastes all of its attempt. */
+/** The core time of every attempt but the one that got its task counted DONE. */
 export class LostWork {
-  coreUs: number = 0;
-  private readonly ending: Map<TaskId, EndingAttempt[]> = new Map();
+  private endedCoreUs: number = 0;
+  /** Of an open task whose only process so far has succeeded. That is most tasks, so it takes no object. */
+  private readonly soleAttempts: IntColumn;
+  private readonly soleCoreUs: NumberColumn;
+  /** Of the other open tasks. */
+  private readonly attempts: Map<TaskId, EndedAttempt[]> = new Map();
+  /** Open tasks whose attempts have several parts to add up. */
+  private readonly spanning: Set<TaskId> = new Set();
 
   /** The time before the end of the warm-up is left out. */
-  constructor(private readonly tasks: { readonly warmUpEndUs: number }) {}
-
-  /** `othersRunning` counts the task's processes that go on. */
-  processEnded(record: TraceRecord, othersRunning: number): void {
-    const hasFailed = record.reason !== SUCCESS_CODE;
-    if (othersRunning === 0 && (this.ending.size === 0 || !this.ending.has(record.task))) {
-      this.coreUs += hasFailed ? this.coreUsOf(record) : 0;
-    } else {
-      this.partEnded(record, hasFailed, othersRunning);
-    }
+  constructor(private readonly tasks: { readonly warmUpEndUs: number; readonly count: number }) {
+    this.soleAttempts = new IntColumn(NONE, tasks.count);
+    this.soleCoreUs = new NumberColumn(0, tasks.count);
   }
 
-  private partEnded(record: TraceRecord, hasFailed: boolean, othersRunning: number): void {
-    const coreUs = this.coreUsOf(record);
-    const attempt = this.endingAttempt(record);
-    attempt.hasFailed ||= hasFailed;
-    if (attempt.hasFailed) {
-      this.coreUs += coreUs + attempt.succeededCoreUs;
-      attempt.succeededCoreUs = 0;
-    } else {
-      attempt.succeededCoreUs += coreUs;
-    }
-    if (othersRunning === 0) {
-      this.ending.delete(record.task);
-    }
+  /** The latest success of an unfinished task may still count. */
+  get coreUs(): number {
+    return [...this.attempts.values()].reduce((sum, attempts) => sum + lostCoreUs(attempts, NONE), this.endedCoreUs);
   }
 
-  private coreUsOf({ code: cores, value: ranUs, timeUs }: TraceRecord): number {
-    return cores * Math.min(ranUs, Math.max(0, timeUs - this.tasks.warmUpEndUs));
-  }
-
-  private endingAttempt({ task, id, detail: rank }: TraceRecord): EndingAttempt {
+  processEnded(record: TraceRecord, hasTaskEnded: boolean): void {
+    const { task, id, detail: rank, reason, code: cores, value: ranUs, timeUs } = record;
+    const coreUs = cores * Math.min(ranUs, Math.max(0, timeUs - this.tasks.warmUpEndUs));
     // The parts of an attempt on several workers have consecutive ids.
     const attempt = id - rank;
-    const attempts = getOrCreate(this.ending, task, () => []);
-    let ending = attempts.find((candidate) => candidate.attempt === attempt);
-    if (ending === undefined) {
-      ending = { attempt, succeededCoreUs: 0, hasFailed: false };
-      attempts.push(ending);
+    if (rank > 0 && !hasTaskEnded) {
+      this.spanning.add(task);
     }
-    return ending;
+    if (hasTaskEnded) {
+      this.endedCoreUs += coreUs;
+    } else if (reason === SUCCESS_CODE && this.soleAttempts.get(task) === NONE && !this.hasList(task)) {
+      this.soleAttempts.set(task, attempt);
+      this.soleCoreUs.set(task, coreUs);
+    } else {
+      this.addToList(task, { attempt, coreUs, hasFailed: reason !== SUCCESS_CODE }, this.spanning.has(task));
+    }
   }
+
+  taskEnded({ task, code: state, id: attempt }: TraceRecord): void {
+    if (this.hasList(task)) {
+      this.spanning.delete(task);
+      const attempts = takeAll(this.attempts, task);
+      this.endedCoreUs += state === TaskState.DONE ? lostCoreUs(attempts, attempt) : totalCoreUs(attempts);
+    } else if (state !== TaskState.DONE) {
+      this.endedCoreUs += this.soleCoreUs.get(task);
+    }
+  }
+
+  private hasList(task: TaskId): boolean {
+    return this.attempts.size > 0 && this.attempts.has(task);
+  }
+
+  private addToList(task: TaskId, part: EndedAttempt, spansWorkers: boolean): void {
+    const sole = this.soleAttempts.get(task);
+    if (sole !== NONE && !this.hasList(task)) {
+      append(this.attempts, task, { attempt: sole, coreUs: this.soleCoreUs.get(task), hasFailed: false });
+    }
+    const known = spansWorkers
+      ? this.attempts.get(task)?.findLast(({ attempt }) => attempt === part.attempt)
+      : undefined;
+    if (known === undefined) {
+      append(this.attempts, task, part);
+    } else {
+      known.coreUs += part.coreUs;
+      known.hasFailed ||= part.hasFailed;
+    }
+  }
+}
+
+function totalCoreUs(attempts: readonly EndedAttempt[]): number {
+  return attempts.reduce((sum, { coreUs }) => sum + coreUs, 0);
+}
+
+/** All but the success that the scheduler names, or else the latest. */
+function lostCoreUs(attempts: readonly EndedAttempt[], counted: AttemptId): number {
+  const successes = attempts.filter(({ hasFailed }) => !hasFailed);
+  const kept = successes.find(({ attempt }) => attempt === counted) ?? successes.at(-1);
+  return totalCoreUs(attempts.filter((attempt) => attempt !== kept));
 }

@@ -197,8 +197,11 @@ export class TaskLedger {
       this.madeReady(record, from);
     } else if (to === TaskState.RUNNING) {
       this.sent(record, from);
-    } else if (isFinal(to) && task < this.count) {
-      this.ended(record, from);
+    } else if (isFinal(to)) {
+      this.lostWork.taskEnded(record);
+      if (task < this.count) {
+        this.ended(record, from);
+      }
     }
   };
 
@@ -228,7 +231,8 @@ export class TaskLedger {
     this.runningProcesses -= 1;
     this.processCountsByWorker.add(host, -1);
     this.lastActivityUs = timeUs;
-    this.lostWork.processEnded(record, this.processCounts.add(task, -1));
+    this.processCounts.add(task, -1);
+    this.lostWork.processEnded(record, isFinal(this.states.get(task)));
     if (ranUs > this.longestRunUs) {
       this.longestRunUs = ranUs;
     }

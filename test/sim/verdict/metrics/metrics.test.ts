@@ -49,6 +49,27 @@ it.each([
   expect(resultOf({ cluster: workers(2, 2), workload, faults }).metrics.lostCoreHours).toBe(lostCoreHours);
 });
 
+it('counts a success as lost if another attempt was counted done', () => {
+  const { metrics } = resultOf({
+    cluster: workers(2),
+    workload: [{ bag: { count: 2, duration: '100s' } }],
+    faults: [{ kind: 'cut', link: 'manager', at: '15s', for: '100s' }],
+  });
+  expect(metrics.coreHours * 3600).toBeCloseTo(400);
+  expect(metrics.lostCoreHours * 3600).toBeCloseTo(200);
+});
+
+it('counts a success as lost if its task is cancelled before it is heard of, or after a lost kill', () => {
+  const lostSeconds = (cancelAt, type) =>
+    resultOf({
+      cluster: workers(2),
+      workload: listed({ id: 'a', duration: '4s', cancelAt }, { id: 'b', duration: '1h' }),
+      faults: [{ kind: 'drop', type, nth: 1 }],
+    }).metrics.lostCoreHours * 3600;
+  expect(lostSeconds('5s', 'result')).toBeCloseTo(4);
+  expect(lostSeconds('3.5s', 'kill')).toBeCloseTo(4);
+});
+
 it('shows attempts only when a task had several', () => {
   const showsAttempts = (workload, faults = []) =>
     runReport(resultOf({ cluster: workers(2), workload, faults }), []).some((line) => line.includes('Attempts'));
