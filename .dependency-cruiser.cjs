@@ -1,5 +1,5 @@
 /** In the order in which data flows. A folder imports only from src/ and from those before it, types included. */
-const LAYERS = 'input engine trace scenario world verdict plugins run experiments views cli'.split(' ');
+const LAYERS = 'input engine trace scenario world verdict plugins systems run experiments views cli'.split(' ');
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

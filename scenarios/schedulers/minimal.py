@@ -1,29 +1,70 @@
 """A small, correct scheduler for tasks that need only cores and one another. minimal.ts is the same in TypeScript."""
+
+from __future__ import annotations
+
 import json
 import math
 import sys
 import traceback
+from collections.abc import Callable
+from typing import TypedDict
 
 SUPPORTED = {"cores", "stage", "after", "limitUs", "estimateUs", "priority", "pool"}
 MAX_TRIES = 20
 REST_US = 10_000_000
 
 
+class Dependency(TypedDict):
+    on: str
+    tasks: list[str]
+
+
+class Spec(TypedDict, total=False):
+    cores: int
+    after: list[Dependency]
+
+
+class Input(TypedDict):
+    """Each kind of input has a few of these keys."""
+
+    kind: str
+    nowUs: int
+    requestTimeoutUs: int
+    task: str
+    tasks: list[str]
+    spec: Spec
+    worker: str
+    cores: int
+    attempt: int
+    outcome: str
+    timer: str
+    sentAtUs: int
+    draining: bool
+    attempts: list[Input]
+    results: list[Input]
+
+
 class Scheduler:
-    def __init__(self, setup):
+    def __init__(self, setup: Input) -> None:
         self.request_timeout_us = setup["requestTimeoutUs"]
-        self.waiting, self.ready, self.attempts, self.succeeded, self.free_cores = {}, {}, {}, {}, {}
-        self.resting = set()
+        self.waiting: dict[str, Spec] = {}
+        self.ready: dict[str, tuple[int, int]] = {}
+        self.attempts: dict[int, tuple[str, str, int, int, int]] = {}
+        self.succeeded: dict[str, bool] = {}
+        self.free_cores: dict[str, float] = {}
+        self.resting: set[str] = set()
+        self.out: list[object] = []
+        self.now_us = 0
         self.last_attempt = 0
 
-    def emit(self, kind, **fields):
+    def emit(self, kind: str, **fields: object) -> None:
         self.out.append({"kind": kind, **fields})
 
-    def end(self, task, to, reason=None):
+    def end(self, task: str, to: str, reason: str | None = None) -> None:
         self.succeeded[task] = to == "DONE"
         self.emit("move", task=task, to=to, reason=reason)
 
-    def finish(self, attempt, outcome):
+    def finish(self, attempt: int, outcome: str) -> None:
         if attempt not in self.attempts:
             return  # A repeated result, or a late one of an attempt that was given up.
         task, worker, cores, tries_left, _ = self.attempts.pop(attempt)
@@ -41,13 +82,13 @@ class Scheduler:
             self.resting.add(worker)
             self.emit("set-timer", timer=worker, atUs=self.now_us + REST_US)
 
-    def give_up(self, reason, is_meant):
+    def give_up(self, reason: str, is_meant: Callable[[int, str, str, int], bool]) -> None:
         for attempt, (task, worker, _, _, at_us) in list(self.attempts.items()):
             if is_meant(attempt, task, worker, at_us):
                 self.emit("kill", attempt=attempt, task=task, worker=worker)
                 self.finish(attempt, reason)
 
-    def release(self):
+    def release(self) -> None:
         """A task that this fails may settle another, hence the repeat."""
         ended_before = None
         while ended_before != len(self.succeeded):
@@ -62,10 +103,10 @@ class Scheduler:
                     else:
                         self.end(task, "FAILED", "dependency-failed")
 
-    def holds(self, on, tasks):
+    def holds(self, on: str, tasks: list[str]) -> bool:
         return on == "end" or all(self.succeeded[task] for task in tasks) == (on == "success")
 
-    def dispatch(self):
+    def dispatch(self) -> None:
         for worker in self.free_cores:
             while worker not in self.resting and self.free_cores[worker] > 0:
                 task = next((task for task, (cores, _) in self.ready.items() if cores <= self.free_cores[worker]), None)
@@ -77,7 +118,7 @@ class Scheduler:
                 self.attempts[self.last_attempt] = (task, worker, cores, tries_left, self.now_us)
                 self.emit("dispatch", task=task, worker=worker, attempt=self.last_attempt)
 
-    def heartbeat(self, beat):
+    def heartbeat(self, beat: Input) -> None:
         """It repairs what lost messages left wrong: a lost result, a lost kill, and a lost dispatch."""
         for result in beat["results"]:
             self.finish(result["attempt"], result["outcome"])
@@ -90,7 +131,7 @@ class Scheduler:
         if beat["draining"]:
             self.free_cores[beat["worker"]] = -math.inf
 
-    def step(self, message):
+    def step(self, message: Input) -> list[object]:
         kind, self.now_us, self.out = message["kind"], message["nowUs"], []
         if kind == "submit":
             lacking = ", ".join(key for key in message["spec"] if key not in SUPPORTED)
@@ -120,13 +161,13 @@ class Scheduler:
         return self.out
 
 
-def main():
+def main() -> None:
     for line in sys.stdin:
         message = json.loads(line)
         if message["kind"] == "start":
             # All state is in the new object, so one process can serve many runs.
             scheduler = Scheduler(message)
-            answer = {"protocol": 1, "reusable": True}
+            answer: dict[str, object] = {"protocol": 1, "reusable": True}
         else:
             try:
                 answer = {"outputs": scheduler.step(message)}

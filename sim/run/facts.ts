@@ -4,14 +4,16 @@ import type { Uses } from '../world/services.js';
 const ONE_SECOND_US = 1_000_000;
 
 /** What the checks may know of a simulated run beside its trace. */
-export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>): RunFacts {
+export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, systemTimeoutUs?: number): RunFacts {
   const { transfers, heartbeat, requestTimeoutUs, exclusion } = scenario.scheduler;
-  const longestTimeoutUs = Math.max(
-    transfers.connectTimeoutUs + transfers.idleTimeoutUs,
-    heartbeat.timeoutUs,
-    heartbeat.intervalUs + requestTimeoutUs,
-    exclusion.forUs,
-  );
+  const longestTimeoutUs =
+    systemTimeoutUs ??
+    Math.max(
+      transfers.connectTimeoutUs + transfers.idleTimeoutUs,
+      heartbeat.timeoutUs,
+      heartbeat.intervalUs + requestTimeoutUs,
+      exclusion.forUs,
+    );
   const roundTripUs = 2 * topology.maxLatencyUs;
   const stallThresholdUs = 2 * longestTimeoutUs + roundTripUs;
   const { perInputUs, perResultUs, steps } = scenario.costs;

@@ -12,10 +12,11 @@ import { Ledger } from '../verdict/ledger/ledger.js';
 import type { TaskSummary } from '../verdict/ledger/task-summary.js';
 import type { RunResult } from '../verdict/result.js';
 import { FaultInjector } from '../world/faults/injector.js';
-import { Programs } from '../world/programs/programs.js';
+import type { HostPrograms } from '../world/programs/host-programs.js';
 import { World } from '../world/world.js';
 import { factsOf } from './facts.js';
 import { IdleEvents } from './idle-events.js';
+import { installPrograms } from './install-programs.js';
 import type { ObservedRun } from './observed-run.js';
 
 /** How often the judge is asked whether going on is pointless. */
@@ -24,10 +25,11 @@ const EVENTS_PER_REVIEW = 256;
 /** One run of a scenario. It is synchronous, and can be stepped. */
 export class Simulation implements ObservedRun {
   protected readonly faults: FaultInjector;
-  private readonly programs: Programs;
+  private readonly programs: HostPrograms;
   private readonly ledger: Ledger;
   private readonly judge: Judge;
   readonly idleEvents: IdleEvents;
+  private hasStarted: boolean = false;
   private stoppedBy: StopReason | undefined = undefined;
   private finalResult: RunResult | undefined = undefined;
 
@@ -35,12 +37,12 @@ export class Simulation implements ObservedRun {
     private readonly scenario: Scenario,
     private readonly world: World = new World(scenario),
     private readonly parts: ConnectedParts = connectParts(scenario),
-    facts: RunFacts = factsOf(world),
+    facts: Partial<RunFacts> = {},
   ) {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
-    this.programs = new Programs(world, parts.seams);
-    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.client.hasEnded(task) });
-    this.ledger = new Ledger(this.world.trace, facts);
+    this.programs = installPrograms(world, parts.seams);
+    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.hasEnded(task) });
+    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, this.programs.longestTimeoutUs), ...facts });
     this.judge = new Judge(this.ledger, this.world.errors.byCode);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
@@ -83,7 +85,8 @@ export class Simulation implements ObservedRun {
   }
 
   advance(maxEvents: number): boolean {
-    if (!this.programs.hasStarted) {
+    if (!this.hasStarted) {
+      this.hasStarted = true;
       this.programs.start(this.faults.absentWorkers);
       this.faults.start();
       this.world.hosts.client.start();
@@ -100,8 +103,8 @@ export class Simulation implements ObservedRun {
 
   /** Ends a run whose `advance` was cut off in the middle of a user's code. */
   interrupt(host: HostId, cause: unknown): void {
-    this.programs.hasStarted = true;
-    this.programs.manager?.close();
+    this.hasStarted = true;
+    this.programs.abandon?.();
     this.world.errors.report(host, cause);
     this.stop('scheduler-threw');
   }
@@ -114,10 +117,11 @@ export class Simulation implements ObservedRun {
       ledger: this.ledger,
       stoppedBy,
       faults: this.faults.reports,
+      system: this.programs.report?.(),
       findings: this.judge.findings({
         stoppedBy,
         nowUs: this.nowUs,
-        expectsEvents: this.expectsEvents || this.programs.manager?.isBusy === true,
+        expectsEvents: this.expectsEvents || this.programs.isBusy,
       }),
     });
     return this.finalResult;
@@ -167,8 +171,7 @@ export class Simulation implements ObservedRun {
 
   protected stop(reason: StopReason): void {
     this.stoppedBy = reason;
-    this.programs.meter.sample();
-    this.programs.manager?.close();
+    this.programs.close();
     this.trace.add(RecordKind.End, { code: STOP_REASONS.indexOf(reason) });
   }
 }

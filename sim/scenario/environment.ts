@@ -1,6 +1,7 @@
 import type { DataDocument, Place } from '../input/data-document.js';
 import type { Part, SchedulerExport } from './part.js';
 import type { ReaderOptions } from './readers/job-log.js';
+import type { SystemCode, SystemName } from './system.js';
 import type { ImportedSource } from './workload/imported-file.js';
 
 /** A document that may refer to files. */
@@ -33,6 +34,8 @@ export interface ScenarioEnvironment {
   readonly commandScheduler?: SchedulerExport;
   /** The real time after which a part from a file counts as hung. */
   readonly partTimeoutMs?: number;
+  /** Supplies the real systems, where they can run. */
+  readonly systemCode?: ((name: SystemName) => SystemCode) | undefined;
   bundledProfile(name: string, place: Place): ScenarioDocument;
   profileFile(reference: FileReference): ScenarioDocument;
   workloadFile(reference: FileReference, options: ReaderOptions): LoadedFile<ImportedSource>;

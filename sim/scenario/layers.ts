@@ -11,9 +11,15 @@ export interface Layer {
   apply(below: DataObject): DataObject;
 }
 
-/** A part given by name alone can still have options merged into it. */
+/** A part or a system that is given by name alone can still have options merged into it. */
 export function expandShorthand(value: unknown, path: DataPath): unknown {
-  return path.length === 2 && path[0] === 'parts' && typeof value === 'string' ? { use: value } : value;
+  if (typeof value !== 'string') {
+    return value;
+  }
+  if (path.length === 1 && path[0] === 'system') {
+    return { name: value };
+  }
+  return path.length === 2 && path[0] === 'parts' ? { use: value } : value;
 }
 
 /** Objects merge key by key, null removes what lies below, and anything else replaces it. */

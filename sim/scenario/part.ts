@@ -65,9 +65,17 @@ export interface ChosenPart {
 
 export type ChosenParts = Readonly<Partial<Record<SeamName, ChosenPart>>>;
 
+interface SchedulerChoice {
+  readonly parts: ChosenParts;
+  readonly system?: { readonly code: { readonly survives: readonly ManagerFaultKind[] } | undefined } | undefined;
+}
+
 /** The shipped machines survive both kinds, with any policies in them. A whole machine must say so. */
-export function survivesManagerFault({ manager, worker }: ChosenParts, kind: ManagerFaultKind): boolean {
-  return [manager, worker].every(
+export function survivesManagerFault({ parts, system }: SchedulerChoice, kind: ManagerFaultKind): boolean {
+  if (system?.code !== undefined) {
+    return system.code.survives.includes(kind);
+  }
+  return [parts.manager, parts.worker].every(
     (part) => part === undefined || (typeof part.code !== 'function' && part.code.survives?.includes(kind)),
   );
 }

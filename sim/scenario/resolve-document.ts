@@ -12,6 +12,7 @@ import { resolveParts } from './resolve-parts.js';
 import type { Scenario } from './scenario.js';
 import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
+import { chooseSystem } from './system.js';
 import { buildWorkload } from './workload/build-workload.js';
 import type { ImportedSource } from './workload/imported-file.js';
 
@@ -57,6 +58,8 @@ export function resolveDocument(
   const { parts, saved: savedParts } = resolveParts(keys.parts, merged, environment);
   const costs = buildCosts(keys.costs, Object.keys(parts).length > 0, top.at('costs'));
 
+  const system = keys.system === undefined ? undefined : chooseSystem(keys.system, environment.systemCode);
+
   function draw(seed: number, faultKeys: readonly FaultKeys[]): Scenario {
     const place = top.at('workload');
     const workload = buildWorkload({
@@ -71,7 +74,11 @@ export function resolveDocument(
       allowsMisfits,
     });
 
-    const faults = buildFaults(faultKeys, { cluster, groups: keys.cluster.workers, workload, parts }, top.at('faults'));
+    const faults = buildFaults(
+      faultKeys,
+      { cluster, groups: keys.cluster.workers, workload, parts, system },
+      top.at('faults'),
+    );
     const expect = buildExpectation(keys.expect, { cluster, faults, parts }, top.at('expect'));
     return {
       name,
@@ -85,11 +92,13 @@ export function resolveDocument(
       workload,
       faults,
       parts,
+      system,
       partTimeoutMs: environment.partTimeoutMs,
       expect,
     };
   }
   const scenario = draw(keys.seed, keys.faults);
+  const systemNotes = system?.code?.check(scenario, merged) ?? [];
 
   // The profile's values are merged in, and the variant is left as an empty one that keeps its label.
   const { profile: _profile, $schema: _schema, ...ownKeys } = merged.data;
@@ -109,6 +118,6 @@ export function resolveDocument(
     imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),
-    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes))],
+    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes)), ...systemNotes],
   };
 }

@@ -5,6 +5,7 @@ import type { Comparison } from '../input/comparison.js';
 import type { DataPath } from '../input/data-document.js';
 import type { Fault } from './faults/fault.js';
 import type { ChosenParts } from './part.js';
+import type { ChosenSystem } from './system.js';
 import type { FindingKind, Verdict } from './verdicts.js';
 import type { Workload } from './workload/workload.js';
 
@@ -112,6 +113,8 @@ export interface Scenario {
   readonly workload: Workload;
   readonly faults: readonly Fault[];
   readonly parts: ChosenParts;
+  /** The real scheduler that runs in place of ours. */
+  readonly system?: ChosenSystem | undefined;
   /** The real time after which a part from a file counts as hung, unless it is the default. */
   readonly partTimeoutMs: number | undefined;
   readonly expect: Expectation;

@@ -1,6 +1,7 @@
 import { NONE } from '../../src/protocol/ids.js';
 import { toSeconds } from '../input/text/quantities.js';
 import type { Scenario } from '../scenario/scenario.js';
+import type { SystemReport } from '../scenario/system.js';
 import type { Workload } from '../scenario/workload/workload.js';
 import type { StopReason } from '../trace/record.js';
 import { VERSION } from '../version.js';
@@ -17,6 +18,7 @@ interface FinishedRun {
   };
   /** For a run that has no workload of its own, such as an analysed log. */
   readonly imports?: RunResult['imports'];
+  readonly system?: SystemReport | undefined;
   readonly ledger: Ledger;
   readonly stoppedBy: StopReason;
   readonly faults: RunResult['faults'];
@@ -44,7 +46,15 @@ function totalsAtEnd(ledger: Ledger, findings: readonly Finding[]): UseTotals {
   return whenStuck ?? useTotalsAt(ledger, ledger.samples.all.at(-1)?.timeUs ?? 0);
 }
 
-export function buildResult({ scenario, ledger, stoppedBy, faults, findings, imports }: FinishedRun): RunResult {
+export function buildResult({
+  scenario,
+  ledger,
+  stoppedBy,
+  faults,
+  findings,
+  imports,
+  system,
+}: FinishedRun): RunResult {
   const totals = totalsAtEnd(ledger, findings);
   const { counts, failureReasons } = countTasks(ledger.tasks);
   const verdict = findings[0]?.kind ?? 'ok';
@@ -54,6 +64,7 @@ export function buildResult({ scenario, ledger, stoppedBy, faults, findings, imp
     name: scenario.name,
     variant: scenario.variant ?? null,
     seed: scenario.seed,
+    ...system,
     verdict,
     digest: ledger.trace.digestHex(),
     makespanSeconds: toSeconds(makespanUs(ledger.tasks, totals.timeUs)),

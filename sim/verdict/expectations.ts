@@ -92,7 +92,16 @@ export function unmetExpectations(expect: Expectation, faults: readonly Fault[],
 
 /** Keys of the result that describe the run, and are no figures of it. */
 type Unbounded =
-  'formatVersion' | 'version' | 'name' | 'variant' | 'seed' | 'live' | 'verdict' | 'findings' | 'expectation';
+  | 'formatVersion'
+  | 'version'
+  | 'name'
+  | 'variant'
+  | 'seed'
+  | 'live'
+  | 'system'
+  | 'verdict'
+  | 'findings'
+  | 'expectation';
 
 // Has the compiler check that a scenario can bound every figure of a result.
 BOUNDED_KEYS satisfies {

@@ -1,4 +1,5 @@
 import type { ImportReport } from '../scenario/readers/job-log.js';
+import type { SystemReport } from '../scenario/system.js';
 import type { FindingKind, Verdict } from '../scenario/verdicts.js';
 import type { StopReason } from '../trace/record.js';
 
@@ -111,7 +112,7 @@ export interface FetchFailures {
 }
 
 /** What `--json` prints and `summary.json` holds. */
-export interface RunResult {
+export interface RunResult extends Partial<SystemReport> {
   readonly formatVersion: number;
   readonly version: string;
   readonly name: string;

@@ -2,6 +2,8 @@ import { dirname, resolve } from 'node:path';
 import type { Argv, PositionalOptions } from 'yargs';
 import { InputError } from '../../input/input-error.js';
 import { parseTimeUs } from '../../input/units.js';
+import type { SystemName } from '../../scenario/system.js';
+import { SYSTEM_NAMES } from '../../scenario/system.js';
 
 const LONGEST_TIMEOUT_MS = 86_400_000;
 
@@ -13,6 +15,8 @@ export interface SchedulerArguments {
   readonly scheduler?: string;
   readonly schedulerCommand?: string;
   readonly schedulerTimeoutMs?: number;
+  readonly system?: SystemName;
+  readonly python?: string;
 }
 
 /** It can be passed as a `ScenarioRequest`. */
@@ -149,8 +153,24 @@ export function withScheduler<Given>(yargs: Argv<Given>): Argv<Given & Scheduler
       requiresArg: true,
       coerce: realTimeMs('--scheduler-timeout'),
       describe: 'The real time after which your code counts as hung (default: 10s)',
+    })
+    .option('system', {
+      choices: SYSTEM_NAMES,
+      requiresArg: true,
+      conflicts: ['scheduler', 'scheduler-command'],
+      describe: 'A real scheduler, as you have it installed',
+    })
+    .option('python', {
+      type: 'string',
+      requiresArg: true,
+      coerce: nonEmpty('--python'),
+      describe: 'The Python that has it (default: $CLUSTERSIM_PYTHON, or python3)',
     });
   return withFlags.middleware((given) => {
+    if (given.python !== undefined) {
+      // Threads and Slurm jobs inherit it from here, whatever their working folder.
+      process.env.CLUSTERSIM_PYTHON = given.python.includes('/') ? resolve(given.python) : given.python;
+    }
     Object.assign(given, {
       schedulerCommand: given['scheduler-command'],
       schedulerTimeoutMs: given['scheduler-timeout'],
@@ -179,6 +199,11 @@ export function withScenario(yargs: Argv<CommonArguments>): Argv<ScenarioArgumen
       array: true,
       requiresArg: true,
       describe: 'Replace one value, as path=value. May be repeated',
+    })
+    .middleware((given) => {
+      if (given.system !== undefined) {
+        given.set = [`system.name=${given.system}`, ...(given.set ?? [])];
+      }
     });
 }
 

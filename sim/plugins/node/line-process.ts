@@ -2,7 +2,7 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { closeSync, constants, mkdtempSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import { errorCode } from '../../input/node/system-error.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
@@ -14,12 +14,13 @@ const EXIT_MARK = '\u0001exit ';
 
 /**
  * Runs the command, `$1`, as the leader of a new process group, with three helpers that a blocked thread needs:
- * - When descriptor 3 closes, as it does however this thread or process ends, the whole group is killed.
+ * - When descriptor 3 closes, as it does however this thread or process ends, the whole group is killed, and its
+ *   scratch folder, `$2`, is removed.
  * - A tick, which JSON cannot hold, wakes the reader now and then to look at its deadline.
  * - The exit status comes as a line, since Node reports it only through the event loop.
  */
 const SUPERVISOR = `
-(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+(read -r _ <&3; [ -z "$2" ] || rm -rf -- "$2"; kill -s KILL 0) >/dev/null 2>&1 &
 (while sleep 0.1; do printf '\\000'; done) 2>/dev/null 3<&- &
 /bin/sh -c "$1" 3<&-
 printf '\\001exit %d\\n' $?
@@ -61,6 +62,8 @@ function describeExit(status: number): string {
 
 /** A shell command that answers each line with a line. It is driven synchronously, and never outlives this thread. */
 export class LineProcess {
+  /** An empty folder that lasts as long as the command does, if one was asked for. */
+  readonly scratchFolder: string | undefined;
   private readonly child: ChildProcess;
   private readonly writer: number;
   private readonly reader: number;
@@ -71,11 +74,13 @@ export class LineProcess {
   constructor(
     command: string,
     private readonly timeoutMs: number,
+    { hasScratchFolder = false }: { readonly hasScratchFolder?: boolean } = {},
   ) {
     const { input, output } = openPipes();
+    this.scratchFolder = hasScratchFolder ? mkdtempSync(join(resolve(tmpdir()), 'clustersim-')) : undefined;
     this.writer = input.writer;
     this.reader = output.reader;
-    this.child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', command], {
+    this.child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', command, this.scratchFolder ?? ''], {
       detached: true,
       stdio: [input.reader, output.writer, 'inherit', 'pipe'],
     });
@@ -89,8 +94,12 @@ export class LineProcess {
     }
   }
 
-  exchange(line: string): string {
-    const deadlineMs = performance.now() + this.timeoutMs;
+  get isRunning(): boolean {
+    return running.has(this);
+  }
+
+  exchange(line: string, timeoutMs: number = this.timeoutMs): string {
+    const deadlineMs = performance.now() + timeoutMs;
     this.write(Buffer.from(`${line}\n`), deadlineMs);
     return this.readLine(deadlineMs);
   }
@@ -111,6 +120,9 @@ export class LineProcess {
     this.child.stdio?.[3]?.destroy();
     closeSync(this.writer);
     closeSync(this.reader);
+    if (this.scratchFolder !== undefined) {
+      rmSync(this.scratchFolder, { recursive: true, force: true, maxRetries: 2 });
+    }
   }
 
   private write(bytes: Buffer, deadlineMs: number): void {

@@ -8,6 +8,8 @@ import { openScenario } from '../../scenario/node/load-scenario.js';
 import { DEFAULT_TIMEOUT_MS } from '../../scenario/part.js';
 import { documentFromData, type LoadedScenario, resolveDocument } from '../../scenario/resolve-document.js';
 import { COMMAND_MARKER } from '../../scenario/resolve-parts.js';
+import type { SystemCode } from '../../scenario/system.js';
+import { SYSTEMS } from '../../systems/node/systems.js';
 
 /** A scenario as the command line asks for it. It is plain data, so that it can be sent to a thread. */
 export interface ScenarioRequest extends ScenarioOverrides {
@@ -19,6 +21,8 @@ export interface ScenarioRequest extends ScenarioOverrides {
   readonly schedulerCommand?: string;
   /** The real time after which that module or command, or any part from a file, counts as hung. */
   readonly schedulerTimeoutMs?: number;
+  /** The interpreter that has the scenario's system installed. */
+  readonly python?: string;
 }
 
 /** Both methods share one environment, so no file is read twice. */
@@ -62,6 +66,8 @@ export function openRequest(request: ScenarioRequest, inMemory: InMemory = {}): 
       : (setup: SchedulerSetup): CommandScheduler => new CommandScheduler(command, timeoutMs, setup),
   );
   environment.givenCode = inMemory.code;
+  const python = request.python ?? (process.env.CLUSTERSIM_PYTHON || 'python3');
+  environment.systemCode = (name): SystemCode => SYSTEMS[name]({ python, timeoutMs });
   const resolveData = (data: unknown, overrides?: ScenarioOverrides): LoadedScenario =>
     resolveDocument(documentFromData(data), 'scenario', overrides ?? {}, environment);
   const resolve =

@@ -118,6 +118,9 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
     ['Queue', `mean ${formatNumber(metrics.meanQueueLength)}, peak ${counted(metrics.peakQueueLength, 'task')}`],
     ['Utilization', describeUse(metrics)],
   ];
+  if (result.system !== undefined) {
+    rows.unshift(['System', `the real ${result.system.name} ${result.system.version}`]);
+  }
   if (metrics.cost > 0) {
     rows.push(['Cost', `${formatNumber(metrics.cost)}, for ${formatNumber(metrics.workerHours)} worker-hours`]);
   }

@@ -2,6 +2,7 @@ import type { Place } from '../../input/data-document.js';
 import type { ChosenParts } from '../part.js';
 import { survivesManagerFault } from '../part.js';
 import type { ClusterConfig } from '../scenario.js';
+import type { ChosenSystem } from '../system.js';
 import type { Workload } from '../workload/workload.js';
 import { buildClientFault } from './client-faults.js';
 import { Directory, type WorkerGroup } from './directory.js';
@@ -20,6 +21,7 @@ interface FaultSetting {
   readonly groups: readonly WorkerGroup[];
   readonly workload: Workload;
   readonly parts: ChosenParts;
+  readonly system?: ChosenSystem | undefined;
 }
 
 function buildUntimed(keys: FaultKeys, directory: Directory, place: Place): UntimedFault {
@@ -50,8 +52,9 @@ export function buildFaults(faults: readonly FaultKeys[], setting: FaultSetting,
   const directory = new Directory(setting.cluster, setting.groups, setting.workload);
   return faults.map((keys, position) => {
     const untimed = buildUntimed(keys, directory, place.at(position));
-    if (mayCrashManager([untimed]) && !survivesManagerFault(setting.parts, 'crash')) {
-      const hint = `A manager or worker part that recovers from the journal says so with "survives: ['crash']". A whole scheduler has no disk: pause it, or cut its link.`;
+    if (mayCrashManager([untimed]) && !survivesManagerFault(setting, 'crash')) {
+      const declare = `A manager or worker part that recovers from the journal says so with "survives: ['crash']". A whole scheduler has no disk: pause it, or cut its link.`;
+      const hint = setting.system === undefined ? declare : 'Pause it, or cut its link.';
       throw place
         .at(position)
         .error("this scenario's scheduler does not declare that it survives a crash of the manager", hint);

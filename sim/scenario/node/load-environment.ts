@@ -86,6 +86,7 @@ export class NodeEnvironment implements ScenarioEnvironment {
   readonly bundledParts: Readonly<Record<string, Part>> = BUNDLED_PARTS;
   /** What modules would export, by paths that are no files. */
   givenCode: ReadonlyMap<string, unknown> | undefined = undefined;
+  systemCode: ScenarioEnvironment['systemCode'] = undefined;
   private readonly profiles: Map<string, ScenarioDocument> = new Map();
   private readonly workloads: Map<string, WorkloadFile> = new Map();
   private readonly parts: Map<string, LoadedFile<unknown>> = new Map();

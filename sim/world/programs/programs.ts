@@ -1,4 +1,4 @@
-import type { WorkerId } from '../../../src/protocol/ids.js';
+import type { TaskId, WorkerId } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
 import type { Heartbeat } from '../../../src/protocol/messages.js';
 import type { WorkerInput } from '../../../src/protocol/worker-io.js';
@@ -10,6 +10,7 @@ import type { WorkerHost } from '../worker-host.js';
 import { Allocations } from './allocations.js';
 import type { ClientInput } from './client.js';
 import { Client } from './client.js';
+import type { HostPrograms } from './host-programs.js';
 import type { ManagerSurroundings } from './manager-program.js';
 import { ManagerProgram } from './manager-program.js';
 import { Messages } from './messages.js';
@@ -18,12 +19,12 @@ import { WorkMeter } from './work-meter.js';
 import { WorkerProgram } from './worker-program.js';
 
 /** Puts our own programs on a world's hosts: the manager, an agent on each worker, and the client. */
-export class Programs {
-  readonly client: Client;
-  readonly meter: WorkMeter;
-  hasStarted: boolean = false;
+export class Programs implements HostPrograms {
+  private readonly client: Client;
+  private readonly meter: WorkMeter;
+  private hasStarted: boolean = false;
   /** The latest incarnation's. */
-  manager: ManagerProgram | undefined = undefined;
+  private manager: ManagerProgram | undefined = undefined;
 
   constructor(
     private readonly world: Services,
@@ -61,6 +62,24 @@ export class Programs {
       }
     }
     this.hasStarted = true;
+  }
+
+  hasEnded(task: TaskId): boolean {
+    return this.client.hasEnded(task);
+  }
+
+  get isBusy(): boolean {
+    return this.manager?.isBusy === true;
+  }
+
+  abandon(): void {
+    this.hasStarted = true;
+    this.manager?.close();
+  }
+
+  close(): void {
+    this.meter.sample();
+    this.manager?.close();
   }
 
   private buildManager(surroundings: ManagerSurroundings): Program {

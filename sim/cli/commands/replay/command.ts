@@ -32,7 +32,8 @@ async function simulateAgain(
     import('../../../run/node/scenario-request.js'),
     import('../run/simulate.js'),
   ]);
-  return simulate(openRequest({ ...flags, scenario }).load({ set }), { out });
+  const system = flags.system === undefined ? [] : [`system.name=${flags.system}`];
+  return simulate(openRequest({ ...flags, scenario }).load({ set: [...set, ...system] }), { out });
 }
 
 async function analyzeAgain(analysis: SavedAnalysis, out: string | undefined): Promise<RunResult> {
@@ -65,7 +66,11 @@ async function replayRun({ dir, out, json, ...flags }: ReplayArguments): Promise
     import('../../../run/output/replay-report.js'),
   ]);
   const { summary, scenarioPath, set, analysis, changed } = readSavedRun(dir);
-  refuseMisuse(dir, out, analysis !== undefined && (flags.scheduler ?? flags.schedulerCommand) !== undefined);
+  refuseMisuse(
+    dir,
+    out,
+    analysis !== undefined && (flags.scheduler ?? flags.schedulerCommand ?? flags.system) !== undefined,
+  );
   for (const name of changed) {
     printNote(`${name} has changed since the run wrote it`);
   }

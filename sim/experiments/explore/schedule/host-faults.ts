@@ -20,7 +20,7 @@ function onWorkers(aim: Aim): FaultKeys {
 
 /** The manager's host takes a share of these faults, if its program declares that it survives them. */
 function onAnyHost(aim: Aim, kind: ManagerFaultKind): FaultKeys {
-  const isOnManager = survivesManagerFault(aim.space.scenario.parts, kind) && aim.dice.chance(MANAGER_SHARE);
+  const isOnManager = survivesManagerFault(aim.space.scenario, kind) && aim.dice.chance(MANAGER_SHARE);
   return isOnManager ? { worker: 'manager', ...aim.shot().timing, ...aim.lasting() } : onWorkers(aim);
 }
 

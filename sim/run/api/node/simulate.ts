@@ -28,6 +28,8 @@ export interface SimulateOptions {
   readonly schedulerCommand?: string;
   /** The real time after which your code counts as hung. Raise it to stop in a debugger. */
   readonly schedulerTimeoutMs?: number;
+  /** The interpreter that has the scenario's `system` installed. */
+  readonly python?: string;
   /** By name. Each that breaks is a finding of the kind `violation`. */
   readonly invariants?: Readonly<Record<string, Invariant>>;
 }
@@ -39,6 +41,7 @@ const OPTION_NAMES: readonly string[] = [
   'scheduler',
   'schedulerCommand',
   'schedulerTimeoutMs',
+  'python',
   'invariants',
 ] satisfies (keyof SimulateOptions)[];
 

@@ -6,7 +6,6 @@ import type { Seams } from '../../../scenario/part.js';
 import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import { FAULT_PHASES, messageCode, RecordKind, type TraceRecord } from '../../../trace/record.js';
 import type { RunResult } from '../../../verdict/result.js';
-import { factsOf } from '../../facts.js';
 import { Simulation } from '../../simulation.js';
 import { RUN_FILES } from '../folder/file-names.js';
 import type { StagedFolder } from '../folder/run-writer.js';
@@ -47,7 +46,7 @@ export class LiveRun extends Simulation {
       manager: (setup) => recorder.wrap(setup, seams),
       worker: (setup) => world.worker(setup.worker).buildProxy(),
     };
-    super(scenario, world, { seams: liveSeams, calls }, { ...factsOf(world), cancelGraceUs: CANCEL_GRACE_US });
+    super(scenario, world, { seams: liveSeams, calls }, { cancelGraceUs: CANCEL_GRACE_US });
     this.live = world;
     this.recorder = recorder;
     this.trace.onEvery((record) => {

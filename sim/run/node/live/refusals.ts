@@ -102,6 +102,9 @@ export function refuseUnreal(scenario: Scenario, file: string): void {
   if (process.platform === 'win32') {
     throw new InputError('a live run needs /bin/sh and POSIX signals', 'On Windows, use WSL.');
   }
+  if (scenario.system !== undefined) {
+    refuse('a "system"', 'only our own scheduler has live workers');
+  }
   if (workload.plans.some(({ kind }) => kind === 'computations')) {
     refuse('a "computations" workload', 'its batch system exists only as a model');
   }

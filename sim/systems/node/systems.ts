@@ -1,0 +1,7 @@
+import type { PythonSetup } from '../../plugins/node/fork-server.js';
+import type { SystemCode, SystemName } from '../../scenario/system.js';
+import { taskVine } from '../taskvine/node/taskvine.js';
+
+export const SYSTEMS: Readonly<Record<SystemName, (setup: PythonSetup) => SystemCode>> = {
+  taskvine: taskVine,
+};

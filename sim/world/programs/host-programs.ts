@@ -1,0 +1,24 @@
+import type { TaskId, WorkerId } from '../../../src/protocol/ids.js';
+import type { Seams } from '../../scenario/part.js';
+import type { SystemReport } from '../../scenario/system.js';
+import type { Services } from '../services.js';
+
+/** The programs on all the hosts of one run: ours, or a real system's. */
+export interface HostPrograms {
+  /** Brings up the manager, and the workers that are not absent. The client's host starts after the faults do. */
+  start(absent: ReadonlySet<WorkerId>): void;
+  /** Whether the client has heard that the task is over. */
+  hasEnded(task: TaskId): boolean;
+  /** Whether the manager is in the middle of some work. */
+  readonly isBusy: boolean;
+  /** The scheduler's longest timeout, if the scenario's settings do not tell it. */
+  readonly longestTimeoutUs?: number;
+  /** The manager's code was cut off in the middle of a call, and must get no other. */
+  abandon?(): void;
+  /** The run is over. They make their last records, and let go of any process. */
+  close(): void;
+  /** Asked after `close`. */
+  report?(): SystemReport;
+}
+
+export type InstallPrograms = (world: Services, seams: Seams) => HostPrograms;
