@@ -1,4 +1,13 @@
-export const QUEUE_NAMES = ['greedy', 'fifo', 'easy', 'conservative', 'priority', 'fair', 'replanning'] as const;
+export const QUEUE_NAMES = [
+  'greedy',
+  'fifo',
+  'easy',
+  'sjbf',
+  'conservative',
+  'priority',
+  'fair',
+  'replanning',
+] as const;
 export const PLACEMENT_NAMES = ['cached-bytes', 'first-fit', 'random', 'most-free'] as const;
 export const RECOMPUTE_MOMENTS = ['when-needed', 'at-once'] as const;
 export const WORKER_ORDERS = ['listed', 'random'] as const;

@@ -77,7 +77,7 @@ export function measureReplay(sources: Sources, { file, cores, queue }: Replay):
   };
 }
 
-function logName(file: string): string {
+export function logName(file: string): string {
   return file.replace(/-\d{4}-.*/, '');
 }
 

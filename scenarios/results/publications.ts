@@ -2,6 +2,7 @@ import { archiveLogs } from './archive-logs.js';
 import { capacity } from './capacity.js';
 import { cases } from './cases.js';
 import { erlangC } from './erlang-c.js';
+import { estimates } from './estimates.js';
 import { flux } from './flux.js';
 import { loopRecording } from './loop-recording.js';
 import { network } from './network.js';
@@ -22,6 +23,7 @@ export const VALIDATIONS: readonly Publication[] = [
   loopRecording,
   slurm,
   archiveLogs,
+  estimates,
   sparkOrder,
   network,
   erlangC,

@@ -122,3 +122,18 @@ export function parseJson(text: string, file: string): DataDocument {
   checkFitsInHeap({ textBytes: text.length, jsonValues: countValues(text) });
   return { data: parseData(text, file), locate: (path) => locateInJson(text, file, path) };
 }
+
+/** The line on which each object begins, in the list that a top-level key holds. */
+export function linesOfItems(text: string, key: string): number[] {
+  const lines: number[] = [];
+  const visitor: jsonc.JSONVisitor = {
+    onObjectBegin: (_offset, _length, line, _column, here) => {
+      const path = here();
+      if (path.length === 2 && path[0] === key) {
+        lines.push(line + 1);
+      }
+    },
+  };
+  jsonc.visit(text, visitor, LENIENT);
+  return lines;
+}

@@ -4,6 +4,7 @@ import type { LayeredDocument } from './layers.js';
 import { withoutIgnored } from './workload/ignore-requests.js';
 import { type ImportedSource, isJobLog } from './workload/imported-file.js';
 import { reshaped } from './workload/reshape.js';
+import { retimed } from './workload/retime.js';
 import type { Source } from './workload/source-schema.js';
 
 /** Reads the `file` source at this position in the workload. */
@@ -21,10 +22,8 @@ export function importFile(
     place: sourcePlace.at('options'),
   });
   const { file, contents } = loaded.contents;
-  return {
-    ...loaded,
-    contents: { file, contents: withoutIgnored(reshaped(contents, source, sourcePlace), source, sourcePlace) },
-  };
+  const kept = withoutIgnored(reshaped(contents, source, sourcePlace), source, sourcePlace);
+  return { ...loaded, contents: { file, contents: retimed(kept, source, sourcePlace) } };
 }
 
 export function importFiles(

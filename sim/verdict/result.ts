@@ -35,6 +35,11 @@ export interface WaitMetrics {
   readonly medianBoundedSlowdown: number;
   readonly p95BoundedSlowdown: number;
   readonly p99BoundedSlowdown: number;
+  /** From when a task is first eligible to its end. */
+  readonly meanResponseSeconds: number;
+  readonly medianResponseSeconds: number;
+  readonly p95ResponseSeconds: number;
+  readonly p99ResponseSeconds: number;
 }
 
 /** Of the waits that a log records. */
@@ -44,12 +49,20 @@ export interface RecordedMetrics extends WaitMetrics {
   readonly simulated?: WaitMetrics;
 }
 
-/** Of the started tasks of one user or one queue. */
+/** Of the started tasks of a log that have a user, a queue, an account, a size or a period in common. */
 export interface GroupMetrics extends WaitMetrics {
   readonly tasks: number;
   /** Of each task's last run. */
   readonly coreHours: number;
+  /** Those that have a recorded wait. */
+  readonly recordedTasks: number;
   readonly recordedMeanWaitSeconds: number | null;
+}
+
+/** Of the tasks that were submitted from one time until before another. */
+export interface PeriodMetrics extends GroupMetrics {
+  readonly fromSeconds: number;
+  readonly toSeconds: number;
 }
 
 /** Over the time after the warm-up. Each utilization is a share from 0 to 1. */
@@ -138,6 +151,11 @@ export interface RunResult extends Partial<SystemReport> {
   /** By the names in the imported logs. */
   readonly users: Readonly<Record<string, GroupMetrics>>;
   readonly queues: Readonly<Record<string, GroupMetrics>>;
+  readonly accounts: Readonly<Record<string, GroupMetrics>>;
+  /** The logs' jobs by their cores: `1`, `2`, `3-4`, `5-8` and so on. */
+  readonly sizes: Readonly<Record<string, GroupMetrics>>;
+  /** The logs' jobs by when they were submitted, in at most 12 equal periods. Empty ones are left out. */
+  readonly periods: readonly PeriodMetrics[];
   /** The manager's counted work, by label. */
   readonly work: Readonly<Record<string, { readonly steps: number; readonly seconds: number }>>;
   /** The most that the scheduler was seen to hold, by label. */

@@ -2,13 +2,19 @@ import { totalCores } from '../protocol/capacity.js';
 import { NONE, type TaskId } from '../protocol/ids.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { Offer, Queue } from '../seams/queue.js';
+import type { Ordering } from './lane.js';
 import { Lanes, singleLine } from './lanes.js';
 
 /** EASY backfilling: the first task that does not fit gets a reservation, and any that leaves it intact may start. */
 export class EasyQueue implements Queue {
   /** Every task is in both: the line finds the first, and the lanes find those that may fill a gap. */
   private readonly line: Lanes = singleLine();
-  private readonly lanes: Lanes = new Lanes();
+  private readonly lanes: Lanes;
+
+  /** `backfillOrder` is the order in which the tasks behind the first are tried. */
+  constructor(backfillOrder: Ordering = 'submission') {
+    this.lanes = new Lanes(backfillOrder);
+  }
 
   add(task: TaskId, spec: TaskSpec, order: number): void {
     this.line.add(task, spec, order);

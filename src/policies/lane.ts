@@ -1,5 +1,5 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
-import type { TaskSpec } from '../protocol/task.js';
+import { plannedUs, type TaskSpec } from '../protocol/task.js';
 import type { Room, Space } from '../seams/queue.js';
 import { assert } from '../support/assert.js';
 import {
@@ -14,8 +14,8 @@ import {
   runHolding,
 } from './run-tree.js';
 
-/** By `priority`, a higher one goes first and ties go by submission. */
-export type Ordering = 'submission' | 'priority';
+/** By `priority` a higher one goes first, and by `shortest` a lower estimate. Ties go by submission. */
+export type Ordering = 'submission' | 'priority' | 'shortest';
 
 function dropFirstTask(run: Run): void {
   run.task += 1;
@@ -143,6 +143,9 @@ export class Lane implements Position {
   }
 
   private priorityOf(spec: TaskSpec): number {
+    if (this.ordering === 'shortest') {
+      return -plannedUs(spec);
+    }
     return this.ordering === 'priority' ? spec.priority : 0;
   }
 

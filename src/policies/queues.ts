@@ -18,6 +18,7 @@ export const QUEUES: Readonly<Record<SchedulerSettings['queue'], (context: SeamC
   greedy: () => new GreedyQueue(),
   fifo: ({ settings }) => strictQueue(settings, 'submission'),
   easy: () => new EasyQueue(),
+  sjbf: () => new EasyQueue('shortest'),
   conservative: () => new ConservativeQueue(),
   replanning: ({ settings }) => new ReplanningQueue(settings.backfill.depth),
   priority: ({ settings }) =>

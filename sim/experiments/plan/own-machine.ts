@@ -2,11 +2,14 @@ import { type DataObject, valueAt } from '../../input/data-document.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { type ImportedFile, isJobLog, recordsWaits } from '../../scenario/workload/imported-file.js';
+import { RETIMING_KEYS } from '../../scenario/workload/retime.js';
 import { type RecordedSchedule, recordedSchedule } from './recorded-schedule.js';
 import type { Machine } from './report.js';
 
 const FIRST_COUNT = 'cluster.workers.0.count';
 const FIRST_CORES = 'cluster.workers.0.cores';
+/** Keys of a source that change its jobs from what was recorded. */
+const WHAT_IF_KEYS: readonly string[] = ['load', ...RETIMING_KEYS];
 
 /** The scenario of a plan, with no value of its axis. */
 export interface PlannedScenario {
@@ -41,7 +44,8 @@ export function workersOf({ saved }: LoadedScenario): Groups {
 function logsWithWaits({ saved, imports }: LoadedScenario): Log[] {
   const logs = new Map<string, Log>();
   for (const [position, { contents }] of imports) {
-    const { load: _load, ...source } = valueAt(saved, ['workload', position]) as DataObject;
+    const given = Object.entries(valueAt(saved, ['workload', position]) as DataObject);
+    const source = Object.fromEntries(given.filter(([key]) => !WHAT_IF_KEYS.includes(key)));
     const jobs = JSON.stringify([source.sha256, source.window, source.options]);
     if (recordsWaits(contents) && !logs.has(jobs)) {
       logs.set(jobs, { source, contents });

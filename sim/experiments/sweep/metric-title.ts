@@ -10,6 +10,7 @@ export function metricWords(metric: string): string {
   return wordsOfKey(metric.replace(/Seconds$/, ''))
     .replace(/\bp(\d+)/, '$1th-percentile')
     .replace(/\bmax /, 'longest ')
+    .replace(/ response$/, ' response time')
     .replace(/ hours$/, '-hours');
 }
 

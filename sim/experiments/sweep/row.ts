@@ -26,8 +26,10 @@ export interface RunRow {
 
 export type RowSource = (run: number) => RunRow;
 
-/** The waits and slowdowns, which a log may record too. */
-export const WAIT_METRICS = METRIC_KEYS.filter((key): key is keyof WaitMetrics => /(WaitSeconds|Slowdown)$/.test(key));
+/** The waits, slowdowns and response times, which a log may record too. */
+export const WAIT_METRICS = METRIC_KEYS.filter((key): key is keyof WaitMetrics =>
+  /(WaitSeconds|Slowdown|ResponseSeconds)$/.test(key),
+);
 
 /** `p95WaitSeconds` gives `recordedP95WaitSeconds`. */
 export function recordedName(metric: string): string {

@@ -1,11 +1,8 @@
 import { escapeControls } from '../../input/quote.js';
-import { counted, formatCount, formatDuration, formatNumber } from '../../input/text/quantities.js';
+import { counted, formatCount, formatNumber } from '../../input/text/quantities.js';
 import { table, wrap } from '../../input/text/text-layout.js';
 import type { ImportReport } from '../../scenario/readers/job-log.js';
-import type { GroupMetrics, RunResult } from '../../verdict/result.js';
-
-const MAX_GROUPS_SHOWN = 5;
-const LONGEST_NAME_SHOWN = 24;
+import type { RunResult } from '../../verdict/result.js';
 
 function reasonRows(verb: string, counts: ImportReport['dropped']): string[][] {
   return Object.entries(counts).map(([reason, count]) => [verb, formatCount(count), escapeControls(reason)]);
@@ -43,38 +40,4 @@ export function waitErrorRows({ metrics, recorded }: RunResult): string[][] {
   const p95 = describeError(simulated.p95WaitSeconds, recorded.p95WaitSeconds);
   const scope = recorded.simulated === undefined ? '' : `, over the ${counted(recorded.tasks, 'task')} with a record`;
   return [['- error', `mean ${mean}, 95th percentile ${p95}${scope}`]];
-}
-
-function formatWait(seconds: number | null): string {
-  return seconds === null ? '-' : formatDuration(seconds * 1_000_000);
-}
-
-function groupRow([name, group]: readonly [string, GroupMetrics]): string[] {
-  return [
-    escapeControls(name.length > LONGEST_NAME_SHOWN ? `${name.slice(0, LONGEST_NAME_SHOWN)}...` : name),
-    formatCount(group.tasks),
-    formatNumber(group.coreHours),
-    formatWait(group.meanWaitSeconds),
-    formatWait(group.recordedMeanWaitSeconds),
-    formatNumber(group.meanBoundedSlowdown),
-  ];
-}
-
-/** A single group would only repeat the figures of the whole. */
-function groupTable(noun: string, groups: RunResult['users']): string[] {
-  const busiestFirst = Object.entries(groups).sort(([, left], [, right]) => right.coreHours - left.coreHours);
-  if (busiestFirst.length < 2) {
-    return [];
-  }
-  const shown = busiestFirst.slice(0, MAX_GROUPS_SHOWN);
-  const cut = `, the ${shown.length} busiest of ${formatCount(busiestFirst.length)} (--json lists all)`;
-  const hasRecorded = shown.some(([, group]) => group.recordedMeanWaitSeconds !== null);
-  const header = [noun, 'tasks', 'core-hours', 'mean wait', 'recorded', 'mean slowdown'];
-  const isShown = (_: string, column: number): boolean => hasRecorded || header[column] !== 'recorded';
-  const rows = [header, ...shown.map(groupRow)].map((row) => row.filter(isShown));
-  return ['', `By ${noun}${shown.length < busiestFirst.length ? cut : ''}:`, ...table(rows, '  ')];
-}
-
-export function groupLines({ users, queues }: RunResult): string[] {
-  return [...groupTable('user', users), ...groupTable('queue', queues)];
 }

@@ -11,8 +11,9 @@ import type { Fault } from '../../scenario/faults/fault.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Finding, Metrics, RunResult, WaitMetrics } from '../../verdict/result.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';
-import { groupLines, importLines, waitErrorRows } from './import-report.js';
+import { importLines, waitErrorRows } from './import-report.js';
 import { describeVerdict } from './verdict-text.js';
+import { waitTables } from './wait-tables.js';
 
 const MAX_BATCHES_SHOWN = 24;
 const MAX_PROBLEMS_SHOWN = 20;
@@ -82,6 +83,15 @@ function describeSlowdowns(waits: WaitMetrics): string {
   ].join(', ');
 }
 
+function describeResponses(waits: WaitMetrics): string {
+  return [
+    `mean ${formatSeconds(waits.meanResponseSeconds)}`,
+    `median ${formatSeconds(waits.medianResponseSeconds)}`,
+    `95th percentile ${formatSeconds(waits.p95ResponseSeconds)}`,
+    `99th ${formatSeconds(waits.p99ResponseSeconds)}`,
+  ].join(', ');
+}
+
 /** A row for the simulated figures and, if the log has them, one below it for the recorded. */
 function waitRows(
   { metrics, recorded }: RunResult,
@@ -115,6 +125,8 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
     ...waitRows(result, 'Wait', describeWaits),
     ...waitErrorRows(result),
     ...waitRows(result, 'Slowdown', describeSlowdowns),
+    // An earlier version stored no response times.
+    ...('meanResponseSeconds' in metrics ? waitRows(result, 'Response', describeResponses) : []),
     ['Queue', `mean ${formatNumber(metrics.meanQueueLength)}, peak ${counted(metrics.peakQueueLength, 'task')}`],
     ['Utilization', describeUse(metrics)],
   ];
@@ -174,7 +186,7 @@ function problemLines(problems: readonly string[]): string[] {
 function bodyLines(result: RunResult, faults: readonly Fault[], isFromLog: boolean): string[] {
   return [
     ...table(metricRows(result, isFromLog), '  '),
-    ...groupLines(result),
+    ...waitTables(result).flatMap(({ title, rows }) => ['', `${title}:`, ...table(rows, '  ')]),
     ...importLines(result.imports),
     ...faultLines(result, faults),
     ...fetchFailureLines(result),

@@ -86,11 +86,15 @@ const waits = {
   medianBoundedSlowdown: number,
   p95BoundedSlowdown: number,
   p99BoundedSlowdown: number,
+  meanResponseSeconds: seconds,
+  medianResponseSeconds: seconds,
+  p95ResponseSeconds: seconds,
+  p99ResponseSeconds: seconds,
 };
 
 const recorded = { ...waits, tasks: number };
 
-const group = { ...waits, tasks: number, coreHours: number, recordedMeanWaitSeconds: seconds };
+const group = { ...waits, tasks: number, coreHours: number, recordedTasks: number, recordedMeanWaitSeconds: seconds };
 
 /** zod would pass over this one name, and with it the bound. */
 function refuseProtoKey(value: unknown, context: z.RefinementCtx): unknown {
@@ -165,6 +169,9 @@ const figures = {
   recorded: someOf(recorded),
   users: groups,
   queues: groups,
+  accounts: groups,
+  sizes: groups,
+  periods: listOf({ ...group, fromSeconds: seconds, toSeconds: seconds }),
   work: z.record(z.string(), someOf({ steps: number, seconds })),
   peakSizes: z.record(z.string(), number),
   faults: listOf({ kind: equalTo(z.string()), fired: number }),

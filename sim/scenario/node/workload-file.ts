@@ -5,10 +5,11 @@ import { STANDARD_INPUT } from '../../input/node/file-chunks.js';
 import { type OpenText, openLines } from '../../input/node/open-lines.js';
 import { printable } from '../../input/quote.js';
 import { isFluxEventlog, isTransactionsLog } from '../logs/as-workload.js';
+import { isBatsimWorkload, readBatsimWorkload } from '../readers/batsim.js';
 import type { JobLogReader, ReaderOptions } from '../readers/job-log.js';
 import { findJobLogReader, readJobLog, readWorkload } from '../readers/readers.js';
 import { withWfFormatOptions } from '../readers/wfformat-options.js';
-import type { ImportedFile, ImportedTasks } from '../workload/imported-file.js';
+import type { ImportedFile } from '../workload/imported-file.js';
 import { loadLogAsWorkload } from './load-log.js';
 import { isFolder } from './log-folder.js';
 
@@ -61,7 +62,7 @@ class JobLogFile implements WorkloadFile {
   }
 }
 
-function withoutOptions(file: string, contents: ImportedTasks, sha256: string): WorkloadFile {
+function withoutOptions(file: string, contents: ImportedFile, sha256: string): WorkloadFile {
   return {
     file,
     read({ values, place }: ReaderOptions): Reading {
@@ -98,6 +99,9 @@ export function openWorkloadFile(path: string): WorkloadFile | InputText {
   }
   try {
     const whole = text.whole();
+    if (isBatsimWorkload(whole)) {
+      return withoutOptions(text.file, readBatsimWorkload(whole), text.sha256());
+    }
     const workflow = readWorkload(whole);
     if (workflow === undefined) {
       return whole;

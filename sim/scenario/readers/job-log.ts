@@ -45,6 +45,7 @@ export interface LoggedJob {
   readonly priority: number;
   readonly user: string | undefined;
   readonly queue: string | undefined;
+  readonly account?: string | undefined;
   /** How long it waited on the real system from `submitUs`, if the log says. */
   readonly recordedWaitUs: number | undefined;
 }

@@ -5,16 +5,18 @@ import { formatCount } from '../../input/text/quantities.js';
 import type { ImportedTasks } from '../workload/imported-file.js';
 import { jobCsvReader } from './csv/reader.js';
 import type { JobLog, JobLogReader, ReaderOptions } from './job-log.js';
+import { pbsReader } from './pbs/reader.js';
 import { refuseSacctJson } from './sacct/json.js';
 import { sacctReader } from './sacct/reader.js';
 import { swfReader } from './swf/reader.js';
 import { isWfFormat, readWfFormat } from './wfformat.js';
 
 /** The least particular comes last. */
-const JOB_LOG_READERS: readonly JobLogReader[] = [swfReader, sacctReader, jobCsvReader];
+const JOB_LOG_READERS: readonly JobLogReader[] = [pbsReader, swfReader, sacctReader, jobCsvReader];
 
 export const WORKLOAD_FORMATS: readonly string[] = [
   'WfFormat',
+  'Batsim',
   ...JOB_LOG_READERS.map(({ format }) => format),
   'TaskVine and Work Queue transactions logs',
   'Flux eventlogs',

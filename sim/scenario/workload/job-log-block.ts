@@ -61,6 +61,7 @@ interface JobColumns {
   readonly lines: Uint32Array;
   readonly users: (string | undefined)[];
   readonly queues: (string | undefined)[];
+  readonly accounts: (string | undefined)[];
   readonly recordedWaitsUs: Float64Array;
 }
 
@@ -73,6 +74,7 @@ function columnsOf(jobs: readonly LoggedJob[], delayUs: number, shared: SharedSp
     lines: new Uint32Array(count),
     users: new Array(count),
     queues: new Array(count),
+    accounts: new Array(count),
     recordedWaitsUs: new Float64Array(count),
   };
   for (let index = 0; index < count; index++) {
@@ -83,6 +85,7 @@ function columnsOf(jobs: readonly LoggedJob[], delayUs: number, shared: SharedSp
     columns.lines[index] = job.line;
     columns.users[index] = job.user;
     columns.queues[index] = job.queue;
+    columns.accounts[index] = job.account;
     columns.recordedWaitsUs[index] = job.recordedWaitUs ?? Number.NaN;
   }
   return columns;
@@ -94,7 +97,7 @@ function placeOfLine(file: string, line: number | undefined): Place {
 
 /** It holds on to the columns alone, so that the jobs' own objects can be freed before the run. */
 function blockOf(columns: JobColumns, first: number, file: string): TaskBlock {
-  const { specs, submitsUs, durationsUs, lines, users, queues, recordedWaitsUs } = columns;
+  const { specs, submitsUs, durationsUs, lines, users, queues, accounts, recordedWaitsUs } = columns;
   return {
     first,
     count: specs.length,
@@ -103,7 +106,7 @@ function blockOf(columns: JobColumns, first: number, file: string): TaskBlock {
     submitUs: (index) => submitsUs[index] as number,
     failingRuns: () => 0,
     cancels: NOTHING,
-    history: { first, users, queues, recordedWaitsUs },
+    history: { first, users, queues, accounts, recordedWaitsUs },
     placeOf: (index) => placeOfLine(file, lines[index]),
   };
 }

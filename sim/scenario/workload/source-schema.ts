@@ -181,6 +181,8 @@ const kinds = {
   files: z.array(declaredFile).optional(),
 };
 
+const MOST_ESTIMATE_FACTOR = 10_000;
+
 export const JOB_REQUESTS = ['nodes', 'memory', 'gpus', 'features'] as const;
 
 /** The keys that may stand beside a kind, and the kinds that take each. */
@@ -193,6 +195,9 @@ const KINDS_BY_EXTRA_KEY = {
   window: ['file'],
   load: ['file'],
   ignore: ['file'],
+  estimates: ['file'],
+  estimateFactor: ['file'],
+  maxLimit: ['file'],
 } as const;
 
 export const sourceSchema = z
@@ -206,6 +211,9 @@ export const sourceSchema = z
     window: timeWindow.optional().describe('Keeps what is submitted at or after "from" and before "to".'),
     load: z.number().positive().optional().describe('Divides the gaps between submit times.'),
     ignore: oneOrMore(JOB_REQUESTS, 'requests').optional().describe("What a log's jobs are taken not to ask for."),
+    estimates: z.enum(['logged', 'perfect']).optional().describe("With perfect, a job's estimate is its run time."),
+    estimateFactor: z.number().positive().max(MOST_ESTIMATE_FACTOR).optional().describe('Multiplies every estimate.'),
+    maxLimit: period.optional().describe('Caps every time limit. A job that needs longer is stopped there.'),
   })
   .superRefine(exactlyOneOf(Object.keys(kinds)))
   .superRefine((source, context) => {

@@ -53,6 +53,7 @@ export interface TaskHistory {
   readonly recordedWaitsUs: Float64Array;
   readonly users?: readonly (string | undefined)[];
   readonly queues?: readonly (string | undefined)[];
+  readonly accounts?: readonly (string | undefined)[];
 }
 
 /** All the work of one run, with its random draws made. Tasks and files are numbered densely from 0. */

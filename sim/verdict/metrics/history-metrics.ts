@@ -1,60 +1,8 @@
-import type { TaskId } from '../../../src/protocol/ids.js';
-import { getOrCreate } from '../../../src/support/maps.js';
-import { toHours, toSeconds } from '../../input/text/quantities.js';
 import type { TaskHistory } from '../../scenario/workload/workload.js';
 import type { TaskLedger } from '../ledger/task-ledger.js';
-import type { GroupMetrics, RunResult } from '../result.js';
-import { isMeasured, WaitSample, waitUsOf } from './waits.js';
-
-/** The started tasks of one user or one queue. */
-class Group {
-  private readonly waits: WaitSample = new WaitSample();
-  private coreUs: number = 0;
-  private recordedCount: number = 0;
-  private recordedSumUs: number = 0;
-
-  add(tasks: TaskLedger, task: TaskId, recordedWaitUs: number): void {
-    const ranUs = tasks.ranUs.get(task);
-    this.waits.add(waitUsOf(tasks, task), ranUs);
-    this.coreUs += ranUs * tasks.cores.get(task);
-    if (!Number.isNaN(recordedWaitUs)) {
-      this.recordedCount += 1;
-      this.recordedSumUs += recordedWaitUs;
-    }
-  }
-
-  metrics(): GroupMetrics {
-    const { waits, recordedCount, recordedSumUs } = this;
-    return {
-      tasks: waits.count,
-      coreHours: toHours(this.coreUs),
-      ...waits.metrics(),
-      recordedMeanWaitSeconds: recordedCount === 0 ? null : toSeconds(recordedSumUs / recordedCount),
-    };
-  }
-}
-
-function newGroup(): Group {
-  return new Group();
-}
-
-function groupMetrics(
-  tasks: TaskLedger,
-  histories: readonly TaskHistory[],
-  key: 'users' | 'queues',
-): Record<string, GroupMetrics> {
-  const groups = new Map<string, Group>();
-  for (const { first, recordedWaitsUs, [key]: names = [] } of histories) {
-    for (let index = 0; index < names.length; index++) {
-      const name = names[index];
-      if (name !== undefined && isMeasured(tasks, first + index)) {
-        getOrCreate(groups, name, newGroup).add(tasks, first + index, recordedWaitsUs[index] as number);
-      }
-    }
-  }
-  // Unlike assignment, this makes an ordinary key of any name, even "__proto__".
-  return Object.fromEntries([...groups].map(([name, group]) => [name, group.metrics()]));
-}
+import type { RunResult } from '../result.js';
+import { metricsByName, metricsByPeriod, metricsBySize } from './group-metrics.js';
+import { isMeasured, WaitSample } from './waits.js';
 
 /** Of the measured tasks that have a recorded wait. */
 function sampleOfRecorded(
@@ -66,8 +14,13 @@ function sampleOfRecorded(
   for (const { first, recordedWaitsUs } of histories) {
     for (let index = 0; index < recordedWaitsUs.length; index++) {
       const [task, waitUs] = [first + index, recordedWaitsUs[index] as number];
-      if (!Number.isNaN(waitUs) && isMeasured(tasks, task)) {
-        sample.add(of === 'recorded' ? waitUs : waitUsOf(tasks, task), tasks.ranUs.get(task));
+      if (Number.isNaN(waitUs) || !isMeasured(tasks, task)) {
+        continue;
+      }
+      if (of === 'recorded') {
+        sample.add(waitUs, tasks.ranUs.get(task));
+      } else {
+        sample.addTask(tasks, task);
       }
     }
   }
@@ -97,10 +50,13 @@ function recordedMetrics(tasks: TaskLedger, histories: readonly TaskHistory[]): 
 export function historyMetrics(
   tasks: TaskLedger,
   histories: readonly TaskHistory[],
-): Pick<RunResult, 'recorded' | 'users' | 'queues'> {
+): Pick<RunResult, 'recorded' | 'users' | 'queues' | 'accounts' | 'sizes' | 'periods'> {
   return {
     recorded: recordedMetrics(tasks, histories),
-    users: groupMetrics(tasks, histories, 'users'),
-    queues: groupMetrics(tasks, histories, 'queues'),
+    users: metricsByName(tasks, histories, 'users'),
+    queues: metricsByName(tasks, histories, 'queues'),
+    accounts: metricsByName(tasks, histories, 'accounts'),
+    sizes: metricsBySize(tasks, histories),
+    periods: metricsByPeriod(tasks, histories),
   };
 }

@@ -14,48 +14,83 @@ function doubled(values: Float64Array): Float64Array {
   return larger;
 }
 
-/** The waits and bounded slowdowns of some tasks. */
-export class WaitSample {
-  count: number = 0;
-  private waitsUs: Float64Array;
-  private slowdowns: Float64Array;
-  private waitSumUs: number = 0;
-  private slowdownSum: number = 0;
+/** Values of one kind, with their sum. */
+class Values {
+  private values: Float64Array;
+  private count: number = 0;
+  private sum: number = 0;
 
-  constructor(expectedCount: number = 0) {
-    this.waitsUs = new Float64Array(expectedCount);
-    this.slowdowns = new Float64Array(expectedCount);
+  constructor(expectedCount: number) {
+    this.values = new Float64Array(expectedCount);
   }
 
-  add(waitUs: number, ranUs: number): void {
-    if (this.count === this.waitsUs.length) {
-      this.waitsUs = doubled(this.waitsUs);
-      this.slowdowns = doubled(this.slowdowns);
+  add(value: number): void {
+    if (this.count === this.values.length) {
+      this.values = doubled(this.values);
     }
-    const slowdown = Math.max(1, (waitUs + ranUs) / Math.max(SLOWDOWN_FLOOR_US, ranUs));
-    this.waitsUs[this.count] = waitUs;
-    this.slowdowns[this.count] = slowdown;
-    this.waitSumUs += waitUs;
-    this.slowdownSum += slowdown;
+    this.values[this.count++] = value;
+    this.sum += value;
+  }
+
+  /** The mean, and then each of `PERCENTS`. Nothing for no values. */
+  summary(): number[] {
+    const { count } = this;
+    return count === 0 ? [] : [this.sum / count, ...percentiles(this.values.subarray(0, count), PERCENTS)];
+  }
+}
+
+/** The waits, bounded slowdowns and response times of some tasks. */
+export class WaitSample {
+  count: number = 0;
+  private readonly waitsUs: Values;
+  private readonly slowdowns: Values;
+  private readonly responsesUs: Values;
+
+  constructor(expectedCount: number = 0) {
+    this.waitsUs = new Values(expectedCount);
+    this.slowdowns = new Values(expectedCount);
+    this.responsesUs = new Values(expectedCount);
+  }
+
+  add(waitUs: number, ranUs: number, responseUs: number = waitUs + ranUs): void {
+    this.waitsUs.add(waitUs);
+    this.slowdowns.add(Math.max(1, (waitUs + ranUs) / Math.max(SLOWDOWN_FLOOR_US, ranUs)));
+    this.responsesUs.add(responseUs);
     this.count += 1;
   }
 
+  /** The task must have started. One that has not ended counts up to the run's last progress. */
+  addTask(tasks: TaskLedger, task: TaskId): void {
+    const endUs = tasks.endUs.get(task) === NONE ? tasks.lastActivityUs : tasks.endUs.get(task);
+    this.add(waitUsOf(tasks, task), tasks.ranUs.get(task), endUs - eligibleUsOf(tasks, task));
+  }
+
   metrics(): WaitMetrics {
-    const { count } = this;
-    const [medianUs = 0, p95Us = 0, p99Us = 0, maxUs = 0] = percentiles(this.waitsUs.subarray(0, count), PERCENTS);
-    const [median = 1, p95 = 1, p99 = 1] = percentiles(this.slowdowns.subarray(0, count), PERCENTS);
+    const [meanWait = 0, medianWait = 0, p95Wait = 0, p99Wait = 0, maxWait = 0] = this.waitsUs.summary().map(toSeconds);
+    const [meanSlowdown = 1, medianSlowdown = 1, p95Slowdown = 1, p99Slowdown = 1] = this.slowdowns.summary();
+    const [meanResponse = 0, medianResponse = 0, p95Response = 0, p99Response = 0] = this.responsesUs
+      .summary()
+      .map(toSeconds);
     return {
-      meanWaitSeconds: toSeconds(this.waitSumUs / Math.max(1, count)),
-      medianWaitSeconds: toSeconds(medianUs),
-      p95WaitSeconds: toSeconds(p95Us),
-      p99WaitSeconds: toSeconds(p99Us),
-      maxWaitSeconds: toSeconds(maxUs),
-      meanBoundedSlowdown: count === 0 ? 1 : this.slowdownSum / count,
-      medianBoundedSlowdown: median,
-      p95BoundedSlowdown: p95,
-      p99BoundedSlowdown: p99,
+      meanWaitSeconds: meanWait,
+      medianWaitSeconds: medianWait,
+      p95WaitSeconds: p95Wait,
+      p99WaitSeconds: p99Wait,
+      maxWaitSeconds: maxWait,
+      meanBoundedSlowdown: meanSlowdown,
+      medianBoundedSlowdown: medianSlowdown,
+      p95BoundedSlowdown: p95Slowdown,
+      p99BoundedSlowdown: p99Slowdown,
+      meanResponseSeconds: meanResponse,
+      medianResponseSeconds: medianResponse,
+      p95ResponseSeconds: p95Response,
+      p99ResponseSeconds: p99Response,
     };
   }
+}
+
+function eligibleUsOf(tasks: TaskLedger, task: TaskId): number {
+  return Math.max(tasks.eligibleUs.get(task), tasks.submitUs.get(task));
 }
 
 /** Whether it started, and was not submitted during the warm-up. */
@@ -67,14 +102,14 @@ export function isMeasured(tasks: TaskLedger, task: TaskId): boolean {
 
 /** From when a task was first eligible to its first start. */
 export function waitUsOf(tasks: TaskLedger, task: TaskId): number {
-  return tasks.firstStartUs.get(task) - Math.max(tasks.eligibleUs.get(task), tasks.submitUs.get(task));
+  return tasks.firstStartUs.get(task) - eligibleUsOf(tasks, task);
 }
 
 export function measuredWaits(tasks: TaskLedger): WaitSample {
   const sample = new WaitSample(tasks.count);
   for (let task = 0; task < tasks.count; task++) {
     if (isMeasured(tasks, task)) {
-      sample.add(waitUsOf(tasks, task), tasks.ranUs.get(task));
+      sample.addTask(tasks, task);
     }
   }
   return sample;

@@ -1,5 +1,6 @@
 import { metricRows } from '../../run/output/run-report.js';
 import { describeVerdict } from '../../run/output/verdict-text.js';
+import { waitTables } from '../../run/output/wait-tables.js';
 import type { Verdict } from '../../scenario/verdicts.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 import { type Html, html, htmlList, htmlTable } from './html.js';
@@ -84,6 +85,17 @@ function summaryTable(runs: readonly ReportedRun[]): Html {
   );
 }
 
+function waitSections(runs: readonly ReportedRun[]): Html[] {
+  return runs.flatMap(({ result, data }) => {
+    const tables = waitTables(result).map(
+      ({ title, rows: [header = [], ...rows] }) => html`<h3>${title}</h3>${htmlTable(title, header, rows)}`,
+    );
+    return tables.length === 0
+      ? []
+      : html`<section><h2>Waits${runs.length > 1 && `: ${data.label}`}</h2>${tables}</section>`;
+  });
+}
+
 function titleOf(runs: readonly ReportedRun[]): string {
   const labels = runs.map(({ data }) => data.label).join(' beside ');
   const [name = '', ...others] = new Set(runs.map(({ result }) => result.name));
@@ -114,6 +126,6 @@ export function runPage(runs: readonly ReportedRun[]): Page {
     html`<div class="verdicts">${runs.map((run) => verdictOf(run, runs.length > 1))}</div>
 <noscript><p class="warning">The charts and the stories need JavaScript.</p></noscript>
 ${section('The loop', 'loop')}${section('Over time', 'over time', CONTROLS)}${section('Where the time went', 'in sum')}
-<section><h2>Summary</h2>${summaryTable(runs)}</section>${STORY_DIALOG}`,
+<section><h2>Summary</h2>${summaryTable(runs)}</section>${waitSections(runs)}${STORY_DIALOG}`,
   );
 }

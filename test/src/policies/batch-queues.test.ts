@@ -213,14 +213,17 @@ function runCountingTries(document, changes = {}) {
   return { tries, result };
 }
 
-test.each(['easy', 'replanning', 'priority'])('%s does work in proportion to the depth of its queue', (queue) => {
-  const triesFor = (count: number) => {
-    const tasks = Array.from({ length: count }, (_, index) => job(`t${index}`, 2 + (index % 5), 10_000 - index));
-    const scheduler = { queue, backfill: { depth: 10 } };
-    return runCountingTries({ scheduler, cluster: workers(1, 9), workload: listed(...tasks) }).tries;
-  };
-  expect(triesFor(2000) / triesFor(200)).toBeLessThan(12);
-});
+test.each(['easy', 'sjbf', 'replanning', 'priority'])(
+  '%s does work in proportion to the depth of its queue',
+  (queue) => {
+    const triesFor = (count: number) => {
+      const tasks = Array.from({ length: count }, (_, index) => job(`t${index}`, 2 + (index % 5), 10_000 - index));
+      const scheduler = { queue, backfill: { depth: 10 } };
+      return runCountingTries({ scheduler, cluster: workers(1, 9), workload: listed(...tasks) }).tries;
+    };
+    expect(triesFor(2000) / triesFor(200)).toBeLessThan(12);
+  },
+);
 
 describe.each(['greedy', 'easy', 'fair'])('%s, with tasks of mixed cores and memory', (queue) => {
   const mixed = (count: number, more = {}) => {

@@ -8,6 +8,7 @@ import {
   type Job,
   naiveStarts,
   replanning,
+  sjbf,
   strictPriority,
 } from './naive-batch.js';
 
@@ -61,6 +62,7 @@ function expectSameStarts(scheduler, pass, [cluster, demandOf], lists = jobLists
 
 describe.each([
   ['easy', { queue: 'easy' }, easy],
+  ['sjbf', { queue: 'sjbf' }, sjbf],
   ['conservative', { queue: 'conservative' }, conservative()],
   ['replanning', { queue: 'replanning' }, replanning(Infinity)],
   ['replanning to a depth of 3', { queue: 'replanning', backfill: { depth: 3 } }, replanning(3)],

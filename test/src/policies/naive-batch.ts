@@ -34,7 +34,7 @@ function freeAt(time: number, { free, running }: Machine): number {
   return running.reduce((sum, { job, start }) => sum + (start + job.limit <= time ? job.width : 0), free);
 }
 
-export const easy: Pass = (waiting, machine) => {
+function backfill(waiting: Job[], machine: Machine, order: (left: Job, right: Job) => number): void {
   const [head, ...rest] = fifo(waiting, machine);
   if (head === undefined) {
     return;
@@ -44,14 +44,18 @@ export const easy: Pass = (waiting, machine) => {
     shadow += 1;
   }
   let extra = freeAt(shadow, machine) - head.width;
-  for (const job of rest) {
+  for (const job of rest.sort(order)) {
     const endsInTime = machine.now + job.limit <= shadow;
     if (job.width <= machine.free && (endsInTime || job.width <= extra)) {
       extra -= endsInTime ? 0 : job.width;
       machine.start(job);
     }
   }
-};
+}
+
+export const easy: Pass = (waiting, machine) => backfill(waiting, machine, () => 0);
+
+export const sjbf: Pass = (waiting, machine) => backfill(waiting, machine, (left, right) => left.limit - right.limit);
 
 /** Keeps a start for each waiting job. After an end, each in turn gives up its start and takes the earliest there is. */
 export function conservative(): Pass {

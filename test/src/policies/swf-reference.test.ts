@@ -16,6 +16,13 @@ describeWithPublicData('logs of the Parallel Workloads Archive', () => {
     expect(new Simulation(scenario).result().metrics.meanBoundedSlowdown).toBeCloseTo(89.0, 1);
   });
 
+  // The check of results/ repeats these runs.
+  test("sjbf and perfect estimates are within 0.5% of predictsim's six slowdowns", () => {
+    const rows = publishedRowsIn('results')('estimates');
+    const isClose = rows.map((row) => Math.abs(Number(row.mean_bounded_slowdown) / Number(row.published) - 1) <= 0.005);
+    expect(isClose).toEqual(Array(6).fill(true));
+  });
+
   test.each(replays)('$file under $queue on $cores cores: every start equals the reference', (replay) => {
     const measured = measureReplay(new NodeSources(publicPath()), replay);
     expect(measured).toMatchObject({ verdict: 'ok', starts_equal_reference: 'yes' });

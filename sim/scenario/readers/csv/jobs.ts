@@ -97,6 +97,7 @@ export class JobCollector {
       priority: values.priority(row) ?? 0,
       user: values.name(row, 'user'),
       queue: values.name(row, 'queue'),
+      account: values.name(row, 'account'),
       ...arrival,
     };
   }

@@ -55,6 +55,8 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
   for (const row of table.rows) {
     if (hasSteps && STEP.test(row.texts.id ?? '')) {
       tally.drop('a step of a Slurm job');
+    } else if (table.isNextflow && row.texts.state?.toUpperCase() === 'CACHED') {
+      tally.drop('cached from an earlier run');
     } else if (clusters.keeps(values.name(row, 'cluster'))) {
       collector.add(row, row === table.rows.at(-1));
     } else {

@@ -7,7 +7,7 @@ export const INSTANT_ROLES = ['submit', 'eligible', 'start', 'end'] as const;
 export const TIME_ROLES = ['duration', 'limit', 'estimate', 'wait', ...INSTANT_ROLES] as const;
 export const MEMORY_ROLES = ['memory', 'memoryPerCore', 'memoryPerNode'] as const;
 export const AMOUNT_ROLES = ['cores', 'coresPerNode', 'nodes', 'gpus', 'gpusPerNode', ...MEMORY_ROLES] as const;
-const TEXT_ROLES = ['user', 'queue', 'cluster', 'state', 'gpuType', 'features', 'tres'] as const;
+const TEXT_ROLES = ['user', 'queue', 'account', 'cluster', 'state', 'gpuType', 'features', 'tres'] as const;
 export const ROLES = ['id', ...AMOUNT_ROLES, ...TEXT_ROLES, 'priority', ...TIME_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -99,6 +99,7 @@ export const NAMES: Readonly<Record<Role, readonly string[]>> = {
   end: instantNames('end ended finish finished completion complete stop'),
   user: splitWords('user username userid owner uid'),
   queue: splitWords('queue partition queuename'),
+  account: splitWords('account project'),
   priority: splitWords('priority prio'),
 };
 

@@ -136,6 +136,7 @@ function readStartedJob(record: SacctRecord, id: string, jobs: number, context: 
     priority: record.get(['priority'], (text) => parseNumber(text, 'point')) ?? 0,
     user: record.get(USER_FIELDS, parseName),
     queue: record.get(['partition'], parseName),
+    account: record.get(['account'], parseName),
   };
   if (record.isInDoubt) {
     changes.push('its text holds the delimiter, so the cells in doubt are left out');

@@ -21,6 +21,9 @@ const MOST_TASKS = 100_000_000;
 const count = z.int().min(0).max(MOST_TASKS);
 const figures = z.record(z.string(), z.number());
 
+const group = z.object({ recordedMeanWaitSeconds: z.number().nullable() }).catchall(z.number());
+const groups = z.record(z.string(), group);
+
 /** As much of the result as a report reads. */
 const resultSchema = summarySchema.extend({
   name: z.string(),
@@ -31,7 +34,12 @@ const resultSchema = summarySchema.extend({
   tasks: z.object({ total: count, done: count, failed: count, cancelled: count, unfinished: count }),
   failureReasons: figures,
   metrics: figures,
-  recorded: figures.nullable(),
+  recorded: z.object({ simulated: figures.optional() }).catchall(z.number()).nullable(),
+  users: groups,
+  queues: groups,
+  accounts: groups.optional(),
+  sizes: groups.optional(),
+  periods: z.array(group).optional(),
   work: z.record(z.string(), z.object({ steps: z.number(), seconds: z.number() })),
   batches: z.array(z.object({ tasksPerSecond: z.number() })),
   expectation: z.object({ met: z.boolean(), problems: z.array(z.string()) }),
