@@ -42,7 +42,9 @@ export class Simulation implements ObservedRun {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
     this.programs = installPrograms(world, parts.seams);
     this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.hasEnded(task) });
-    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, this.programs.longestTimeoutUs), ...facts });
+    const { longestTimeoutUs, declared } = this.programs;
+    const waived = declared && new Set(Object.keys(declared.waives));
+    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, longestTimeoutUs), waived, ...facts });
     this.judge = new Judge(this.ledger, this.world.errors.byCode);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
@@ -57,6 +59,11 @@ export class Simulation implements ObservedRun {
 
   get pluginCalls(): ConnectedParts['calls'] {
     return this.parts.calls;
+  }
+
+  /** The kinds of fault that a hosted system supports. */
+  get declaredFaults(): readonly string[] | undefined {
+    return this.programs.declared?.faults;
   }
 
   get taskCount(): number {
@@ -145,14 +152,16 @@ export class Simulation implements ObservedRun {
     if (this.endedTasks === this.taskCount) {
       return this.settle();
     }
-    const sinceReview = engine.eventCount % EVENTS_PER_REVIEW;
+    // One event of a hosted system may stand for any number of its timers.
+    const eventsPerReview = this.programs.declared === undefined ? EVENTS_PER_REVIEW : 1;
+    const sinceReview = engine.eventCount % eventsPerReview;
     if (sinceReview === 0) {
       this.idleEvents.review(this.expectsEvents);
       if (this.judge.isHopeless(engine.nowUs, engine.eventCount, this.expectsEvents)) {
         return 'no-progress';
       }
     }
-    return engine.runAtMost(Math.min(maxEvents, EVENTS_PER_REVIEW - sinceReview));
+    return engine.runAtMost(Math.min(maxEvents, eventsPerReview - sinceReview));
   }
 
   /** After the last task, goes on just long enough to see whether cancelled work really stops. */
@@ -171,7 +180,7 @@ export class Simulation implements ObservedRun {
 
   protected stop(reason: StopReason): void {
     this.stoppedBy = reason;
-    this.programs.close();
+    this.programs.close(reason);
     this.trace.add(RecordKind.End, { code: STOP_REASONS.indexOf(reason) });
   }
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { WorkerKind } from '../../src/protocol/capacity.js';
 import { NONE } from '../../src/protocol/ids.js';
+import { NO_RESOURCES } from '../../src/protocol/task.js';
 import type { Place } from '../input/data-document.js';
 import { bandwidth, capacity, count, name, names, onDemand, refuse, time, timeOrUnlimited } from '../input/fields.js';
 import { LIMITS } from '../input/limits.js';
@@ -11,6 +12,7 @@ import type { ClusterConfig, LinkConfig, RackConfig, WorkerConfig } from './scen
 
 const SLOWEST_SPEED = 0.000001;
 const FASTEST_SPEED = 1_000_000;
+const MOST_MANAGERS = 100;
 const HIGHEST_PRICE = 1e12;
 
 /** What is left out comes from `cluster.network`. */
@@ -83,7 +85,14 @@ const network = z.strictObject({
   racks: racks.optional(),
 });
 
-export const clusterSchema = z.strictObject({ workers: z.array(workerGroup).min(1), network: network.prefault({}) });
+export const clusterSchema = z.strictObject({
+  workers: z.array(workerGroup).min(1),
+  managers: count(1, MOST_MANAGERS)
+    .optional()
+    .meta({ default: 1 })
+    .describe('More than one needs a system of your own.'),
+  network: network.prefault({}),
+});
 
 type ClusterKeys = z.output<typeof clusterSchema>;
 
@@ -143,12 +152,36 @@ function buildRacks(workers: readonly WorkerConfig[], keys: z.output<typeof rack
   });
 }
 
+/** They are named from `manager2` on, and each has a link like the first's. */
+function furtherManagers(cluster: ClusterKeys, workers: readonly WorkerConfig[], place: Place): WorkerConfig[] {
+  const link = linkOf(cluster.network.manager, cluster.network);
+  return Array.from({ length: (cluster.managers ?? 1) - 1 }, (_, index) => {
+    const name = `manager${index + 2}`;
+    if (workers.some((worker) => worker.name === name)) {
+      throw place
+        .at('managers')
+        .error(`a worker and a manager are both named ${quote(name)}`, 'Rename the group of workers.');
+    }
+    return {
+      name,
+      isManager: true,
+      capacity: NO_RESOURCES,
+      features: [],
+      speed: 1,
+      joinAtUs: 0,
+      pricePerHour: 0,
+      link,
+      rack: NONE,
+    };
+  });
+}
+
 export function buildCluster(cluster: ClusterKeys, place: Place): ClusterConfig {
   checkWorkerCount(cluster, place);
   const workers = buildWorkers(cluster, place);
   const { manager, racks } = cluster.network;
   return {
-    workers,
+    workers: workers.concat(furtherManagers(cluster, workers, place)),
     racks: racks === undefined ? [] : buildRacks(workers, racks),
     managerLink: linkOf(manager, cluster.network),
   };

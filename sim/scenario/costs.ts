@@ -9,6 +9,8 @@ import type { CostModel, StepCost } from './scenario.js';
 /** Inputs and results have their own keys, `perInput` and `perResult`. */
 const CORE_LABELS: readonly string[] = WORK_LABELS.filter((label) => label !== 'input' && label !== 'result');
 
+/** Prices the steps of every label that has no price of its own. */
+export const ANY_LABEL = '*';
 export const MAX_VARIATION = 10;
 
 const costWithKnee = onDemand(() =>
@@ -46,7 +48,7 @@ function buildStepCost(cost: z.output<typeof stepCost>): StepCost {
 export function buildCosts(keys: z.output<typeof costsSchema>, hasParts: boolean, place: Place): CostModel {
   const steps = new Map<string, StepCost>();
   for (const [label, cost] of Object.entries(keys.steps)) {
-    if (!hasParts && !CORE_LABELS.includes(label)) {
+    if (!hasParts && label !== ANY_LABEL && !CORE_LABELS.includes(label)) {
       throw place
         .at('steps', label)
         .error(`nothing counts work under ${quote(label)}`, suggest(label, CORE_LABELS, 'labels'));

@@ -41,6 +41,8 @@ export interface ScenarioEnvironment {
   workloadFile(reference: FileReference, options: ReaderOptions): LoadedFile<ImportedSource>;
   /** Gives the module's default export. */
   partFile(reference: FileReference): LoadedFile<unknown>;
+  /** Finds a file that a system is made of, where there are files. */
+  findFile?(reference: FileReference): Omit<LoadedFile<never>, 'contents'>;
   /** `origin` stands for the file in messages. */
   parseYaml(text: string, origin: string): DataDocument;
 }

@@ -1,4 +1,5 @@
 import { type DataObject, type DataPath, isDataObject, type Locate, Place, valueAt } from '../input/data-document.js';
+import { systemKeysOf } from './system.js';
 
 /** One contribution to a scenario: its profile, its file, its variant or a flag. */
 export interface Layer {
@@ -17,7 +18,7 @@ export function expandShorthand(value: unknown, path: DataPath): unknown {
     return value;
   }
   if (path.length === 1 && path[0] === 'system') {
-    return { name: value };
+    return systemKeysOf(value);
   }
   return path.length === 2 && path[0] === 'parts' ? { use: value } : value;
 }

@@ -11,6 +11,8 @@ export interface ProgramError {
   readonly text: string;
   /** The innermost place in the user's own code that it passed through, such as `mine.ts:12`. */
   readonly place: string | null;
+  /** Its frames, the innermost last, if it runs in another process. */
+  readonly traceback?: readonly string[];
   /** What the program was working on, abridged. */
   readonly input: unknown;
 }

@@ -12,7 +12,7 @@ import { resolveParts } from './resolve-parts.js';
 import type { Scenario } from './scenario.js';
 import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
-import { chooseSystem } from './system.js';
+import { chooseSystem, isHosted } from './system.js';
 import { buildWorkload } from './workload/build-workload.js';
 import type { ImportedSource } from './workload/imported-file.js';
 
@@ -56,9 +56,13 @@ export function resolveDocument(
   const topSpeed = cluster.workers.reduce((top, { speed }) => Math.max(top, speed), 0);
 
   const { parts, saved: savedParts } = resolveParts(keys.parts, merged, environment);
-  const costs = buildCosts(keys.costs, Object.keys(parts).length > 0, top.at('costs'));
-
-  const system = keys.system === undefined ? undefined : chooseSystem(keys.system, environment.systemCode);
+  const system = keys.system === undefined ? undefined : chooseSystem(keys.system, merged, environment);
+  if ((keys.cluster.managers ?? 1) > 1 && system?.keys.name !== 'custom') {
+    throw top
+      .at('cluster', 'managers')
+      .error('this scheduler has only one manager', 'Give your own programs with --system FILE.');
+  }
+  const costs = buildCosts(keys.costs, Object.keys(parts).length > 0 || isHosted(system), top.at('costs'));
 
   function draw(seed: number, faultKeys: readonly FaultKeys[]): Scenario {
     const place = top.at('workload');
@@ -112,6 +116,7 @@ export function resolveDocument(
       name,
       seed: keys.seed,
       parts: savedParts,
+      ...(system?.keys.name === 'custom' && { system: system.keys }),
       workload: savedSources,
       ...variantLabel,
     },

@@ -1,10 +1,16 @@
 import { z } from 'zod';
+import type { DataObject } from '../input/data-document.js';
+import { label, sha256 } from '../input/fields.js';
+import { validate } from '../input/validate.js';
+import type { ScenarioEnvironment } from './environment.js';
+import { isFilePath } from './environment.js';
 import type { LayeredDocument } from './layers.js';
 import type { ManagerFaultKind } from './part.js';
 import type { Scenario } from './scenario.js';
 
 export const SYSTEM_NAMES = ['taskvine'] as const;
-export type SystemName = (typeof SYSTEM_NAMES)[number];
+/** `custom` is a user's own programs. */
+export type SystemName = (typeof SYSTEM_NAMES)[number] | 'custom';
 
 const version = z
   .union([z.string(), z.array(z.string()).min(1)])
@@ -17,11 +23,17 @@ const systemInFull = z.discriminatedUnion('name', [
     version,
     tune: z.record(z.string(), z.number()).optional().describe("Each is passed to the manager's tune()."),
   }),
+  z.strictObject({
+    name: z.literal('custom'),
+    use: label.describe('A Python file, or an executable that speaks the host protocol.'),
+    sha256: sha256.nullish(),
+    options: z.record(z.string(), z.unknown()).optional().describe('They are passed to its programs.'),
+  }),
 ]);
 
 export const systemSchema = z
-  .union([z.enum(SYSTEM_NAMES), systemInFull])
-  .describe('A real scheduler that runs in place of ours.');
+  .union([z.string(), systemInFull])
+  .describe(`A real scheduler that runs in place of ours: ${SYSTEM_NAMES.join(', ')}, or a ./file of your own.`);
 
 type SystemKeys = z.output<typeof systemInFull>;
 
@@ -44,13 +56,34 @@ export interface ChosenSystem {
 /** What a real system adds to a run's result. */
 export interface SystemReport {
   /** The version is the one that the running code reports. */
-  readonly system: { readonly name: SystemName; readonly version: string };
+  readonly system: { readonly name: string; readonly version: string };
+  /** The safety rules that the system does not promise to keep, and that were not checked. */
+  readonly waived?: readonly { readonly rule: string; readonly reason: string }[];
 }
 
+/** Whether the system runs on the host protocol, and so names its own messages and detects failures itself. */
+export function isHosted(system: ChosenSystem | undefined): boolean {
+  return system !== undefined && system.keys.name !== 'taskvine';
+}
+
+/** The keys that a name or a path stands for. */
+export function systemKeysOf(given: string): DataObject {
+  return isFilePath(given) || given.endsWith('.py') ? { name: 'custom', use: given } : { name: given };
+}
+
+/** A file is named by its absolute path and its hash from here on. */
 export function chooseSystem(
   given: z.output<typeof systemSchema>,
-  codeOf: ((name: SystemName) => SystemCode) | undefined,
+  document: LayeredDocument,
+  environment: ScenarioEnvironment,
 ): ChosenSystem {
-  const keys = typeof given === 'string' ? { name: given } : given;
-  return { keys, code: codeOf?.(keys.name) };
+  const place = document.top.at('system');
+  const keys = typeof given === 'string' ? validate(systemInFull, systemKeysOf(given), place) : given;
+  const code = environment.systemCode?.(keys.name);
+  if (keys.name !== 'custom' || environment.findFile === undefined) {
+    return { keys, code };
+  }
+  const folder = document.folderOf(['system', 'use']);
+  const { path, sha256 } = environment.findFile({ path: keys.use, folder, sha256: keys.sha256 ?? undefined, place });
+  return { keys: { ...keys, use: path, sha256 }, code };
 }

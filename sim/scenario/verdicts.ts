@@ -14,3 +14,17 @@ export const FINDING_KINDS = [
 ] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 export type Verdict = FindingKind | 'ok';
+
+/** The safety rules that a system may decline to promise. `overcommitted` goes by resource. */
+export const WAIVABLE_RULES = [
+  'overcommitted-cores',
+  'overcommitted-memory',
+  'overcommitted-disk',
+  'overcommitted-gpus',
+  'unsuited-worker',
+  'started-early',
+  'ended-twice',
+  'done-without-success',
+  'ran-after-cancel',
+  'two-owners',
+] as const;

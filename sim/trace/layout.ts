@@ -5,6 +5,7 @@ import {
   FAULT_PHASES,
   FILE_EVENTS,
   MANAGER_EVENTS,
+  OWNER_EVENTS,
   REASONS,
   RecordKind,
   STOP_REASONS,
@@ -138,4 +139,11 @@ export const RECORD_LAYOUTS: Readonly<Record<RecordKind, RecordLayout>> = {
   [RecordKind.Sample]: truth('sample', field('endedTasks', 'value')),
   [RecordKind.Threw]: truth('threw', field('host', 'host', 'host'), field('error', 'code', 'label')),
   [RecordKind.End]: truth('end', field('stoppedBy', 'code', STOP_REASONS)),
+  [RecordKind.Owner]: belief(
+    'owner',
+    task,
+    field('host', 'host', 'host'),
+    field('event', 'code', OWNER_EVENTS),
+    field('untilUs', 'value'),
+  ),
 };

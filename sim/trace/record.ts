@@ -28,6 +28,7 @@ export enum RecordKind {
   Sample,
   Threw,
   End,
+  Owner,
 }
 
 /** Every record has this one shape. A field that its kind does not use is `NONE`, or 0 for `reason`. */
@@ -73,6 +74,9 @@ export const WORKER_EVENTS = [
 export type WorkerEvent = (typeof WORKER_EVENTS)[number];
 
 export const MANAGER_EVENTS = ['up', 'crashed', 'exited', 'paused', 'resumed'] as const;
+/** What a manager does about a task, where several could. */
+export const OWNER_EVENTS = ['claimed', 'disclaimed', 'moved'] as const;
+
 /** A `hit` is one message, process or write that a fault has hit. */
 export const FAULT_PHASES = ['began', 'ended', 'hit'] as const;
 

@@ -1,4 +1,5 @@
 import { NONE } from '../../src/protocol/ids.js';
+import { getOrCreate } from '../../src/support/maps.js';
 import { Digest } from './digest.js';
 import { RECORD_LAYOUTS } from './layout.js';
 import type { RecordKind, TraceRecord } from './record.js';
@@ -33,6 +34,7 @@ export class Trace {
   private readonly digest: Digest = new Digest();
 
   private readonly labelCodes: Map<string, number> = new Map(this.labels.map((label, code) => [label, code]));
+  private readonly namesakeCodes: Map<string, number> = new Map();
   private readonly routes: readonly Route[] = Object.keys(RECORD_LAYOUTS).map(() => ({ general: [], byCode: [] }));
   private readonly record: DraftRecord = new DraftRecord();
 
@@ -99,6 +101,14 @@ export class Trace {
       this.digest.addText(label);
     }
     return code;
+  }
+
+  /** The same for a type that a system names. It never gets the code of one of ours, whose records the checks rely on. */
+  ownTypeCode(type: string): number {
+    const code = this.labelCode(type);
+    return code >= BUILTIN_MESSAGE_TYPES.length
+      ? code
+      : getOrCreate(this.namesakeCodes, type, () => this.labels.push(type) - 1);
   }
 
   /** The same for an error's text, which stays out of the digest: it varies with the engine, the folder and the build. */

@@ -21,6 +21,10 @@ export class Disk {
     return this.files.has(file);
   }
 
+  listFiles(): FileId[] {
+    return [...this.files];
+  }
+
   store(file: FileId): void {
     if (!this.files.has(file)) {
       this.files.add(file);

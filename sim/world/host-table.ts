@@ -7,6 +7,8 @@ import type { WorkerHost } from './worker-host.js';
 /** Every host of a run, by its id. */
 export class HostTable {
   readonly manager: Host;
+  /** With those that a system's further managers run on, which are also among the `workers`. */
+  readonly managers: readonly Host[];
   /** The user's machine. It sits beside the manager, with no link between them. */
   readonly client: Host;
 
@@ -15,6 +17,7 @@ export class HostTable {
     readonly workers: readonly WorkerHost[],
   ) {
     this.manager = new Host(services, MANAGER);
+    this.managers = [this.manager, ...workers.filter(({ config }) => config.isManager)];
     this.client = new Host(services, CLIENT);
   }
 

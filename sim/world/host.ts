@@ -14,6 +14,8 @@ export interface Program {
   /** Called once the host counts as up. */
   start?(): void;
   receive(input: HostInput): void;
+  /** The host has paused, or is about to hand over the inputs that waited. */
+  pauseChanged?(): void;
   close?(): void;
 }
 
@@ -98,6 +100,7 @@ export class Host {
     if (this.pauseCount++ === 0) {
       this.backlog = [];
       this.changed('paused');
+      this.program?.pauseChanged?.();
     }
     return (): void => {
       if (this.isUp && this.incarnation === incarnation && --this.pauseCount === 0) {
@@ -123,6 +126,7 @@ export class Host {
     this.changed('resumed');
     const inputs = this.backlog ?? [];
     this.backlog = undefined;
+    this.program?.pauseChanged?.();
     for (const input of inputs) {
       this.receive(input);
     }

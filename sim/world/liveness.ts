@@ -2,6 +2,7 @@ import { MANAGER, type WorkerId } from '../../src/protocol/ids.js';
 import type { ConnectionEvent } from '../../src/protocol/manager-io.js';
 import type { ToManager } from '../../src/protocol/messages.js';
 import { type EventHandle, NO_EVENT } from '../engine/engine.js';
+import { isHosted } from '../scenario/system.js';
 import type { HostEvent } from './host.js';
 import type { Uses } from './services.js';
 import type { WorkerHost } from './worker-host.js';
@@ -51,7 +52,7 @@ export class Liveness {
 
   /** Call it whenever the worker may have lost or regained its voice. One that is gone for all to see needs no watch. */
   watch(host: WorkerHost): Watch | undefined {
-    const watch = this.watches.get(host.id) ?? (host.isUp ? this.beginWatch(host) : undefined);
+    const watch = this.watches.get(host.id) ?? (host.isUp && this.isAskedFor ? this.beginWatch(host) : undefined);
     if (watch !== undefined) {
       watch.healedAtUs = Math.max(watch.healedAtUs, this.world.engine.nowUs);
       this.awaitBeat(watch);
@@ -60,11 +61,18 @@ export class Liveness {
   }
 
   workerChanged(host: WorkerHost, event: HostEvent): void {
+    if (!this.isAskedFor) {
+      return;
+    }
     if (event === 'crashed' || event === 'exited') {
       this.workerEnded(host);
     } else if (event !== 'up' || this.watches.has(host.id) || this.isKeptBeating(host.id)) {
       this.watch(host);
     }
+  }
+
+  private get isAskedFor(): boolean {
+    return !isHosted(this.world.scenario.system);
   }
 
   private workerEnded(host: WorkerHost): void {

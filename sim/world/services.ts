@@ -1,6 +1,7 @@
 import type { Engine } from '../engine/engine.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { Trace } from '../trace/trace.js';
+import type { Connections } from './connections.js';
 import type { ExternalEvents } from './external-events.js';
 import type { Interference } from './faults/interference.js';
 import type { HostTable } from './host-table.js';
@@ -30,6 +31,7 @@ export interface Services {
   readonly overheads: Overheads;
   readonly interference: Interference;
   readonly transport: Transport;
+  readonly connections: Connections;
   readonly endpoints: PeerEndpoints;
   readonly liveness: PublicPart<Liveness>;
   readonly streams: PublicPart<Streams>;

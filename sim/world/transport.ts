@@ -1,6 +1,6 @@
 import type { HostId, TaskId } from '../../src/protocol/ids.js';
 import { RecordKind } from '../trace/record.js';
-import type { DraftRecord } from '../trace/trace.js';
+import type { DraftRecord, Trace } from '../trace/trace.js';
 import type { Uses } from './services.js';
 
 /** A program names its own types of message. The world reads nothing else of one. */
@@ -14,6 +14,20 @@ export interface Channel<Message extends Typed> {
   describe?(message: Message, record: DraftRecord): void;
   /** Sees the message arrive, even at a host that is paused or down. Returns false to discard it. */
   admit?(message: Message): boolean;
+  /** Hears that a fault has lost it. */
+  lose?(message: Message, cause: 'cut' | 'drop'): void;
+}
+
+/** A message of a system that names its own types. */
+export interface OwnMessage extends Typed {
+  readonly task: TaskId;
+}
+
+export function describeOwn(trace: Trace): (message: OwnMessage, record: DraftRecord) => void {
+  return ({ kind, task }, record): void => {
+    record.code = trace.ownTypeCode(kind);
+    record.task = task;
+  };
 }
 
 export interface Envelope {

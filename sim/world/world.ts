@@ -6,6 +6,7 @@ import { LIMITS } from '../input/limits.js';
 import type { Scenario, WorkerConfig } from '../scenario/scenario.js';
 import { MANAGER_EVENTS, RecordKind } from '../trace/record.js';
 import { Trace } from '../trace/trace.js';
+import { Connections } from './connections.js';
 import { ExternalEvents } from './external-events.js';
 import { Interference } from './faults/interference.js';
 import type { Host, HostEvent } from './host.js';
@@ -33,6 +34,7 @@ export class World implements Services {
   readonly topology: Topology;
   readonly overheads: Overheads;
   readonly interference: Interference;
+  readonly connections: Connections;
   readonly transport: Transport = new Transport(this);
   readonly endpoints: PeerEndpoints = new PeerEndpoints(this);
   readonly liveness: Services['liveness'] = new Liveness(this);
@@ -53,6 +55,7 @@ export class World implements Services {
     this.topology = new Topology(cluster, this.network);
     this.overheads = new Overheads(scenario.costs, randomStream(scenario.seed, 'overheads'));
     this.interference = new Interference(this);
+    this.connections = new Connections(this);
     this.hosts = new HostTable(
       this,
       cluster.workers.map((config, id) => this.newWorker(id, config)),
@@ -64,6 +67,9 @@ export class World implements Services {
     if (host instanceof WorkerHost) {
       this.liveness.workerChanged(host, event);
       this.processes.workerChanged(host, event);
+      if (host.config.isManager) {
+        this.interference.managerChanged();
+      }
     } else if (host.id === MANAGER && (event !== 'up' || host.incarnation > 0)) {
       this.trace.add(RecordKind.Manager, { code: MANAGER_EVENTS.indexOf(event) });
       this.interference.managerChanged();
@@ -74,6 +80,9 @@ export class World implements Services {
     this.streams.hostChanged(host.id);
     if (hasEnded) {
       this.endpoints.hostEnded(host);
+      this.connections.hostEnded(host);
+    } else if (event === 'up' && host.incarnation > 0) {
+      this.connections.reviewAll();
     }
   }
 

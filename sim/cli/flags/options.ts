@@ -2,8 +2,7 @@ import { dirname, resolve } from 'node:path';
 import type { Argv, PositionalOptions } from 'yargs';
 import { InputError } from '../../input/input-error.js';
 import { parseTimeUs } from '../../input/units.js';
-import type { SystemName } from '../../scenario/system.js';
-import { SYSTEM_NAMES } from '../../scenario/system.js';
+import { SYSTEM_NAMES, systemKeysOf } from '../../scenario/system.js';
 
 const LONGEST_TIMEOUT_MS = 86_400_000;
 
@@ -15,7 +14,7 @@ export interface SchedulerArguments {
   readonly scheduler?: string;
   readonly schedulerCommand?: string;
   readonly schedulerTimeoutMs?: number;
-  readonly system?: SystemName;
+  readonly system?: string;
   readonly python?: string;
 }
 
@@ -155,10 +154,11 @@ export function withScheduler<Given>(yargs: Argv<Given>): Argv<Given & Scheduler
       describe: 'The real time after which your code counts as hung (default: 10s)',
     })
     .option('system', {
-      choices: SYSTEM_NAMES,
+      type: 'string',
+      coerce: nonEmpty('--system'),
       requiresArg: true,
       conflicts: ['scheduler', 'scheduler-command'],
-      describe: 'A real scheduler, as you have it installed',
+      describe: `A real scheduler (${SYSTEM_NAMES.join(', ')}), or a file of your own programs`,
     })
     .option('python', {
       type: 'string',
@@ -202,7 +202,7 @@ export function withScenario(yargs: Argv<CommonArguments>): Argv<ScenarioArgumen
     })
     .middleware((given) => {
       if (given.system !== undefined) {
-        given.set = [`system.name=${given.system}`, ...(given.set ?? [])];
+        given.set = [...systemSettings(given.system), ...(given.set ?? [])];
       }
     });
 }
@@ -214,4 +214,11 @@ export function withFolder(yargs: Argv<CommonArguments>): Argv<FolderArguments> 
     coerce: nonEmpty('The folder'),
     describe: 'A folder that "run", "live" or "analyze" wrote with --out',
   });
+}
+
+/** What `--system` stands for, as values of `--set`. */
+export function systemSettings(system: string): string[] {
+  const { name, use } = systemKeysOf(system);
+  const file = use === undefined ? [] : [`system.use=${JSON.stringify(use)}`, 'system.sha256=null'];
+  return [`system.name=${name}`, ...file];
 }

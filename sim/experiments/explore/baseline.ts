@@ -15,6 +15,8 @@ export interface Baseline {
   readonly records: number;
   /** How often each event that can set a fault off occurred. */
   readonly events: Readonly<Record<string, number>>;
+  /** For a hosted system: the kinds of fault that it supports, and the types of message that it sent. */
+  readonly hosted?: { readonly faults: readonly string[]; readonly types: readonly string[] };
 }
 
 /** Stands in for a length where tasks take no time, or none ran. */
@@ -34,6 +36,15 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
       if (code === undefined || record.code === code) {
         events[event] = (events[event] ?? 0) + 1;
       }
+    });
+  }
+  const faults = simulation.declaredFaults;
+  const types = new Set<string>();
+  if (faults !== undefined) {
+    trace.on(RecordKind.Message, ({ code }) => {
+      const type = trace.labels[code] as string;
+      types.add(type);
+      events[type] = (events[type] ?? 0) + 1;
     });
   }
   trace.on(RecordKind.Submitted, ({ timeUs }) => {
@@ -56,5 +67,6 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
     meanProcessUs: Math.max(LEAST_LENGTH_US, Math.round(processUs / (events['process-ended'] ?? 1))),
     records: usefulRecords,
     events,
+    ...(faults !== undefined && { hosted: { faults, types: [...types] } }),
   };
 }

@@ -140,7 +140,7 @@ export class Explorer {
     if (failedIn(result).length === 0 || result.faults.every(({ fired }) => fired === 0)) {
       return failedIn(result);
     }
-    const shipped = this.runner.run(new Simulation({ ...scenario, parts: {} }));
+    const shipped = this.runner.run(new Simulation({ ...scenario, parts: {}, system: undefined }));
     return shipped.verdict === 'ok' ? failedIn(result) : [];
   }
 

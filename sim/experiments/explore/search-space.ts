@@ -10,6 +10,7 @@ export interface SearchSpace {
   readonly scenario: Scenario;
   readonly baseline: Baseline;
   readonly workers: readonly string[];
+  readonly managers: readonly string[];
   readonly racks: readonly string[];
   /** The tasks that stand for a batch client's computations. */
   readonly computations: readonly TaskId[];
@@ -35,7 +36,8 @@ export function searchSpaceOf(scenario: Scenario, baseline: Baseline): SearchSpa
   return {
     scenario,
     baseline,
-    workers: cluster.workers.map(({ name }) => name),
+    workers: cluster.workers.filter(({ isManager }) => !isManager).map(({ name }) => name),
+    managers: ['manager', ...cluster.workers.filter(({ isManager }) => isManager).map(({ name }) => name)],
     racks: cluster.racks.map(({ name }) => name),
     computations,
     latencyUs: cluster.managerLink.latencyUs + (cluster.workers[0]?.link.latencyUs ?? 0),

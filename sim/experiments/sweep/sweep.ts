@@ -31,8 +31,8 @@ export function scenarioAt({ scenario, changes }: Pick<Sweep, 'scenario' | 'chan
 }
 
 /** The files that a resolved scenario names. */
-export function inputsOf({ workload, parts }: DataObject): InputFile[] {
-  return [...Object.values(workload ?? []), ...Object.values(parts ?? {})]
+export function inputsOf({ workload, parts, system }: DataObject): InputFile[] {
+  return [...Object.values(workload ?? []), ...Object.values(parts ?? {}), system]
     .filter(isDataObject)
     .filter(({ sha256 }) => typeof sha256 === 'string')
     .map(({ file, use, sha256 }) => ({ path: String(file ?? use), sha256: String(sha256) }));

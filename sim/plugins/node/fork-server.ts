@@ -26,6 +26,8 @@ export interface PythonSetup {
 interface ServerSetup extends PythonSetup {
   /** Has the functions `greet` and `run`. */
   readonly module: string;
+  /** The module finds them in `sys.argv`. A server is kept only for the same ones. */
+  readonly moduleArguments?: readonly string[];
   /** A shared library to load before all others. */
   readonly preload?: string;
   /** The fix for an interpreter that does not start, or lacks a package. */
@@ -41,10 +43,10 @@ interface Server {
   readonly greeting: DataObject;
 }
 
-function shellCommand({ python, module, preload }: ServerSetup): string {
+function shellCommand({ python, module, moduleArguments = [], preload }: ServerSetup): string {
   // LD_PRELOAD cannot hold a path with a space or a colon.
   const preloading = preload === undefined ? '' : `LD_PRELOAD=/dev/fd/9 9<${shellQuote(preload)} `;
-  return `PYTHONHASHSEED=0 ${preloading}${[python, '-B', LAUNCHER, module].map(shellQuote).join(' ')}`;
+  return `PYTHONHASHSEED=0 ${preloading}${[python, '-B', LAUNCHER, module, ...moduleArguments].map(shellQuote).join(' ')}`;
 }
 
 function launch(setup: ServerSetup, key: string): Server {

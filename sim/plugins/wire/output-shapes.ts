@@ -28,7 +28,7 @@ interface WireContext {
   readonly nowUs: number;
 }
 
-const TASK: Rule<WireContext> = {
+export const TASK: Rule<Pick<WireContext, 'names'>> = {
   expects: 'the name of a task that has been submitted',
   holds: (value, { names }) => names.taskId(value) !== undefined,
 };
@@ -36,7 +36,7 @@ const WORKER: Rule<WireContext> = {
   expects: 'the name of a worker',
   holds: (value, { names }) => names.workerId(value) !== undefined,
 };
-const FILE: Rule<WireContext> = {
+export const FILE: Rule<Pick<WireContext, 'names'>> = {
   expects: "the name of a submitted task's input or output",
   holds: (value, { names }) => names.fileId(value) !== undefined,
 };
@@ -71,20 +71,28 @@ const SHAPES: Readonly<Record<SchedulerOutput['kind'], Shape<WireContext>>> = {
 };
 
 /** Other languages write null where JavaScript leaves a key out. */
-function withoutNulls(output: unknown): unknown {
+export function withoutNulls(output: unknown): unknown {
   if (!isDataObject(output) || !Object.values(output).includes(null)) {
     return output;
   }
   return Object.fromEntries(Object.entries(output).filter(([, value]) => value !== null));
 }
 
-export function readOutput(given: unknown, context: WireContext): SchedulerOutput {
+export function readShapedOutput<Context>(
+  given: unknown,
+  shapes: Readonly<Record<string, Shape<Context>>>,
+  context: Context,
+): unknown {
   const output = withoutNulls(given);
-  const shape = checkOutput(output, SHAPES, context);
+  const shape = checkOutput(output, shapes, context);
   for (const key in output as object) {
     if (key !== 'kind' && !Object.hasOwn(shape, key)) {
       throw wrongOutput(output, `it has no key ${quote(key)}. ${suggest(key, Object.keys(shape), 'keys')}`);
     }
   }
-  return output as SchedulerOutput;
+  return output;
+}
+
+export function readOutput(given: unknown, context: WireContext): SchedulerOutput {
+  return readShapedOutput(given, SHAPES, context) as SchedulerOutput;
 }

@@ -131,7 +131,11 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
     ['Utilization', describeUse(metrics)],
   ];
   if (result.system !== undefined) {
-    rows.unshift(['System', `the real ${result.system.name} ${result.system.version}`]);
+    const waived = result.waived?.map(({ rule }) => rule) ?? [];
+    rows.unshift(
+      ['System', `the real ${result.system.name} ${result.system.version}`.trimEnd()],
+      ...(waived.length === 0 ? [] : [['Not checked', waived.join(', ')]]),
+    );
   }
   if (metrics.cost > 0) {
     rows.push(['Cost', `${formatNumber(metrics.cost)}, for ${formatNumber(metrics.workerHours)} worker-hours`]);

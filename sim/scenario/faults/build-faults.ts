@@ -3,6 +3,7 @@ import type { ChosenParts } from '../part.js';
 import { survivesManagerFault } from '../part.js';
 import type { ClusterConfig } from '../scenario.js';
 import type { ChosenSystem } from '../system.js';
+import { isHosted } from '../system.js';
 import type { Workload } from '../workload/workload.js';
 import { buildClientFault } from './client-faults.js';
 import { Directory, type WorkerGroup } from './directory.js';
@@ -38,6 +39,7 @@ function buildUntimed(keys: FaultKeys, directory: Directory, place: Place): Unti
     case 'reorder':
       return buildMessageFault(keys, directory, place);
     case 'cancel':
+    case 'resubmit':
     case 'shutdown':
       return buildClientFault(keys, directory, place);
     default:
@@ -49,7 +51,7 @@ export function buildFaults(faults: readonly FaultKeys[], setting: FaultSetting,
   if (faults.length === 0) {
     return [];
   }
-  const directory = new Directory(setting.cluster, setting.groups, setting.workload);
+  const directory = new Directory(setting.cluster, setting.groups, setting.workload, isHosted(setting.system));
   return faults.map((keys, position) => {
     const untimed = buildUntimed(keys, directory, place.at(position));
     if (mayCrashManager([untimed]) && !survivesManagerFault(setting, 'crash')) {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { TaskId } from '../../../src/protocol/ids.js';
+import { NONE } from '../../../src/protocol/ids.js';
 import type { Place } from '../../input/data-document.js';
-import { name, onDemand } from '../../input/fields.js';
+import { name, onDemand, time } from '../../input/fields.js';
 import { timing } from './common-keys.js';
 import type { Directory } from './directory.js';
 import { AT_NO_HOST, type UntimedFault } from './targets.js';
@@ -9,13 +10,22 @@ import { AT_NO_HOST, type UntimedFault } from './targets.js';
 export const clientFault = onDemand(() =>
   z.discriminatedUnion('kind', [
     timing.extend({ kind: z.literal('cancel'), task: name }),
+    timing.extend({ kind: z.literal('resubmit'), task: name.optional(), gap: time.prefault(0) }),
     timing.extend({ kind: z.literal('shutdown') }),
   ]),
 );
 
 type ClientFaultKeys = z.output<typeof clientFault>;
 
-export type ClientEffect = { readonly kind: 'cancel'; readonly task: TaskId } | { readonly kind: 'shutdown' };
+/** The client lets go of the task, or of every open one for `NONE`, and submits it again after the gap. */
+export interface ResubmitEffect {
+  readonly kind: 'resubmit';
+  readonly task: TaskId;
+  readonly gapUs: number;
+}
+
+export type ClientEffect =
+  ResubmitEffect | { readonly kind: 'cancel'; readonly task: TaskId } | { readonly kind: 'shutdown' };
 
 export function checkHasBatchClient(word: string, directory: Directory, place: Place): void {
   if (!directory.hasBatchClient) {
@@ -27,6 +37,15 @@ export function checkHasBatchClient(word: string, directory: Directory, place: P
 export function buildClientFault(keys: ClientFaultKeys, directory: Directory, place: Place): UntimedFault {
   if (keys.kind === 'cancel') {
     return { ...AT_NO_HOST, effect: { kind: keys.kind, task: directory.task(keys.task, place.at('task')) } };
+  }
+  if (keys.kind === 'resubmit') {
+    if (!directory.isHosted) {
+      throw place
+        .at('kind')
+        .error("this scheduler's client cannot resubmit", 'It needs a system that declares it, such as your own.');
+    }
+    const task = keys.task === undefined ? NONE : directory.task(keys.task, place.at('task'));
+    return { ...AT_NO_HOST, effect: { kind: keys.kind, task, gapUs: keys.gap } };
   }
   checkHasBatchClient(keys.kind, directory, place.at('kind'));
   return { ...AT_NO_HOST, effect: { kind: keys.kind } };

@@ -12,7 +12,9 @@ export const filter = z.strictObject({
   nth: count(1).optional(),
 });
 
-const trigger = z.strictObject({ event: z.enum([...TRIGGER_EVENTS.keys()]), ...filter.shape }).meta({ id: 'trigger' });
+const trigger = z
+  .strictObject({ event: z.string().meta({ examples: [...TRIGGER_EVENTS.keys()] }), ...filter.shape })
+  .meta({ id: 'trigger' });
 
 /** Every kind has all of these keys, so that a kind which cannot use one can say why. */
 export const timing = z.strictObject({

@@ -1,4 +1,4 @@
-import { type HostId, MANAGER, NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { CLIENT, type HostId, MANAGER, NONE, type TaskId } from '../../../src/protocol/ids.js';
 import type { Place } from '../../input/data-document.js';
 import { LIMITS } from '../../input/limits.js';
 import { suggest } from '../../input/nearest.js';
@@ -12,7 +12,7 @@ const MOST_SUGGESTED_TASKS = 100_000;
 
 /** What a name in a fault stands for. */
 export interface Named {
-  readonly sort: 'worker' | 'group' | 'rack' | 'manager' | 'all';
+  readonly sort: 'worker' | 'group' | 'rack' | 'manager' | 'client' | 'all';
   readonly hosts: readonly HostId[];
   /** `NONE` unless it is a rack. */
   readonly rack: number;
@@ -33,6 +33,8 @@ export const HOSTS: Scope = {
   noun: 'worker, group or rack',
   plural: 'names',
 };
+/** A message may also come from a system's client. */
+export const ENDS: Scope = { ...HOSTS, sorts: [...HOSTS.sorts, 'client'] };
 export const LINKS: Scope = { ...HOSTS, noun: 'link', plural: 'links' };
 
 const SORT_PHRASES: Readonly<Record<Named['sort'], string>> = {
@@ -40,6 +42,7 @@ const SORT_PHRASES: Readonly<Record<Named['sort'], string>> = {
   group: 'a group of workers',
   rack: 'a rack',
   manager: 'the manager',
+  client: 'the client',
   all: 'every worker',
 };
 
@@ -68,9 +71,15 @@ export class Directory {
     readonly cluster: ClusterConfig,
     groups: readonly WorkerGroup[],
     private readonly workload: Workload,
+    /** Whether the system names its own messages. */
+    readonly isHosted: boolean,
   ) {
     this.add('manager', { sort: 'manager', hosts: [MANAGER], rack: NONE });
-    this.add('all', { sort: 'all', hosts: [...cluster.workers.keys()], rack: NONE });
+    if (isHosted) {
+      this.add('client', { sort: 'client', hosts: [CLIENT], rack: NONE });
+    }
+    const workers = [...cluster.workers.keys()].filter((worker) => !cluster.workers[worker]?.isManager);
+    this.add('all', { sort: 'all', hosts: workers, rack: NONE });
     for (const [name, hosts] of membersByKey(groups.flatMap(({ name, count }) => Array<string>(count).fill(name)))) {
       this.add(name, { sort: 'group', hosts, rack: NONE });
     }

@@ -25,7 +25,7 @@ export interface Filter {
 
 export interface EventTiming {
   readonly kind: 'event';
-  /** One of `TRIGGER_EVENTS`. */
+  /** One of `TRIGGER_EVENTS`, or a type of message that a system names. */
   readonly event: string;
   readonly filter: Filter;
   readonly delayUs: number;

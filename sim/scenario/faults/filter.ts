@@ -2,7 +2,7 @@ import { type HostId, MANAGER } from '../../../src/protocol/ids.js';
 import type { Message } from '../../../src/protocol/messages.js';
 import type { Place } from '../../input/data-document.js';
 import type { FilterKeys } from './common-keys.js';
-import { type Directory, HOSTS } from './directory.js';
+import { type Directory, ENDS, HOSTS } from './directory.js';
 import type { Filter } from './fault.js';
 
 type End = 'manager' | 'worker' | 'either';
@@ -47,7 +47,7 @@ export const MESSAGE_TRAITS: Readonly<Record<Message['kind'], Traits>> = {
 export function buildFilter(keys: FilterKeys, directory: Directory, place: Place): Filter {
   const hostsOf = (key: 'from' | 'to' | 'worker'): Set<HostId> | undefined => {
     const names = keys[key];
-    return names === undefined ? undefined : directory.hosts(names, HOSTS, place.at(key));
+    return names === undefined ? undefined : directory.hosts(names, key === 'worker' ? HOSTS : ENDS, place.at(key));
   };
   const worker = hostsOf('worker');
   if (worker?.has(MANAGER)) {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Message } from '../../../src/protocol/messages.js';
 import type { Place } from '../../input/data-document.js';
-import { count, onDemand, oneOrMore, period, time } from '../../input/fields.js';
+import { count, names, onDemand, oneOrMore, period, time } from '../../input/fields.js';
+import { validate } from '../../input/validate.js';
 import type { BuiltinMessageType } from '../../trace/record.js';
 import { BUILTIN_MESSAGE_TYPES } from '../../trace/record.js';
 import { checkHasBatchClient } from './client-faults.js';
@@ -11,8 +12,10 @@ import type { Filter } from './fault.js';
 import { buildFilter, checkCanMatch, findObstacle, MESSAGE_TRAITS, OF_A_TASK } from './filter.js';
 import { AT_NO_HOST, type UntimedFault } from './targets.js';
 
+const builtinTypes = oneOrMore(BUILTIN_MESSAGE_TYPES, 'message types').optional();
+
 const onMessages = timing.extend({
-  type: oneOrMore(BUILTIN_MESSAGE_TYPES, 'message types').optional(),
+  type: names.meta({ examples: [...BUILTIN_MESSAGE_TYPES] }).optional(),
   ...filter.shape,
   count: count(1).optional(),
   share,
@@ -45,10 +48,14 @@ function isBetweenHosts(type: BuiltinMessageType): type is Message['kind'] {
   return Object.hasOwn(MESSAGE_TRAITS, type);
 }
 
-function checkTypes({ kind, type: types }: MessageFaultKeys, filter: Filter, directory: Directory, place: Place): void {
-  if (types?.length === 0) {
+function checkTypes({ kind, type: given }: MessageFaultKeys, filter: Filter, directory: Directory, place: Place): void {
+  if (given?.length === 0) {
     throw place.at('type').error('this list is empty', 'Name a type, or remove the key to match every message.');
   }
+  if (directory.isHosted) {
+    return;
+  }
+  const types = validate(builtinTypes, given, place.at('type'));
   if (types === undefined && Object.values(MESSAGE_TRAITS).every((traits) => findObstacle(filter, traits))) {
     const hint = 'A message joins two hosts, and only those between the manager and a worker carry a task.';
     throw place.error('no message can match this fault', hint);

@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import { MESSAGE_KINDS } from '../../../src/protocol/messages.js';
 import type { Place } from '../../input/data-document.js';
+import { validate } from '../../input/validate.js';
 import type { BatchEvent } from '../../trace/batch-events.js';
 import { RecordKind } from '../../trace/record.js';
 import { checkHasBatchClient } from './client-faults.js';
@@ -22,7 +24,7 @@ import { TRIGGER_EVENTS } from './trigger-events.js';
 type Kind = FaultKeys['kind'];
 
 /** They happen once, at an instant. */
-const SINGLE_KINDS: readonly Kind[] = ['join', 'cancel', 'shutdown'];
+const SINGLE_KINDS: readonly Kind[] = ['join', 'cancel', 'resubmit', 'shutdown'];
 const INSTANT_KINDS: readonly Kind[] = [...SINGLE_KINDS, 'reset'];
 /** Their filter says when they fire, so they need no time. */
 const MESSAGE_FAULT_KINDS: readonly Kind[] = ['drop', 'delay', 'repeat', 'reorder'];
@@ -38,6 +40,8 @@ const NEEDS = [
   ['mttr', 'mtbf', 'Add "mtbf", or give the length as "for".'],
   ['until', 'mtbf', 'Add "mtbf", or give the length as "for".'],
 ] as const;
+
+const builtinEvent = z.enum([...TRIGGER_EVENTS.keys()]);
 
 function checkKeys(keys: FaultKeys, place: Place): void {
   const lengthKey = (['for', 'mttr'] as const).find((key) => keys[key] !== undefined);
@@ -94,7 +98,10 @@ function eventTiming(
   place: Place,
 ): EventTiming {
   const { event } = on;
-  const pattern = TRIGGER_EVENTS.get(event) as RecordPattern;
+  if (directory.isHosted && (TRIGGER_EVENTS.get(event)?.kind ?? RecordKind.Message) === RecordKind.Message) {
+    return { kind: 'event', event, filter: buildFilter(on, directory, place), delayUs };
+  }
+  const pattern = TRIGGER_EVENTS.get(validate(builtinEvent, event, place.at('event'))) as RecordPattern;
   const traits = traitsOf(event, pattern);
   if (pattern.kind === RecordKind.Batch) {
     checkHasBatchClient(event, directory, place.at('event'));

@@ -134,6 +134,13 @@ export class NodeEnvironment implements ScenarioEnvironment {
     }));
   }
 
+  findFile(reference: FileReference): { path: string; sha256: string } {
+    const path = findFile(reference);
+    const sha256 = sha256OfFile(path);
+    checkHash(reference, path, sha256);
+    return { path, sha256 };
+  }
+
   parseYaml(text: string, origin: string): DataDocument {
     return parseYaml(text, origin);
   }

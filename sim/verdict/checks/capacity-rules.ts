@@ -38,6 +38,10 @@ export class CapacityRules {
     if (this.running.adjust(record.host, this.ledger.spec(record.task), record.value, -1)) {
       this.reportExcess(record, record.host, this.running, (name) => `the processes on ${name} use`);
     }
+    // A system's own messages do not show what it sends where.
+    if (this.ledger.facts.waived !== undefined) {
+      this.checkFeatures({ ...record, peer: record.host }, this.ledger.spec(record.task));
+    }
   }
 
   private processEnded({ host, task, code: cores }: TraceRecord): void {

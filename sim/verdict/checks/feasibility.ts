@@ -15,6 +15,7 @@ export type Prospect =
 export class Feasibility {
   private readonly conditions: Conditions;
   private readonly usableKinds: readonly WorkerKind[];
+  private readonly hasOtherManager: boolean;
   private readonly fits: Map<TaskSpec, boolean> = new Map();
   private readonly admittedByArray: Map<TaskId, number> = new Map();
   private readonly obtainable: Set<FileId> = new Set();
@@ -31,6 +32,7 @@ export class Feasibility {
         getOrCreate(kinds, JSON.stringify([capacity, features]), () => ({ capacity, features, count: 0 })).count += 1;
       }
     });
+    this.hasOtherManager = ledger.facts.workers.some(({ isManager }, host) => isManager && this.isUsable(host));
     this.usableKinds = [...kinds.values()];
     this.conditions = new Conditions(ledger, true);
   }
@@ -45,7 +47,7 @@ export class Feasibility {
       }
       return this.areChannelsRefused() ? 'no-channel' : 'could-run';
     }
-    if (tasks.isManagerOut && this.busyUntilUs === Infinity) {
+    if (tasks.isManagerOut && this.busyUntilUs === Infinity && !this.hasOtherManager) {
       return 'no-manager';
     }
     const spec = this.ledger.spec(task);

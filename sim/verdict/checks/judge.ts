@@ -16,6 +16,7 @@ import { LogDecayCheck } from './log-decay.js';
 import { LogStandstillCheck } from './log-standstill.js';
 import { OnceRule } from './once-rule.js';
 import { OrderRules, reportEndedTwice } from './order-rules.js';
+import { OwnerRule } from './owner-rule.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
 import { Violations } from './violations.js';
@@ -40,7 +41,7 @@ export class Judge {
       ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
       this.forLog = { standstill: new LogStandstillCheck(ledger), decay: new LogDecayCheck(ledger) };
     } else {
-      for (const Rule of [CapacityRules, DiskRule, OrderRules, OnceRule]) {
+      for (const Rule of [CapacityRules, DiskRule, OrderRules, OnceRule, OwnerRule]) {
         new Rule(ledger, violations);
       }
       this.cancels = new CancelRule(ledger, violations);
@@ -52,7 +53,8 @@ export class Judge {
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
       const { names } = ledger;
       const message = `The scheduler threw on ${names.host(host)}: ${names.label(code)}`;
-      violations.report('scheduler-threw', NONE, timeUs, message, { host: names.host(host), error: errors?.get(code) });
+      const error = errors?.get(code);
+      violations.report('scheduler-threw', NONE, timeUs, message, { host: names.host(host), error }, error?.traceback);
     });
   }
 

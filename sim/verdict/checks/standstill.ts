@@ -2,6 +2,7 @@ import type { TaskId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { append } from '../../../src/support/maps.js';
 import { counted, formatCount, formatDuration, listSome, toSeconds } from '../../input/text/quantities.js';
+import { RecordKind } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { describeTask, describeUnfinished, groupUnfinished } from './evidence.js';
@@ -32,10 +33,26 @@ export class StandstillCheck {
   private idleSinceUs: number = 0;
   private idleSinceEvent: number = 0;
 
-  constructor(private readonly ledger: Ledger) {}
+  /** When something was last due from outside, or a message that a fault made very late. */
+  private lastExpectedUs: number = 0;
+  private wasExpecting: boolean = false;
+
+  constructor(private readonly ledger: Ledger) {
+    ledger.trace.on(RecordKind.Fault, ({ timeUs, value: arrivesUs }) => {
+      if (arrivesUs - timeUs > ledger.facts.stallThresholdUs / 4) {
+        this.lastExpectedUs = Math.max(this.lastExpectedUs, arrivesUs);
+      }
+    });
+  }
 
   isHopeless(nowUs: number, eventCount: number, expectsEvents: boolean): boolean {
     const quietUs = expectsEvents ? 0 : this.quietUs(nowUs);
+    if (this.ledger.facts.waived !== undefined) {
+      // The system has declared its longest timeout, so nothing is gained by waiting longer.
+      this.lastExpectedUs = Math.max(this.lastExpectedUs, expectsEvents || this.wasExpecting ? nowUs : 0);
+      this.wasExpecting = expectsEvents;
+      return Math.min(quietUs, nowUs - this.lastExpectedUs) >= this.ledger.facts.stallThresholdUs;
+    }
     if (quietUs === 0 || nowUs - quietUs !== this.idleSinceUs) {
       this.idleSinceUs = nowUs - quietUs;
       this.idleSinceEvent = eventCount;

@@ -12,6 +12,7 @@ type SafetyRule =
   | 'ended-twice'
   | 'done-without-success'
   | 'ran-after-cancel'
+  | 'two-owners'
   | 'scheduler-threw';
 
 const MAX_TASKS_KEPT = 100;
@@ -23,6 +24,11 @@ interface Breach {
   readonly timeUs: number;
   readonly tasks: Set<TaskId>;
   count: number;
+}
+
+/** As `WAIVABLE_RULES` names it. */
+function promiseOf(rule: SafetyRule, { resource }: Finding['details']): string {
+  return rule === 'overcommitted' ? `${rule}-${String(resource).replace('Bytes', '')}` : rule;
 }
 
 /** Collects the breaches of safety rules: the first of each rule in full, and a count of the rest. */
@@ -39,6 +45,9 @@ export class Violations {
     details: Finding['details'],
     evidence: readonly string[] = [],
   ): void {
+    if (this.ledger.facts.waived?.has(promiseOf(rule, details))) {
+      return;
+    }
     const breach = this.breaches.get(rule) ?? {
       message,
       details,

@@ -22,6 +22,8 @@ export interface RunFacts {
   readonly cluster?: ClusterConfig;
   /** The figures leave out this much time from the first submission. */
   readonly warmUpUs?: number;
+  /** For a system on the host protocol, which has declared its longest timeout: the rules that it waives. */
+  readonly waived?: ReadonlySet<string> | undefined;
   /** A quiet spell shorter than this may still be ended by one of the scheduler's timeouts. */
   readonly stallThresholdUs: number;
   /** How long after a fault on a connection the manager may still be wrong about that worker. */

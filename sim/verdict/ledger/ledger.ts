@@ -1,4 +1,4 @@
-import { MANAGER } from '../../../src/protocol/ids.js';
+import { CLIENT, MANAGER } from '../../../src/protocol/ids.js';
 import type { TaskSpec } from '../../../src/protocol/task.js';
 import { Computations } from '../../scenario/workload/computation-jobs.js';
 import type { TraceNames } from '../../trace/record.js';
@@ -15,6 +15,11 @@ import { SampleLedger } from './sample-ledger.js';
 import { TaskLedger } from './task-ledger.js';
 import { LastActivity } from './use-totals.js';
 import { WorkerLedger } from './worker-ledger.js';
+
+const OTHER_HOSTS: ReadonlyMap<number, string> = new Map([
+  [MANAGER, 'manager'],
+  [CLIENT, 'client'],
+]);
 
 /** The present state of a run, folded from its trace records: what is believed beside what is true. */
 export class Ledger {
@@ -58,7 +63,7 @@ export class Ledger {
     this.links = cluster === undefined ? undefined : new LinkUse(trace, cluster, this.period);
     this.names = {
       task: (task): string => this.taskName(task),
-      host: (host): string => (host === MANAGER ? 'manager' : (workers[host]?.name ?? `worker ${host}`)),
+      host: (host): string => workers[host]?.name ?? OTHER_HOSTS.get(host) ?? `worker ${host}`,
       file: (file): string => workload.fileName(file),
       label: (label): string => trace.labels[label] ?? '',
     };

@@ -86,7 +86,8 @@ export class AttemptTracker {
   /** The further parts of an attempt that spans workers have no moves of their own. */
   private messageSent(record: TraceRecord): void {
     this.hasMessages = true;
-    switch (record.code) {
+    // A system's own message may share a name with ours, but is about no attempt.
+    switch (record.id === NONE ? NONE : record.code) {
       case DISPATCH:
         this.sizedSpanFor(record, record.peer);
         break;

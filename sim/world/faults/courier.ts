@@ -1,4 +1,4 @@
-import { type HostId, MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
+import { CLIENT, type HostId, MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
 import type { MessageEffect } from '../../scenario/faults/message-faults.js';
 import type { Uses } from '../services.js';
 import type { Envelope } from '../transport.js';
@@ -20,6 +20,9 @@ interface InFlight {
 
 /** The worker whose connection with the manager this is, or `NONE` between peers. */
 function managedWorker(from: HostId, to: HostId): WorkerId {
+  if (from === CLIENT || to === CLIENT) {
+    return NONE;
+  }
   if (from === MANAGER) {
     return to;
   }
@@ -55,6 +58,7 @@ export class Courier {
       for (const { injection } of matched) {
         this.harm(injection, envelope, undefined);
       }
+      envelope.channel.lose?.(message, 'drop');
       return;
     }
     const lagging: Injection[] = [];
@@ -85,6 +89,7 @@ export class Courier {
     const cut = this.faults.cutBetween(envelope.from, envelope.to);
     if (cut !== undefined) {
       this.harm(cut.injection, envelope, undefined);
+      envelope.channel.lose?.(envelope.message, 'cut');
     }
     return cut !== undefined;
   }

@@ -1,5 +1,6 @@
 import { type HostId, MANAGER, type WorkerId } from '../../../src/protocol/ids.js';
 import type { Route } from '../../scenario/faults/fault.js';
+import { placeOf } from '../network/topology.js';
 
 /** The traffic between some hosts and their peers, in one direction or both. */
 export class Crossing {
@@ -12,7 +13,8 @@ export class Crossing {
     this.inside = new Set(hosts);
   }
 
-  has(from: HostId, to: HostId): boolean {
+  has(sender: HostId, receiver: HostId): boolean {
+    const [from, to] = [placeOf(sender), placeOf(receiver)];
     const direction = this.route.direction;
     return (direction !== 'in' && this.leadsOut(from, to)) || (direction !== 'out' && this.leadsOut(to, from));
   }

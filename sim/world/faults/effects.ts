@@ -6,7 +6,18 @@ import { prepareLinkEffect } from './link-effects.js';
 import { prepareWorkerEffect } from './worker-effects.js';
 
 export interface FaultSurroundings
-  extends Uses<'engine' | 'external' | 'hosts' | 'topology' | 'interference' | 'liveness' | 'endpoints' | 'processes'> {
+  extends Uses<
+    | 'engine'
+    | 'external'
+    | 'hosts'
+    | 'topology'
+    | 'interference'
+    | 'liveness'
+    | 'endpoints'
+    | 'processes'
+    | 'connections'
+    | 'scenario'
+  > {
   hasTaskEnded(task: TaskId): boolean;
 }
 
@@ -28,6 +39,7 @@ export function prepareEffect(world: FaultSurroundings, effect: Effect, target: 
     case 'reset':
       return prepareLinkEffect(world, effect, target);
     case 'cancel':
+    case 'resubmit':
       return world.hasTaskEnded(effect.task) ? undefined : (): void => world.hosts.client.receive(effect);
     case 'shutdown':
       return (): void => world.hosts.client.receive({ kind: 'shut-down' });

@@ -1,8 +1,8 @@
 import { MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
 import { exponential, type RandomStream, randomStream } from '../../engine/random.js';
 import type { EventTiming, Fault, RandomTiming, Target } from '../../scenario/faults/fault.js';
-import type { RecordPattern } from '../../scenario/faults/trigger-events.js';
 import { TRIGGER_EVENTS } from '../../scenario/faults/trigger-events.js';
+import { isHosted } from '../../scenario/system.js';
 import { FAULT_PHASES, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Uses } from '../services.js';
 import type { FaultSurroundings } from './effects.js';
@@ -74,13 +74,14 @@ export class FaultInjector {
 
   private awaitEvent(armed: ArmedFault, { event, filter, delayUs }: EventTiming): void {
     const { trace, engine, liveness } = this.world;
-    const { kind, code } = TRIGGER_EVENTS.get(event) as RecordPattern;
+    const { kind, code } = TRIGGER_EVENTS.get(event) ?? { kind: RecordKind.Message, code: undefined };
+    const isOwnType = isHosted(this.world.scenario.system) && kind === RecordKind.Message;
     const release =
       event === 'heartbeat' ? liveness.keepBeating((worker) => passes(filter, worker, MANAGER, NONE)) : undefined;
     let matches = 0;
     trace.on(kind, (record: TraceRecord) => {
-      const isMatch =
-        (code === undefined || record.code === code) && passes(filter, record.host, record.peer, record.task);
+      const isEvent = isOwnType ? trace.labels[record.code] === event : code === undefined || record.code === code;
+      const isMatch = isEvent && passes(filter, record.host, record.peer, record.task);
       if (isMatch && ++matches === filter.nth) {
         const worker = record.host === MANAGER ? record.peer : record.host;
         release?.();

@@ -38,7 +38,9 @@ export class Interference implements FaultsInForce {
   private readonly messageFaults: Map<MessageFault, () => void> = new Map();
   readonly courier: Courier;
 
-  constructor(private readonly world: Uses<'engine' | 'scenario' | 'hosts' | 'topology' | 'liveness' | 'streams'>) {
+  constructor(
+    private readonly world: Uses<'engine' | 'scenario' | 'hosts' | 'topology' | 'liveness' | 'streams' | 'connections'>,
+  ) {
     this.courier = new Courier(world, this);
     this.isPossible = world.scenario.faults.some(({ effect }) => TOUCHES_MESSAGES.includes(effect.kind));
   }
@@ -137,9 +139,13 @@ export class Interference implements FaultsInForce {
       this.reviewReach(worker);
       liveness.watch(this.world.hosts.worker(worker));
     }
+    if (hosts.managers.length > 1) {
+      this.managerChanged();
+    }
     for (const host of crossing.inside) {
       streams.hostChanged(host);
     }
+    this.world.connections.reviewAll();
   }
 
   private reviewSilenced(fault: MessageFault): void {
@@ -151,7 +157,9 @@ export class Interference implements FaultsInForce {
   }
 
   private reviewReach(worker: WorkerId): void {
-    const isCutOff = !this.world.hosts.manager.isActive || this.isCut(worker, MANAGER) || this.isCut(MANAGER, worker);
+    const isCutOff = this.world.hosts.managers.every(
+      ({ id, isActive }) => !isActive || this.isCut(worker, id) || this.isCut(id, worker),
+    );
     const isSilenced = [...this.messageFaults.keys()].some((fault) => fault.silences(worker));
     this.world.hosts.worker(worker).setReachable(!isCutOff && !isSilenced);
   }

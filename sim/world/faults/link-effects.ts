@@ -1,11 +1,14 @@
 import { type HostId, MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
 import type { Route, Target } from '../../scenario/faults/fault.js';
 import type { LinkEffect } from '../../scenario/faults/link-faults.js';
+import { isHosted } from '../../scenario/system.js';
 import type { Uses } from '../services.js';
 import { Crossing } from './crossing.js';
 import type { ApplyEffect, Injection } from './injection.js';
 
-type LinkServices = Uses<'engine' | 'external' | 'hosts' | 'topology' | 'interference' | 'liveness' | 'endpoints'>;
+type LinkServices = Uses<
+  'engine' | 'external' | 'hosts' | 'topology' | 'interference' | 'liveness' | 'endpoints' | 'connections' | 'scenario'
+>;
 
 /** TaskVine's workers wait this long before their first try at reconnecting. */
 const RECONNECT_US = 1_000_000;
@@ -49,6 +52,16 @@ function prepareReset(
   target: Target,
 ): ApplyEffect | undefined {
   const crossing = new Crossing(target.hosts, { peers: effect.peers, direction: 'both' });
+  if (isHosted(world.scenario.system)) {
+    const reset = world.connections.prepareReset((from, to) => effect.endpoints === 'all' && crossing.has(from, to));
+    return (
+      reset &&
+      ((injection): void => {
+        reset();
+        injection.end();
+      })
+    );
+  }
   const isUp = (host: HostId): boolean => host !== MANAGER && world.hosts.worker(host).isUp;
   const reconnecting =
     effect.endpoints === 'spare' ? [] : crossing.workersCutFromManager(world.hosts.workers.length).filter(isUp);

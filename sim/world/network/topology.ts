@@ -1,4 +1,4 @@
-import { type HostId, MANAGER, NONE } from '../../../src/protocol/ids.js';
+import { CLIENT, type HostId, MANAGER, NONE } from '../../../src/protocol/ids.js';
 import type { ClusterConfig, LinkConfig, RackConfig, WorkerConfig } from '../../scenario/scenario.js';
 import type { FlowNetwork, LinkId } from './flow-network.js';
 
@@ -6,6 +6,11 @@ import type { FlowNetwork, LinkId } from './flow-network.js';
 interface Cable {
   readonly up: LinkId;
   readonly down: LinkId;
+}
+
+/** The client sits beside the manager, and shares its link. */
+export function placeOf(host: HostId): HostId {
+  return host === CLIENT ? MANAGER : host;
 }
 
 /** Hosts on a central switch, or on racks whose uplinks lead to it. */
@@ -31,6 +36,9 @@ export class Topology {
   }
 
   latencyUs(from: HostId, to: HostId): number {
+    if (from === CLIENT || to === CLIENT || from === to) {
+      return placeOf(from) === placeOf(to) ? 0 : this.latencyUs(placeOf(from), placeOf(to));
+    }
     if (from !== MANAGER && to !== MANAGER) {
       return this.addUpLatencyUs(from, to);
     }

@@ -15,6 +15,7 @@ import type { Uses } from '../services.js';
 import { ComputationsDriver } from './batch/computations-driver.js';
 import { BatchesDriver } from './batches-driver.js';
 import { LoopsDriver } from './loops-driver.js';
+import type { RequestReceiver } from './manager-connection.js';
 import { ManagerConnection } from './manager-connection.js';
 import type { DriverClient, DriverSurroundings, PlanDriver } from './plan-driver.js';
 import type { WorkMeter } from './work-meter.js';
@@ -76,9 +77,12 @@ export class Client implements Program, DriverClient {
   private readonly progress: ByteColumn;
   private readonly cancelledEarly: Set<TaskId> = new Set();
 
-  constructor(private readonly world: ClientSurroundings) {
+  constructor(
+    private readonly world: ClientSurroundings,
+    manager: RequestReceiver = world.hosts.manager,
+  ) {
     const mayCrash = mayCrashManager(world.scenario.faults);
-    this.connection = new ManagerConnection(world.hosts.manager, mayCrash, (task) => this.hasEnded(task));
+    this.connection = new ManagerConnection(manager, mayCrash, (task) => this.hasEnded(task));
     this.workload = world.scenario.workload;
     this.progress = new ByteColumn(Progress.Unsubmitted, this.workload.taskCount);
     this.order = submissionOrder(this.workload);
@@ -100,7 +104,7 @@ export class Client implements Program, DriverClient {
       this.cancel(input.task);
     } else if (input.kind === 'manager-restarted') {
       this.connection.resend();
-    } else {
+    } else if (input.kind === 'shut-down') {
       for (const driver of this.drivers) {
         driver.shutDown?.();
       }

@@ -1,6 +1,7 @@
 import type { TaskId, WorkerId } from '../../../src/protocol/ids.js';
 import type { Seams } from '../../scenario/part.js';
 import type { SystemReport } from '../../scenario/system.js';
+import type { StopReason } from '../../trace/record.js';
 import type { Services } from '../services.js';
 
 /** The programs on all the hosts of one run: ours, or a real system's. */
@@ -13,10 +14,12 @@ export interface HostPrograms {
   readonly isBusy: boolean;
   /** The scheduler's longest timeout, if the scenario's settings do not tell it. */
   readonly longestTimeoutUs?: number;
+  /** What a system on the host protocol says of itself. Its timers may never end. */
+  readonly declared?: { readonly faults: readonly string[]; readonly waives: Readonly<Record<string, string>> };
   /** The manager's code was cut off in the middle of a call, and must get no other. */
   abandon?(): void;
   /** The run is over. They make their last records, and let go of any process. */
-  close(): void;
+  close(stoppedBy: StopReason): void;
   /** Asked after `close`. */
   report?(): SystemReport;
 }

@@ -1,6 +1,9 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import type { FromClient } from '../../../src/protocol/messages.js';
-import type { Host } from '../host.js';
+
+export interface RequestReceiver {
+  receive(request: FromClient): void;
+}
 
 /**
  * The client's way to the manager. A manager that restarts may have missed any request, so each is kept until its
@@ -11,7 +14,7 @@ export class ManagerConnection {
   private openRequests: FromClient[] | undefined;
 
   constructor(
-    private readonly manager: Host,
+    private readonly manager: RequestReceiver,
     mayCrash: boolean,
     private readonly hasEnded: (task: TaskId) => boolean,
   ) {

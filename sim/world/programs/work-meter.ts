@@ -1,5 +1,6 @@
 import { NONE } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
+import { ANY_LABEL } from '../../scenario/costs.js';
 import type { CostModel, StepCost } from '../../scenario/scenario.js';
 import { RecordKind } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
@@ -57,7 +58,9 @@ export class WorkMeter {
   }
 
   charge(label: string, steps: number): number {
-    const account = this.accounts.get(label) ?? this.open(label, this.costs.steps.get(label) ?? FREE);
+    const account =
+      this.accounts.get(label) ??
+      this.open(label, this.costs.steps.get(label) ?? this.costs.steps.get(ANY_LABEL) ?? FREE);
     return this.chargeTo(account, steps);
   }
 

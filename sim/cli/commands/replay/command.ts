@@ -11,6 +11,7 @@ import {
   type FolderArguments,
   OUT_FOLDER,
   type SchedulerArguments,
+  systemSettings,
   withFolder,
   withScheduler,
 } from '../../flags/options.js';
@@ -32,7 +33,7 @@ async function simulateAgain(
     import('../../../run/node/scenario-request.js'),
     import('../run/simulate.js'),
   ]);
-  const system = flags.system === undefined ? [] : [`system.name=${flags.system}`];
+  const system = flags.system === undefined ? [] : systemSettings(flags.system);
   return simulate(openRequest({ ...flags, scenario }).load({ set: [...set, ...system] }), { out });
 }
 

@@ -45,10 +45,14 @@ export class Aim {
     readonly dice: Dice,
     readonly space: SearchSpace,
   ) {
-    const afterFaults = EVENTS_AFTER_FAULTS.filter(({ needs }) => needs === undefined || space.features.has(needs));
+    const { hosted } = space.baseline;
+    const afterFaults =
+      hosted !== undefined
+        ? []
+        : EVENTS_AFTER_FAULTS.filter(({ needs }) => needs === undefined || space.features.has(needs));
     const events = [...new Set([...Object.keys(space.baseline.events), ...afterFaults.map(({ event }) => event)])];
     this.times = new Times(dice, space);
-    this.messageTypes = MESSAGE_KINDS.filter((type) => events.includes(type));
+    this.messageTypes = hosted?.types ?? MESSAGE_KINDS.filter((type) => events.includes(type));
     // To wait for a heartbeat is to make them all real, for as long as the run lasts.
     this.events = events.filter((event) => event !== 'heartbeat');
     this.favouredWorker = dice.chance(0.3) ? dice.pick(space.workers) : undefined;
@@ -86,7 +90,8 @@ export class Aim {
       return { timing: this.atSomeTime(), worker: this.worker() };
     }
     const event = this.dice.pick(this.events);
-    const targetsTrigger = EVENTS_WITH_WORKER.has(event) && this.dice.chance(0.7);
+    const targetsTrigger =
+      (EVENTS_WITH_WORKER.has(event) || this.messageTypes.includes(event)) && this.dice.chance(0.7);
     return {
       timing: this.justAfter({ event, nth: this.nth(event) }),
       worker: targetsTrigger ? 'trigger' : this.worker(),

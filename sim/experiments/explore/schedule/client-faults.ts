@@ -1,4 +1,5 @@
 import type { Aim, FaultKeys } from './aim.js';
+import { timeText } from './times.js';
 
 /** The moments in a task's life at which a cancel races with something else. */
 const TASK_EVENTS: readonly string[] = [
@@ -35,8 +36,13 @@ function cancel(aim: Aim): FaultKeys | FaultKeys[] {
   return dice.times(1, dice.pick([1, 8]), () => ({ task: someTask(aim), ...timing }));
 }
 
+function resubmit(aim: Aim): FaultKeys {
+  const gap = timeText(aim.times.momentUs());
+  return { ...aim.dice.maybe(0.5, { task: someTask(aim) }), ...aim.shot().timing, gap };
+}
+
 function shutdown(aim: Aim): FaultKeys {
   return aim.dice.chance(0.5) ? aim.batchTiming() : aim.atSomeTime();
 }
 
-export const CLIENT_FAULTS = { cancel, shutdown } as const;
+export const CLIENT_FAULTS = { cancel, shutdown, resubmit } as const;

@@ -29,13 +29,17 @@ export function parseKinds(text: string | undefined): DrawnKind[] {
 }
 
 /** Those of the kinds that have a target here. */
-export function kindsFor({ features, scenario }: SearchSpace, kinds: readonly DrawnKind[]): DrawnKind[] {
+export function kindsFor({ features, scenario, baseline }: SearchSpace, kinds: readonly DrawnKind[]): DrawnKind[] {
   const isPointless: Partial<Record<DrawnKind, boolean>> = {
     shutdown: !features.has('batch'),
     bandwidth: !features.has('files') && !features.has('returns'),
+    resubmit: baseline.hosted === undefined,
     cancel: scenario.workload.taskCount === 0,
   };
-  return kinds.filter((kind) => !isPointless[kind]);
+  const { hosted } = baseline;
+  const isSupported = (kind: DrawnKind): boolean =>
+    hosted === undefined || (hosted.faults.includes(kind) && (hosted.types.length > 0 || !(kind in MESSAGE_FAULTS)));
+  return kinds.filter((kind) => !isPointless[kind] && isSupported(kind));
 }
 
 /** Faults too mild to break anything. They change which of two things happens first. */

@@ -20,8 +20,11 @@ function onWorkers(aim: Aim): FaultKeys {
 
 /** The manager's host takes a share of these faults, if its program declares that it survives them. */
 function onAnyHost(aim: Aim, kind: ManagerFaultKind): FaultKeys {
-  const isOnManager = survivesManagerFault(aim.space.scenario, kind) && aim.dice.chance(MANAGER_SHARE);
-  return isOnManager ? { worker: 'manager', ...aim.shot().timing, ...aim.lasting() } : onWorkers(aim);
+  const { scenario, baseline, managers } = aim.space;
+  const survives = baseline.hosted?.faults.includes(`${kind}-manager`) ?? survivesManagerFault(scenario, kind);
+  const isOnManager = survives && aim.dice.chance(MANAGER_SHARE);
+  const manager = (): string => (managers.length === 1 ? 'manager' : aim.dice.pick(managers));
+  return isOnManager ? { worker: manager(), ...aim.shot().timing, ...aim.lasting() } : onWorkers(aim);
 }
 
 function onRoute(aim: Aim): FaultKeys {
@@ -34,7 +37,7 @@ function onRoute(aim: Aim): FaultKeys {
     { link, direction: dice.pick(['in', 'out']) },
     { between: [near, far] },
     dice.chance(0.5) ? { from: near, to: far } : { from: far, to: near },
-    { link: dice.pick(['manager', ...space.racks]) },
+    { link: dice.pick([...space.managers, ...space.racks]) },
   ]);
   return { ...route, ...timing, ...aim.lasting() };
 }

@@ -145,8 +145,8 @@ export class Search {
 
   private examine(draft: Draft, scenario: Scenario, result: RunResult): Reproduction {
     const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
-    const isCore = Object.keys(scenario.parts).length === 0;
-    const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {} }, allowance);
+    const isCore = Object.keys(scenario.parts).length === 0 && scenario.system === undefined;
+    const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {}, system: undefined }, allowance);
     if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
       return { draft, scenario, result, reference: ofCore, isFair: ofCore?.verdict === 'ok' };
     }

@@ -55,6 +55,7 @@ function firstDraft(document: unknown): Draft {
   const given = withPlainParts(JSON.parse(JSON.stringify(document)) as Draft);
   return withNamedSources({
     ...without(given, 'name', 'description', 'variants', 'defaultVariant'),
+    ...(isDataObject(given.system) && { system: without(given.system, 'sha256') }),
     cluster: given.cluster,
     workload: given.workload.map((source) => without(source, 'sha256')),
     faults: faultsOf(given).map((fault) => without(fault, 'optional')),

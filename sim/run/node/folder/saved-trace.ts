@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { MANAGER, NONE } from '../../../../src/protocol/ids.js';
+import { CLIENT, MANAGER, NONE } from '../../../../src/protocol/ids.js';
 import { TraceLineParser } from '../../../trace/jsonl/line-parser.js';
 import { NameBook } from '../../../trace/jsonl/name-book.js';
 import type { TraceNames } from '../../../trace/record.js';
@@ -63,6 +63,7 @@ export class SavedTrace implements WatchedRun {
     const labels = new NameBook(BUILTIN_MESSAGE_TYPES.length, (code) => BUILTIN_MESSAGE_TYPES[code] ?? '');
     const tasks = new NameBook(workload?.taskCount, (task) => workload?.taskName(task) ?? '');
     hosts.numberFor('manager', MANAGER);
+    hosts.numberFor('client', CLIENT);
     this.tasks = tasks;
     this.taskCount = total;
     this.endedTasks = total - unfinished;

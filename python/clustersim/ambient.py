@@ -1,0 +1,70 @@
+"""Replaces what a program would take from the real machine: time, entropy, sockets, threads and processes."""
+
+from __future__ import annotations
+
+import os
+import random
+import socket
+import subprocess
+import threading
+import time
+from typing import Callable, NoReturn
+
+# Libraries take a time of 0 for "never", so the clock begins on 1 January 2020.
+EPOCH_SECONDS = 1_577_836_800
+
+
+class Clock:
+    """The virtual time, in whole microseconds from the start of the run."""
+
+    now_us = 0
+
+
+clock = Clock()
+
+
+class RealWorldError(RuntimeError):
+    """A program reached for something that cannot be simulated."""
+
+
+def _seconds() -> float:
+    return EPOCH_SECONDS + clock.now_us / 1e6
+
+
+def _nanoseconds() -> int:
+    return (EPOCH_SECONDS * 1_000_000 + clock.now_us) * 1000
+
+
+def replace_time() -> None:
+    """Call it before the program is imported, which may bind these functions by name."""
+    for name in ("time", "monotonic", "perf_counter"):
+        setattr(time, name, _seconds)
+        setattr(time, f"{name}_ns", _nanoseconds)
+
+
+def seed_entropy(seed: int) -> None:
+    """`uuid` and `secrets` draw from `os.urandom`."""
+    random.seed(f"{seed} random")
+    urandom = random.Random(f"{seed} urandom").randbytes
+    for owner, name in ((os, "urandom"), (random, "_urandom")):
+        setattr(owner, name, urandom)
+
+
+def refusal(what: str, fix: str) -> Callable[..., NoReturn]:
+    def refuse(*_args: object, **_keywords: object) -> NoReturn:
+        raise RealWorldError(f"{what} cannot be simulated. {fix}")
+
+    return refuse
+
+
+def forbid_real_io() -> None:
+    use_streams = "Use asyncio.open_connection, asyncio.start_server or the host's messages"
+    for owner, name, what, fix in (
+        (socket.socket, "__init__", "a real socket", use_streams),
+        (socket, "getaddrinfo", "a look-up of a real host", use_streams),
+        (socket, "gethostbyname", "a look-up of a real host", use_streams),
+        (threading.Thread, "start", "a thread", "Use a task, or loop.run_in_executor"),
+        (subprocess.Popen, "_execute_child", "a real process", "Run the workload's tasks with host.run"),
+        (time, "sleep", "a blocking sleep", "Use asyncio.sleep"),
+    ):
+        setattr(owner, name, refusal(what, fix))

@@ -1,0 +1,18 @@
+import type { LayeredDocument } from '../../scenario/layers.js';
+import type { Scenario } from '../../scenario/scenario.js';
+
+/** Refuses what only our own scheduler can do. */
+export function checkHostedScenario({ cluster, parts, workload }: Scenario, { top }: LayeredDocument): void {
+  const [seam] = Object.keys(parts);
+  if (seam !== undefined) {
+    throw top
+      .at('parts', seam)
+      .error('a part cannot run beside a "system"', 'Remove one of the two, or the profile that has the part.');
+  }
+  if (cluster.workers.some(({ elasticity }) => elasticity !== undefined)) {
+    throw top.at('cluster', 'workers').error('a "system" cannot have an elastic pool', 'Give each group a "count".');
+  }
+  if (workload.plans.some(({ kind }) => kind === 'computations')) {
+    throw top.at('workload').error('a "system" cannot serve a batch client', 'Remove the "computations".');
+  }
+}
