@@ -18,6 +18,7 @@ const FIXTURE_OF = {
   SWEEP_FORMAT_VERSION: 'sweep/manifest.json',
   PLAN_FORMAT_VERSION: 'plan/plan.json',
   INDEX_FORMAT_VERSION: 'figures/figures.json',
+  CORPUS_FORMAT_VERSION: 'corpus.json',
   SHARD_FORMAT_VERSION: 'search-shard/explore-shard.json',
 };
 
@@ -84,6 +85,7 @@ describe.for(SETS)('the fixtures %s, in another folder, locale and time zone', (
     ['sweep plan', /makespanSeconds/],
     ['export plan --format vega-lite --out charts', /plan/],
     ['merge sweep --out merged', /makespanSeconds/],
+    ['explore scenario.yaml --set name=small --corpus corpus.json --seeds 3..4 --jobs 1', /2 from the saved corpus/],
     ['merge search-shard --out merged', /2 runs/],
   ])('open with %s', ([command, output]) => {
     const { status, stdout, stderr } = open(command);

@@ -43,6 +43,7 @@ const COMMANDS = [
   'sweep sweep.yaml --jobs 1 --out sweep',
   'plan scenario.yaml --vary cluster.workers.0.count=2,3 --goal makespanSeconds<60 --jobs 1 --out plan',
   'explore scenario.yaml --seeds 1..2 --jobs 1 --shard 1/1 --out search-shard',
+  'explore scenario.yaml --seeds 1..2 --jobs 1 --set name=small --corpus corpus.json',
 ];
 
 /** With a version of its own, the fixtures' writer is another clustersim to every later build, released or not. */

@@ -69,6 +69,13 @@ export const OUT_FOLDER = {
   describe: 'A folder for the result, trace, tables and charts',
 } as const;
 
+export const INVARIANTS = {
+  type: 'string',
+  requiresArg: true,
+  coerce: nonEmpty('--invariants'),
+  describe: 'A module with rules of your own, which every record must keep',
+} as const;
+
 export const STANDARD_OUTPUT = '-';
 
 /** It could take the name of one of the folder's own files, or be opened before the folder exists. */
@@ -178,13 +185,16 @@ export function withScheduler<Given>(yargs: Argv<Given>): Argv<Given & Scheduler
   }) as Argv<Given & SchedulerArguments>;
 }
 
-export function withScenario(yargs: Argv<CommonArguments>): Argv<ScenarioArguments> {
+export function withScenario(
+  yargs: Argv<CommonArguments>,
+  describe: string = 'A scenario file, a workload file, or a name from "clustersim list"',
+): Argv<ScenarioArguments> {
   return withScheduler(yargs)
     .positional('scenario', {
       type: 'string',
       demandOption: true,
       coerce: nonEmpty('The scenario'),
-      describe: 'A scenario file, a workload file, or a name from "clustersim list"',
+      describe,
     })
     .nargs('scenario', 1) // Or else yargs loses the `-` that stands for standard input.
     .option('variant', {

@@ -1,6 +1,5 @@
 import { isDataObject, valueAt } from '../../input/data-document.js';
 import type { ProgramError } from '../../scenario/part-error.js';
-import { CANCELLED_UNASKED } from '../../verdict/checks/failed-tasks.js';
 import type { Finding, RunResult } from '../../verdict/result.js';
 
 const NAME_KEYS: readonly string[] = ['task', 'tasks', 'worker', 'file'];
@@ -9,11 +8,6 @@ const LONGEST_TEXT = 100;
 /** The findings that can count against the scheduler, the gravest first. Faults may excuse `tasks-failed`. */
 export function failuresOf(result: RunResult): Finding[] {
   return result.findings.filter(({ kind }) => kind !== 'blocked' && kind !== 'inconclusive');
-}
-
-/** Faults can use up any scheduler's retries, but none makes it cancel a task. */
-export function mayFaultsExcuse(cause: string): boolean {
-  return cause.startsWith('tasks-failed') && !cause.endsWith(CANCELLED_UNASKED);
 }
 
 /** Whether a user's code outlasted its real time. */
@@ -56,10 +50,17 @@ function describeLivelock({ circling, rebuilt }: Finding['details']): string | u
   return reason === 'none' ? undefined : `retries after ${reason}`;
 }
 
+function describeViolation(details: Finding['details']): unknown {
+  if (details.rule === 'invariant') {
+    return `invariant ${details.invariant}`;
+  }
+  return details.rule === 'scheduler-threw' ? describeThrow(details) : details.rule;
+}
+
 function traitOf({ kind, details }: Finding): unknown {
   switch (kind) {
     case 'violation':
-      return details.rule === 'scheduler-threw' ? describeThrow(details) : details.rule;
+      return describeViolation(details);
     case 'livelock':
       return describeLivelock(details);
     case 'stall':

@@ -1,15 +1,34 @@
 import type { DataObject } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
+import type { InvariantMaker } from '../../run/api/checked-simulation.js';
 import { Simulation } from '../../run/simulation.js';
+import type { ManagerFaultKind } from '../../scenario/part.js';
+import { survivesManagerFault } from '../../scenario/part.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import type { Finding, RunResult } from '../../verdict/result.js';
+import type { RunResult } from '../../verdict/result.js';
 import type { Baseline } from './baseline.js';
-import { causeOf, failuresOf, isHang, mayFaultsExcuse } from './cause.js';
+import { isHang } from './cause.js';
+import type { Rival } from './comparison.js';
 import { watchProbes } from './coverage-probes.js';
-import { type DrawnKind, drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
-import { type SearchSpace, searchSpaceOf } from './search-space.js';
-import { countOnce, type FailureGroup, mergeTallies, type Tally } from './tally.js';
+import type { Criteria } from './examine.js';
+import { examine } from './examine.js';
+import type { Failure } from './failure.js';
+import type { FailureCase } from './failure-case.js';
+import { CoverageWatch } from './guide/coverage.js';
+import type { Lesson } from './guide/guide.js';
+import { mutate } from './guide/mutate.js';
+import type { FaultKeys } from './schedule/aim.js';
+import type { DrawnKind } from './schedule/draw-schedule.js';
+import { drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
+import { drawRecurringFaults } from './schedule/recurring-faults.js';
+import type { SearchSpace } from './search-space.js';
+import { unpinned } from './shrink/shrink.js';
+import type { Tally } from './tally.js';
+import { countOnce } from './tally.js';
+import type { Mutation, Recipe, Shape, Trial } from './trial.js';
+import type { ShapedScenario } from './vary/shapes.js';
+import { ifValid, Shapes } from './vary/shapes.js';
 
 /** All that decides what a seed comes to. It is plain data, so that it can be sent to a thread. */
 export interface SearchPlan {
@@ -20,12 +39,17 @@ export interface SearchPlan {
   /** It is among the seeds that are run twice, so that even a short search has one. */
   readonly firstSeed: number;
   readonly stopsAtFailure: boolean;
+  readonly isGuided: boolean;
+  /** Whether seeds may change the settings and the workload's shape. */
+  readonly varies: boolean;
 }
 
 /** How documents become results. The edges supply it, since a scheduler may be a file or a process. */
 export interface Runner {
   load(document: unknown): LoadedScenario;
   run(simulation: Simulation): RunResult;
+  readonly invariants?: InvariantMaker | undefined;
+  readonly rival?: Rival['swap'] | undefined;
 }
 
 export interface SeedRange {
@@ -33,132 +57,203 @@ export interface SeedRange {
   readonly last: number;
 }
 
+export interface SeedOutcome extends Lesson {
+  readonly tally: Tally;
+  /** One for each of the tally's failures, not yet shrunk. */
+  readonly cases: readonly FailureCase[];
+}
+
 export const NONDETERMINISM = 'nondeterminism';
 
 const SEEDS_PER_RERUN = 25;
-/** A stuck run is cut short and judged after so many times the healthy run's work, and some to spare. */
-const EVENTS_PER_HEALTHY_RECORD = 20;
-const SPARE_EVENTS = 100_000;
 
 /** Each hang costs a whole timeout of real time, so the first ends any search. */
 export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolean {
   return failures.some(({ hung }) => stopsAtFailure || hung);
 }
 
+interface Prepared {
+  readonly trial: Trial;
+  readonly origin: 'drawn' | 'varied' | 'long' | 'mutated' | 'saved';
+  readonly shaped: ShapedScenario;
+  readonly scenario: Scenario;
+}
+
+interface Found {
+  readonly failure: Failure;
+  readonly prepared: Prepared;
+  readonly result: RunResult;
+}
+
+function faultsIn({ document }: ShapedScenario, { faults }: Trial): DataObject[] {
+  // The scenario's own faults come first, so that they keep their random draws.
+  return [...((document.faults ?? []) as readonly DataObject[]), ...faults];
+}
+
 /** Turns seeds into scenarios with faults, runs them and tallies the outcomes. */
 export class Explorer {
   readonly space: SearchSpace;
-  private readonly kinds: readonly DrawnKind[];
-
-  /** The plan's document, expecting `ok`, and with a limit that keeps a stuck run cheap. */
-  private readonly base: DataObject;
-  private readonly loaded: LoadedScenario;
+  readonly criteria: Criteria;
+  private readonly shapes: Shapes;
 
   constructor(
     private readonly plan: SearchPlan,
     private readonly runner: Runner,
   ) {
-    const { expect: _expect, ...document } = plan.document;
-    const limits = document.limits as { readonly events?: number } | undefined;
-    const ampleEvents = SPARE_EVENTS + EVENTS_PER_HEALTHY_RECORD * plan.baseline.records;
-    this.base = { ...document, limits: { ...limits, events: Math.min(ampleEvents, limits?.events ?? Infinity) } };
-    this.loaded = runner.load(this.base);
-    this.space = searchSpaceOf(this.loaded.scenario, plan.baseline);
-    this.kinds = kindsFor(this.space, plan.kinds);
-  }
-
-  /** A scenario that gives this seed's run by itself; or, for failed tasks, the run that they were judged by. */
-  documentFor(seed: number, cause: string = ''): DataObject {
-    const faults = mayFaultsExcuse(cause) ? this.ownFaults : this.faultsFor(seed);
-    return { ...this.base, seed, faults: faults.map((fault) => ({ ...fault, optional: true })) };
-  }
-
-  /** It may stop early, but tries at least one seed and skips none. */
-  trySeeds({ first, last }: SeedRange, isLate: () => boolean = (): boolean => false): Tally {
-    const tallies: Tally[] = [];
-    for (let seed = first; seed <= last; seed++) {
-      const tally = this.trySeed(seed);
-      tallies.push(tally);
-      if (isLate() || endsSearch(tally, this.plan.stopsAtFailure)) {
-        break;
-      }
-    }
-    return mergeTallies(tallies);
-  }
-
-  private trySeed(seed: number): Tally {
-    const simulation = new Simulation(this.load(seed));
-    const probesReached = watchProbes(simulation.trace, this.space);
-    const result = this.runner.run(simulation);
-    const failures = new Map<string, FailureGroup>();
-    const findings = failuresOf(result).flatMap((finding) =>
-      mayFaultsExcuse(causeOf(finding)) ? this.unexcusedFailedTasks(seed) : [finding],
-    );
-    for (const finding of findings.toReversed()) {
-      const cause = causeOf(finding);
-      failures.set(cause, {
-        kind: finding.kind,
-        cause,
-        seeds: [seed],
-        message: finding.message,
-        hung: isHang(finding),
-      });
-    }
-    const isSampled = seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0;
-    const isRerun = isSampled && !result.findings.some(isHang);
-    if (isRerun && this.runner.run(new Simulation(this.load(seed))).digest !== result.digest) {
-      const message = `Two runs of seed ${seed} gave different traces.`;
-      failures.set(NONDETERMINISM, {
-        kind: NONDETERMINISM,
-        cause: NONDETERMINISM,
-        seeds: [seed],
-        message,
-        hung: false,
-      });
-    }
-    return {
-      runs: 1,
-      reruns: isRerun ? 1 : 0,
-      verdicts: countOnce([result.verdict]),
-      failedTasks: { [result.verdict]: result.tasks.failed },
-      cancelledTasks: { [result.verdict]: result.tasks.cancelled },
-      inconclusive: failures.size === 0 && result.findings.some(({ kind }) => kind === 'inconclusive') ? 1 : 0,
-      faults: countOnce(result.faults.filter(({ fired }) => fired > 0).map(({ kind }) => kind)),
-      situations: countOnce(probesReached),
-      failures: [...failures.values()],
+    const { invariants, rival: swap } = runner;
+    this.shapes = new Shapes(plan.document, plan.baseline, runner);
+    this.space = this.shapes.asWritten.space;
+    this.criteria = {
+      invariants,
+      // A batch client gives up a whole computation for one job, and no one task shows whether that was needless.
+      hasWitness: this.space.scenario.system === undefined && !this.space.features.has('batch'),
+      rival: swap && { swap, leastDelayUs: plan.baseline.meanProcessUs },
     };
   }
 
-  /**
-   * Drawn faults can use up any scheduler's retries, so failed tasks count only if they fail without those too.
-   * The scenario's own faults excuse them if the shipped scheduler does no better.
-   */
-  private unexcusedFailedTasks(seed: number): Finding[] {
-    const failedIn = ({ findings }: RunResult): Finding[] => findings.filter(({ kind }) => kind === 'tasks-failed');
-    const scenario = this.load(seed, this.ownFaults);
-    const result = this.runner.run(new Simulation(scenario));
-    if (failedIn(result).length === 0 || result.faults.every(({ fired }) => fired === 0)) {
-      return failedIn(result);
+  /** A scenario that gives this trial's run by itself. */
+  documentFor(trial: Trial): DataObject {
+    const shaped = this.shapes.get(trial.shape) as ShapedScenario;
+    const faults = faultsIn(shaped, trial).map((fault) => ({ ...fault, optional: true }));
+    return { ...shaped.document, seed: trial.seed, faults };
+  }
+
+  try(recipe: Recipe): SeedOutcome {
+    const { seed } = recipe;
+    const prepared = this.prepare(recipe);
+    const { trial, scenario, origin } = prepared;
+    let probesReached: ReadonlySet<string> = new Set();
+    let watch: CoverageWatch | undefined;
+    const { result, failures, standing } = examine(scenario, this.runner.run, this.criteria, ({ trace }) => {
+      probesReached = watchProbes(trace, this.space);
+      watch =
+        this.plan.isGuided && !trial.shape.isLong ? new CoverageWatch(trace, scenario, trial.faults.length) : undefined;
+    });
+    const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
+    const isRerun = (seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0) && !result.findings.some(isHang);
+    if (isRerun && this.runner.run(new Simulation(scenario)).digest !== result.digest) {
+      const message = `Two runs of seed ${seed} gave different traces.`;
+      const failure = {
+        kind: NONDETERMINISM,
+        cause: NONDETERMINISM,
+        message,
+        tasks: [],
+        hung: false,
+        isExcusable: false,
+      } as const;
+      found.push({ failure, prepared, result });
     }
-    const shipped = this.runner.run(new Simulation({ ...scenario, parts: {}, system: undefined }));
-    return shipped.verdict === 'ok' ? failedIn(result) : [];
+    const byCause = new Map(found.toReversed().map((each) => [each.failure.cause, each]));
+    const cases = [...byCause.values()].map((each) => this.caseOf(each, seed));
+    const isCutShort = result.findings.some(({ kind }) => kind === 'inconclusive');
+    const tally: Tally = {
+      runs: 1,
+      reruns: Number(isRerun),
+      verdicts: countOnce([result.verdict]),
+      failedTasks: { [result.verdict]: result.tasks.failed },
+      cancelledTasks: { [result.verdict]: result.tasks.cancelled },
+      inconclusive: Number(cases.length === 0 && isCutShort),
+      excused: Number(cases.length === 0 && failures.length > 0),
+      origins: countOnce([origin]),
+      standings: countOnce(standing === undefined ? [] : [standing]),
+      faults: countOnce(result.faults.filter(({ fired }) => fired > 0).map(({ kind }) => kind)),
+      situations: countOnce(probesReached),
+      failures: cases.map(({ group }) => group),
+    };
+    return { seed, trial, tally, cases, coverage: cases.length > 0 || isCutShort ? undefined : watch?.coverage };
   }
 
-  private get ownFaults(): readonly DataObject[] {
-    return (this.base.faults ?? []) as readonly DataObject[];
+  private caseOf({ failure, prepared, result }: Found, seed: number): FailureCase {
+    const { kind, cause, message, hung, expect } = failure;
+    return {
+      group: { kind, cause, seeds: [seed], message, hung },
+      message,
+      document: { ...unpinned(this.documentFor(prepared.trial)), expect },
+      result,
+      workers: prepared.scenario.cluster.workers.length,
+      shrinking: kind === NONDETERMINISM ? 'skipped' : 'not-tried',
+    };
   }
 
-  /** The scenario's own faults come first, so that they keep their random draws. */
-  private faultsFor(seed: number): DataObject[] {
-    return [...this.ownFaults, ...drawFaultSchedule(this.space, this.kinds, seed)];
+  /** Faults can use up any scheduler's retries, so failed tasks count only if needless, or if they need no drawn fault. */
+  private unexcused(found: readonly Found[]): Found[] {
+    const failed = found.find(({ failure }) => failure.isExcusable);
+    const withoutDrawn = failed && this.failedWithoutDrawnFaults(failed.prepared);
+    return withoutDrawn === undefined
+      ? found.filter(({ failure }) => !failure.isExcusable)
+      : [...found.filter(({ failure }) => failure.kind !== 'tasks-failed'), withoutDrawn];
   }
 
-  /** A workload's draws may be valid for one seed and not for another. */
-  private load(seed: number, faults: readonly DataObject[] = this.faultsFor(seed)): Scenario {
+  /** The scenario's own faults, or another shape, excuse them if the shipped scheduler does no better. */
+  private failedWithoutDrawnFaults({ trial, origin }: Prepared): Found | undefined {
+    const prepared = this.load({ ...trial, faults: [] }, origin);
+    const { result, failures } = examine(prepared.scenario, this.runner.run, {});
+    const failure = failures.find(({ kind }) => kind === 'tasks-failed');
+    if (failure === undefined) {
+      return undefined;
+    }
+    const isPlain = prepared.shaped === this.shapes.asWritten && result.faults.every(({ fired }) => fired === 0);
+    const { scenario } = prepared;
+    // A system has a policy of its own, for which ours is no witness.
+    const counts =
+      isPlain ||
+      (scenario.system === undefined && this.runner.run(new Simulation({ ...scenario, parts: {} })).verdict === 'ok');
+    return counts ? { failure, prepared, result } : undefined;
+  }
+
+  /** What does not fit the scenario gives way to the next best, and last to faults on the scenario as it is written. */
+  private prepare({ seed, saved, mutation }: Recipe): Prepared {
+    const shape = this.plan.varies ? this.shapes.draw(seed) : {};
+    const prepared =
+      (saved && ifValid(() => this.load(saved, 'saved'))) ??
+      (mutation && ifValid(() => this.mutated(mutation, seed))) ??
+      ifValid(() => this.drawn(shape, seed));
     try {
-      return this.loaded.redraw(seed, faults);
+      return prepared ?? this.drawn({}, seed);
     } catch (error) {
+      // A workload's draws may be valid for one seed and not for another.
       throw error instanceof InputError ? new InputError(`with seed ${seed}, ${error.problem}`, error.hint) : error;
     }
+  }
+
+  private mutated(mutation: Mutation, seed: number): Prepared | undefined {
+    const { space } = this.shapedAs(mutation.parent.shape);
+    const faults = mutate(space, kindsFor(space, this.plan.kinds), mutation, seed);
+    return faults.length === 0
+      ? undefined
+      : this.load({ ...mutation.parent, faults: this.bearable(faults) }, 'mutated');
+  }
+
+  private drawn(shape: Shape, seed: number): Prepared {
+    const { space } = this.shapedAs(shape);
+    const faults = (shape.isLong ? drawRecurringFaults : drawFaultSchedule)(
+      space,
+      kindsFor(space, this.plan.kinds),
+      seed,
+    );
+    const origin = shape.variation === undefined ? 'drawn' : 'varied';
+    return this.load({ seed, shape, faults: this.bearable(faults) }, shape.isLong ? 'long' : origin);
+  }
+
+  /** Leaves out the faults of the manager that the other scheduler of a comparison does not claim to survive. */
+  private bearable(faults: readonly FaultKeys[]): readonly FaultKeys[] {
+    const other = this.runner.rival?.(this.space.scenario);
+    return faults.filter(
+      ({ kind, worker }) =>
+        other === undefined || worker !== 'manager' || survivesManagerFault(other, kind as ManagerFaultKind),
+    );
+  }
+
+  private shapedAs(shape: Shape): ShapedScenario {
+    const shaped = this.shapes.get(shape);
+    if (shaped === undefined) {
+      throw new InputError('the scenario does not allow this shape');
+    }
+    return shaped;
+  }
+
+  private load(trial: Trial, origin: Prepared['origin']): Prepared {
+    const shaped = this.shapedAs(trial.shape);
+    return { trial, origin, shaped, scenario: shaped.loaded.redraw(trial.seed, faultsIn(shaped, trial)) };
   }
 }

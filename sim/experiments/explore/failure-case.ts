@@ -1,25 +1,28 @@
-import { Simulation } from '../../run/simulation.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { RunResult } from '../../verdict/result.js';
-import { causeOf, failuresOf, isHang } from './cause.js';
-import { type Explorer, NONDETERMINISM, type Runner } from './explorer.js';
+import { isHang } from './cause.js';
+import type { Criteria } from './examine.js';
+import { examine } from './examine.js';
+import type { Runner } from './explorer.js';
 import { type Regression, type RegressionFile, regressionFiles } from './regression-files.js';
 import { shrink } from './shrink/shrink.js';
-import { type FailureGroup, firstSeed } from './tally.js';
+import type { FailureGroup } from './tally.js';
 
 /** `timed-out` is the one outcome that depends on the machine. `skipped` is for a failure that does not repeat. */
-export type Shrinking = 'finished' | 'out-of-work' | 'timed-out' | 'skipped';
+export type Shrinking = 'finished' | 'out-of-work' | 'timed-out' | 'skipped' | 'not-tried';
 
 /** The scenario that stands for a group of failures. */
 export interface FailureCase {
   readonly group: FailureGroup;
+  /** Of the run of `document`. */
+  readonly message: string;
   readonly document: unknown;
   readonly result: RunResult;
   readonly workers: number;
   readonly shrinking: Shrinking;
 }
 
-export type CaseSetting = Pick<Regression, 'schedulerCommand' | 'projectFolder'>;
+export type CaseSetting = Pick<Regression, 'flags' | 'folder' | 'projectFolder'>;
 
 /** Work is counted in events, and not in time, so that every machine shrinks to the same file. */
 const MOST_SHRINKING_WORK = 10_000_000;
@@ -33,36 +36,42 @@ const HURRIED: Partial<Scenario['limits']> = { polling: 'hurried', instantEvents
 const WORDS_IN_NAME = 8;
 const LONGEST_NAME = 80;
 
-/** Shrinks the group's first seed. */
-export function failureCase(
-  group: FailureGroup,
-  explorer: Explorer,
-  runner: Runner,
-  isLate: () => boolean,
-): FailureCase {
-  const load = (document: unknown): Scenario => runner.load(document).scenario;
-  const asCase = (document: unknown, result: RunResult, shrinking: Shrinking): FailureCase => {
-    return { group, document, result, shrinking, workers: load(document).cluster.workers.length };
+/** Of what a search asks of a run, only that which can show this failure. */
+function criteriaFor({ kind }: FailureGroup, { invariants, hasWitness, rival }: Criteria): Criteria {
+  return {
+    invariants: kind === 'violation' ? invariants : undefined,
+    hasWitness: kind === 'tasks-failed' && hasWitness,
+    rival: kind === 'slower' || kind === 'fails-more' ? rival : undefined,
   };
-  const showsCause = (result: RunResult): boolean => failuresOf(result).map(causeOf).includes(group.cause);
-  const document = explorer.documentFor(firstSeed(group), group.cause);
-  const again = runner.run(new Simulation(load(document)));
-  if (group.cause === NONDETERMINISM || !showsCause(again)) {
-    return asCase(document, again, 'skipped');
+}
+
+export function shrunkCase(found: FailureCase, runner: Runner, all: Criteria, isLate: () => boolean): FailureCase {
+  const { group, document } = found;
+  const criteria = criteriaFor(group, all);
+  const load = (data: unknown): Scenario => runner.load(data).scenario;
+  const caseOf = (data: unknown, shrinking: Shrinking): FailureCase | undefined => {
+    const scenario = load(data);
+    const { result, failures } = examine(scenario, runner.run, criteria);
+    const failure = failures.find(({ cause }) => cause === group.cause);
+    const workers = scenario.cluster.workers.length;
+    return failure && { group, message: failure.message, document: data, result, workers, shrinking };
+  };
+  const unshrunk = found.shrinking === 'skipped' ? undefined : caseOf(document, 'out-of-work');
+  if (unshrunk === undefined) {
+    return { ...found, shrinking: 'skipped' };
   }
   let work = 0;
   let shrinking: Shrinking = 'finished';
-  let wasHurried = false;
   const shrunk = shrink({
     document,
     cause: group.cause,
+    criteria,
     load: (candidate): Scenario => {
       const scenario = load(candidate);
       return { ...scenario, limits: { ...scenario.limits, ...HURRIED } };
     },
     run: (simulation): RunResult => {
       const result = runner.run(simulation);
-      wasHurried ||= simulation.idleEvents.hasSlowedTimers || result.stoppedBy === 'instant-limit';
       work += WORK_PER_RUN + WORK_PER_TASK * simulation.taskCount + simulation.eventCount;
       work += result.findings.some(isHang) ? WORK_PER_HUNG_MS * (simulation.pluginCalls?.timeoutMs ?? 0) : 0;
       return result;
@@ -76,8 +85,7 @@ export function failureCase(
       return shrinking !== 'finished';
     },
   });
-  const result = wasHurried ? runner.run(new Simulation(load(shrunk.document))) : shrunk.result;
-  return showsCause(result) ? asCase(shrunk.document, result, shrinking) : asCase(document, again, 'out-of-work');
+  return caseOf(shrunk.document, shrinking) ?? unshrunk;
 }
 
 export function caseName({ group }: FailureCase): string {
@@ -87,6 +95,8 @@ export function caseName({ group }: FailureCase): string {
 
 /** The scenario first. A failure that does not repeat gets no test, since that would pass with the bug still there. */
 export function caseFiles(found: FailureCase, name: string, setting: CaseSetting): RegressionFile[] {
-  const files = regressionFiles({ name, document: found.document, result: found.result, ...setting });
-  return found.shrinking === 'skipped' ? files.slice(0, 1) : files;
+  const { group, message, document, result, shrinking } = found;
+  const failure = { kind: group.kind, cause: group.cause, message };
+  const files = regressionFiles({ name, failure, document, result, isShrunk: shrinking !== 'not-tried', ...setting });
+  return shrinking === 'skipped' ? files.slice(0, 1) : files;
 }

@@ -4,17 +4,32 @@ import { escapeControls, printable } from '../../input/quote.js';
 import { shellQuote } from '../../input/text/escapes.js';
 import { wrap } from '../../input/text/text-layout.js';
 import { PROJECT_PREFIX } from '../../scenario/environment.js';
+import { DEFAULT_TIMEOUT_MS } from '../../scenario/part.js';
 import { scenarioSchema } from '../../scenario/schema.js';
 import type { RunResult } from '../../verdict/result.js';
-import { causeOf, failuresOf } from './cause.js';
+import type { Failure } from './failure.js';
+
+/** The flags of a search that a scenario file cannot hold. */
+export interface RunFlags {
+  readonly schedulerCommand?: string | undefined;
+  readonly schedulerTimeoutMs?: number | undefined;
+  readonly python?: string | undefined;
+  /** An absolute path. */
+  readonly invariants?: string | undefined;
+}
 
 export interface Regression {
   /** Of the files, without their endings. */
   readonly name: string;
-  /** The shrunk scenario, and its run. */
+  readonly failure: Pick<Failure, 'kind' | 'cause' | 'message'>;
+  /** Only a shrunk scenario is made to end as it expects once the bug is fixed. */
+  readonly isShrunk: boolean;
+  /** The scenario, and its run. */
   readonly document: unknown;
   readonly result: RunResult;
-  readonly schedulerCommand?: string;
+  readonly flags: RunFlags;
+  /** The absolute path of the folder that gets the files. */
+  readonly folder: string;
   /** The project that the files are written into, if any. Paths within it then hold in any checkout. */
   readonly projectFolder?: string;
 }
@@ -27,6 +42,23 @@ export interface RegressionFile {
 /** Each item of these lists takes one line. */
 const LISTS_OF_LINES: readonly unknown[] = ['workers', 'tasks', 'files', 'faults'];
 const ONE_LINERS: readonly unknown[] = ['bag', 'batches', 'reduction', 'loops', 'network', 'expect', 'cycle'];
+
+/** Vitest allows 5 s by default, in which a scheduler may not even have started, let alone been found to hang. */
+const LEAST_TEST_TIMEOUT_MS = 120_000;
+const TEST_MS_PER_ATTEMPT = 20;
+
+export function runFlagWords({ schedulerCommand, schedulerTimeoutMs, python, invariants }: RunFlags): string[] {
+  const timeout = schedulerTimeoutMs === undefined ? undefined : `${schedulerTimeoutMs}ms`;
+  const flags = { 'scheduler-command': schedulerCommand, 'scheduler-timeout': timeout, python, invariants };
+  return Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+}
+
+/** Both are absolute. The result holds in any checkout, and starts with a dot as an import must. */
+function pathFrom(folder: string, file: string): string {
+  const [from = [], to = []] = [folder, file].map((path) => path.split(/[/\\]/).filter((step) => step !== ''));
+  const shared = to.findIndex((step, depth) => step !== from[depth]);
+  return [...(from.length > shared ? from.slice(shared).map(() => '..') : ['.']), ...to.slice(shared)].join('/');
+}
 
 function portable(value: unknown, projectFolder: string): unknown {
   if (typeof value === 'string') {
@@ -60,13 +92,13 @@ function toYaml(data: DataObject): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function scenarioText({ name, document, result, schedulerCommand, projectFolder }: Regression): string {
-  const flag = schedulerCommand === undefined ? '' : ` --scheduler-command ${shellQuote(schedulerCommand)}`;
+function scenarioText({ name, failure, document, flags, folder, projectFolder }: Regression): string {
+  const words = runFlagWords({ ...flags, invariants: flags.invariants && pathFrom(folder, flags.invariants) });
   const comment = [
-    ...failuresOf(result).flatMap(({ kind, message }) => wrap(printable(`${kind}: ${message}`))),
+    ...wrap(printable(`${failure.kind}: ${failure.message}`)),
     '',
     'This run fails until the bug is fixed:',
-    `  npx clustersim run ${shellQuote(`${name}.yaml`)}${flag}`,
+    `  npx clustersim run ${[`${name}.yaml`, ...words].map(shellQuote).join(' ')}`,
   ];
   const data = projectFolder === undefined ? document : portable(document, projectFolder);
   return `${comment.map((line) => `# ${line}`.trimEnd()).join('\n')}\n${toYaml(data as DataObject)}`;
@@ -76,20 +108,35 @@ function stringLiteral(text: string): string {
   return `'${escapeControls(text.replace(/['\\]/g, '\\$&'))}'`;
 }
 
-function testText({ name, result, schedulerCommand }: Regression): string {
-  const [failure] = failuresOf(result);
-  const title = `${name} stays fixed${failure === undefined ? '' : ` (${causeOf(failure)})`}`;
-  const options = schedulerCommand === undefined ? '' : `, { schedulerCommand: ${stringLiteral(schedulerCommand)} }`;
+function assertionOf({ failure: { kind }, isShrunk, result }: Regression): string {
   // Starvation shows only in a run that a limit cuts short, which is never `ok`.
-  const matcher = failure?.kind === 'starvation' ? "not.toHaveFinding('starvation')" : 'toMeetExpectation()';
+  const mayNeverBeOk = kind === 'starvation' || !isShrunk;
+  const isFinding = result.findings.some((finding) => finding.kind === kind);
+  return mayNeverBeOk && isFinding ? `not.toHaveFinding('${kind}')` : 'toMeetExpectation()';
+}
+
+function testText(regression: Regression): string {
+  const { name, failure, result, flags, folder } = regression;
+  const { invariants, ...plain } = flags;
+  const options = [
+    ...Object.entries(plain).flatMap(([key, value]) =>
+      value === undefined ? [] : `${key}: ${typeof value === 'string' ? stringLiteral(value) : value}`,
+    ),
+    ...(invariants === undefined ? [] : ['invariants: invariants()']),
+  ];
+  const timeoutMs =
+    LEAST_TEST_TIMEOUT_MS +
+    3 * (flags.schedulerTimeoutMs ?? DEFAULT_TIMEOUT_MS) +
+    TEST_MS_PER_ATTEMPT * result.metrics.attempts;
   return [
     "import { simulate } from 'clustersim';",
     "import { expect, test } from 'vitest';",
     "import 'clustersim/vitest';",
+    ...(invariants === undefined ? [] : [`import invariants from ${stringLiteral(pathFrom(folder, invariants))};`]),
     '',
-    `test(${stringLiteral(title)}, () => {`,
+    `test(${stringLiteral(`${name} stays fixed (${failure.cause})`)}, { timeout: ${timeoutMs} }, () => {`,
     `  const scenario = new URL(${stringLiteral(`./${encodeURIComponent(name)}.yaml`)}, import.meta.url);`,
-    `  expect(simulate(scenario${options})).${matcher};`,
+    `  expect(simulate(scenario${options.length === 0 ? '' : `, { ${options.join(', ')} }`})).${assertionOf(regression)};`,
     '});',
     '',
   ].join('\n');

@@ -1,8 +1,10 @@
 import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
 import { wrap } from '../../input/text/text-layout.js';
+import type { Standing } from './comparison.js';
 import { NONDETERMINISM } from './explorer.js';
 import type { Shrinking } from './failure-case.js';
 import type { FailureReport, SearchReport } from './report.js';
+import type { Counts } from './tally.js';
 import { judgedTooLittle, type Tally } from './tally.js';
 
 /** Makes a line that the user can paste. `run` also gets the flags that a scenario file cannot hold. */
@@ -17,7 +19,25 @@ const SHRINKING_LEADS: Readonly<Record<Shrinking, string>> = {
   finished: 'Shrunk to',
   'out-of-work': 'Shrinking reached its limit of work at',
   'timed-out': 'Shrinking ran out of time at',
+  'not-tried': 'Not shrunk:',
   skipped: 'Not shrunk, since it does not repeat:',
+};
+
+const ORIGINS = {
+  drawn: 'as written',
+  varied: 'varied',
+  long: 'long',
+  mutated: 'mutated from earlier runs',
+  saved: 'from the saved corpus',
+};
+
+const STANDINGS: Readonly<Record<Standing, string>> = {
+  alike: 'alike',
+  slower: 'much slower',
+  faster: 'much faster',
+  'fails-more': 'with more failed tasks',
+  'fails-less': 'with fewer',
+  unfinished: 'not compared',
 };
 
 function nextSteps({ cause, scenario, test }: FailureReport, commandLine: CommandLine): string[] {
@@ -59,6 +79,20 @@ function verdictLines({ verdicts, failedTasks, cancelledTasks }: SearchReport): 
   return wrap(`Verdicts: ${phrases.join(', ')}.`);
 }
 
+function excuseLines({ excused }: SearchReport): string[] {
+  const text =
+    `Excused: tasks failed in ${counted(excused, 'run')}, which does not count against the scheduler. ` +
+    'The faults used up their retries, or the shipped scheduler did no better.';
+  return excused === 0 ? [] : wrap(text);
+}
+
+function countLines(title: string, phrases: Readonly<Record<string, string>>, counts: Counts): string[] {
+  const parts = Object.entries(phrases).flatMap(([key, phrase]) =>
+    counts[key] === undefined ? [] : `${formatCount(counts[key])} ${phrase}`,
+  );
+  return parts.length === 0 ? [] : wrap(`${title}: ${parts.join(', ')}.`);
+}
+
 /** What follows the count of failures in a search's first line. */
 export function describeDoubt(tally: Pick<Tally, 'runs' | 'inconclusive'>): string {
   const doubt = tally.inconclusive === 0 ? '' : `; ${counted(tally.inconclusive, 'run')} ended inconclusive`;
@@ -79,16 +113,20 @@ function coverageLines({ reruns, failures, situations, unreached }: SearchReport
 
 export function searchReportLines(report: SearchReport, commandLine: CommandLine): string[] {
   const { name, variant, seeds, runs, failures } = report;
-  const doubt = describeDoubt(report);
+  const doubt = `${describeDoubt(report)}${report.finished ? '' : '; stopped before the end'}`;
   const outcome =
     failures.length === 0 ? 'no failure' : counted(failures.length, 'kind of failure', 'kinds of failure');
   const title = variant === null ? name : `${name} (${variant})`;
+  const range = runs === 0 ? '' : `, seeds ${seeds.first}..${seeds.last}`;
   return [
-    ...wrap(`${title}: ${outcome} in ${counted(runs, 'run')}, seeds ${seeds.first}..${seeds.last}${doubt}`),
+    ...wrap(`${title}: ${outcome} in ${counted(runs, 'run')}${range}${doubt}`),
     '',
     ...failures.flatMap((failure) => failureLines(failure, report, commandLine)),
     ...(judgedTooLittle(report) ? [...wrap(TOO_LITTLE_JUDGED), ''] : []),
     ...verdictLines(report),
+    ...excuseLines(report),
+    ...countLines('Against the other scheduler', STANDINGS, report.standings),
+    ...countLines('Runs', ORIGINS, report.origins),
     ...coverageLines(report),
   ];
 }

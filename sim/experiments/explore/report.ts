@@ -1,10 +1,10 @@
 import { VERSION } from '../../version.js';
-import { causeOf, failuresOf } from './cause.js';
 import { probeNames } from './coverage-probes.js';
 import type { SeedRange } from './explorer.js';
+import type { FailureKind } from './failure.js';
 import type { FailureCase, Shrinking } from './failure-case.js';
 import type { SearchSpace } from './search-space.js';
-import { type FailureKind, hasPassed, type Tally } from './tally.js';
+import { hasPassed, type Tally } from './tally.js';
 
 export const REPORT_FORMAT = 'clustersim-explore';
 const REPORT_FORMAT_VERSION = 1;
@@ -34,6 +34,8 @@ export interface SearchReport extends Omit<Tally, 'failures'> {
   readonly version: string;
   readonly name: string;
   readonly variant: string | null;
+  /** False while it is under way, and if it was stopped. */
+  readonly finished: boolean;
   readonly passed: boolean;
   readonly seeds: SeedRange;
   readonly failures: readonly FailureReport[];
@@ -41,9 +43,8 @@ export interface SearchReport extends Omit<Tally, 'failures'> {
 }
 
 function failureReport(found: FailureCase, paths: CasePaths, runs: number): FailureReport {
-  const { group, result, workers, shrinking } = found;
+  const { group, message, result, workers, shrinking } = found;
   const { kind, cause, hung, seeds } = group;
-  const message = failuresOf(result).find((finding) => causeOf(finding) === cause)?.message ?? group.message;
   const size = { tasks: result.tasks.total, workers, faults: result.faults.length };
   return { kind, cause, message, hung, ...paths, shrinking, size, share: seeds.length / runs, seeds };
 }
@@ -66,8 +67,10 @@ export function searchReport(
   tally: Tally,
   cases: readonly FailureCase[],
   paths: readonly CasePaths[],
+  finished: boolean,
 ): SearchReport {
-  const { runs, reruns, verdicts, failedTasks, cancelledTasks, inconclusive, faults } = tally;
+  const { runs, reruns, verdicts, failedTasks, cancelledTasks, inconclusive, excused, origins, standings, faults } =
+    tally;
   const { firstSeed: first, situationNames: names } = subject;
   return {
     format: REPORT_FORMAT,
@@ -75,7 +78,8 @@ export function searchReport(
     version: VERSION,
     name: subject.name,
     variant: subject.variant,
-    passed: hasPassed(tally),
+    finished,
+    passed: finished && hasPassed(tally),
     seeds: { first, last: first + runs - 1 },
     runs,
     reruns,
@@ -84,6 +88,9 @@ export function searchReport(
     failedTasks,
     cancelledTasks,
     inconclusive,
+    excused,
+    origins,
+    standings,
     faults,
     situations: Object.fromEntries(names.map((name) => [name, tally.situations[name] ?? 0])),
     unreached: names.filter((name) => tally.situations[name] === undefined),

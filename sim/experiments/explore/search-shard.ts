@@ -1,6 +1,7 @@
 import type { Shard } from '../sweep/shard.js';
 import { endsSearch, type SeedRange } from './explorer.js';
 import type { FailureCase } from './failure-case.js';
+import type { RunFlags } from './regression-files.js';
 import type { SearchSubject } from './report.js';
 import { firstSeed, mergeTallies, type Tally } from './tally.js';
 
@@ -10,7 +11,7 @@ export interface SearchOutcome {
   readonly tally: Tally;
   readonly cases: readonly FailureCase[];
   readonly stopsAtFailure: boolean;
-  readonly schedulerCommand: string | undefined;
+  readonly flags: RunFlags;
 }
 
 /** Shards take the seeds in order. With more shards than seeds some get none, and `last` is below `first`. */

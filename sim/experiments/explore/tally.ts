@@ -1,7 +1,5 @@
 import { append } from '../../../src/support/maps.js';
-import type { FindingKind } from '../../scenario/verdicts.js';
-
-export type FailureKind = FindingKind | 'nondeterminism';
+import type { FailureKind } from './failure.js';
 
 /** The seeds that failed for one cause. */
 export interface FailureGroup {
@@ -29,6 +27,12 @@ export interface Tally {
   readonly cancelledTasks: Counts;
   /** Runs that a limit cut short with no failure to show. Their verdict may be `tasks-failed`. */
   readonly inconclusive: number;
+  /** Runs whose failed tasks were put down to the faults. */
+  readonly excused: number;
+  /** Runs by how their seeds came by a trial. */
+  readonly origins: Counts;
+  /** Runs by how they compare with the other scheduler's, if there is one. */
+  readonly standings: Counts;
   /** Runs in which a fault of each kind fired. */
   readonly faults: Counts;
   /** Runs that reached each coverage probe. */
@@ -87,6 +91,9 @@ export function mergeTallies(tallies: readonly Tally[]): Tally {
     failedTasks: sumCounts(tallies.map(({ failedTasks }) => failedTasks)),
     cancelledTasks: sumCounts(tallies.map(({ cancelledTasks }) => cancelledTasks)),
     inconclusive: tallies.reduce((sum, { inconclusive }) => sum + inconclusive, 0),
+    excused: tallies.reduce((sum, { excused }) => sum + excused, 0),
+    origins: sumCounts(tallies.map(({ origins }) => origins)),
+    standings: sumCounts(tallies.map(({ standings }) => standings)),
     faults: sumCounts(tallies.map(({ faults }) => faults)),
     situations: sumCounts(tallies.map(({ situations }) => situations)),
     failures: mergeFailures(tallies.flatMap(({ failures }) => failures)),

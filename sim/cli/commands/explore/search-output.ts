@@ -1,5 +1,7 @@
-import { prepareFolder, temporaryFolder, writeCases } from '../../../experiments/explore/node/case-folder.js';
-import { type CasePaths, type SearchReport, searchReport } from '../../../experiments/explore/report.js';
+import { prepareFolder, writeSearch } from '../../../experiments/explore/node/case-folder.js';
+import type { RunFlags } from '../../../experiments/explore/regression-files.js';
+import { runFlagWords } from '../../../experiments/explore/regression-files.js';
+import { type SearchReport, searchReport } from '../../../experiments/explore/report.js';
 import { type CommandLine, describeDoubt, searchReportLines } from '../../../experiments/explore/report-lines.js';
 import type { SearchOutcome } from '../../../experiments/explore/search-shard.js';
 import { hasPassed } from '../../../experiments/explore/tally.js';
@@ -7,39 +9,32 @@ import { describeShard, type Shard } from '../../../experiments/sweep/shard.js';
 import { counted } from '../../../input/text/quantities.js';
 import { setOutcome } from '../../exit-status.js';
 import type { CommonArguments } from '../../flags/options.js';
-import { commandLine, printJson, printLines, printNote } from '../../printing/terminal.js';
+import { commandLine, printJson, printLines } from '../../printing/terminal.js';
 
 interface Destination extends CommonArguments {
   readonly out: string | undefined;
 }
 
-function commandLineWith(schedulerCommand: string | undefined): CommandLine {
-  const flags = schedulerCommand === undefined ? [] : ['--scheduler-command', schedulerCommand];
-  return (command, words): string => commandLine([command, ...words, ...(command === 'run' ? flags : [])]);
-}
-
-/** Writes the files of a whole search, and gives the report. */
-function saveSearch({ subject, tally, cases, schedulerCommand }: SearchOutcome, folder?: string): SearchReport {
-  const reportWith = (paths: readonly CasePaths[]): SearchReport => searchReport(subject, tally, cases, paths);
-  if (folder === undefined) {
-    return reportWith([]);
-  }
-  prepareFolder(folder);
-  return writeCases(folder, cases, schedulerCommand, reportWith);
-}
-
-export function reportSearch(outcome: SearchOutcome, { json, out }: Destination): void {
-  const folder = out ?? (outcome.cases.length > 0 ? temporaryFolder() : undefined);
-  const report = saveSearch(outcome, folder);
-  setOutcome(report.passed);
+export function printSearch(report: SearchReport, flags: RunFlags, { json }: CommonArguments): void {
+  const lineOf: CommandLine = (command, words) =>
+    commandLine([command, ...words, ...(command === 'run' ? runFlagWords(flags) : [])]);
   if (json) {
     printJson(report);
   } else {
-    printLines(searchReportLines(report, commandLineWith(outcome.schedulerCommand)));
+    printLines(searchReportLines(report, lineOf));
   }
-  if (folder !== out) {
-    printNote(`the files are in the temporary folder ${folder}. Add --out DIR to keep them in your project.`);
+}
+
+/** Writes and prints a whole search. It needs a folder if it has cases. */
+export function reportSearch(outcome: SearchOutcome, given: Destination): void {
+  const { out } = given;
+  if (out !== undefined) {
+    prepareFolder(out);
   }
+  const report =
+    out === undefined ? searchReport(outcome.subject, outcome.tally, [], [], true) : writeSearch(out, outcome, true);
+  setOutcome(report.passed);
+  printSearch(report, outcome.flags, given);
 }
 
 export function reportSearchShard({ subject, tally }: SearchOutcome, shard: Shard, { json, out }: Destination): void {

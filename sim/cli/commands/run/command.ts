@@ -6,6 +6,7 @@ import { setOutcome } from '../../exit-status.js';
 import { exampleLines } from '../../flags/examples.js';
 import {
   type CommonArguments,
+  INVARIANTS,
   type RecordArguments,
   type ScenarioArguments,
   withRecording,
@@ -14,7 +15,7 @@ import {
 import { nextSteps } from '../../printing/next-steps.js';
 import { printJson, printReport } from '../../printing/terminal.js';
 
-export type RunArguments = ScenarioArguments & RecordArguments;
+export type RunArguments = ScenarioArguments & RecordArguments & { readonly invariants?: string | undefined };
 
 export function printRun(
   result: RunResult,
@@ -31,13 +32,13 @@ export function printRun(
   printReport([...runReport(result, faults), '', ...nextSteps(result, out, firstTask)], { trace });
 }
 
-async function run({ out, trace, json, ...request }: RunArguments): Promise<void> {
+async function run({ out, trace, json, invariants, ...request }: RunArguments): Promise<void> {
   const [{ openRequest }, { simulate }] = await Promise.all([
     import('../../../run/node/scenario-request.js'),
     import('./simulate.js'),
   ]);
   const loaded = openRequest(request).load();
-  printRun(await simulate(loaded, { out, trace }), loaded.scenario, { out, trace, json });
+  printRun(await simulate(loaded, { out, trace }, invariants), loaded.scenario, { out, trace, json });
 }
 
 const EXAMPLES = exampleLines(
@@ -51,6 +52,6 @@ const EXAMPLES = exampleLines(
 export const runCommand: CommandModule<CommonArguments, RunArguments> = {
   command: 'run <scenario>',
   describe: 'Run a scenario and judge the scheduler',
-  builder: (yargs) => withRecording(withScenario(yargs)).example(EXAMPLES),
+  builder: (yargs) => withRecording(withScenario(yargs)).option('invariants', INVARIANTS).example(EXAMPLES),
   handler: run,
 };

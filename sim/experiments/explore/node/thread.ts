@@ -1,5 +1,8 @@
-import { openRequest } from '../../../run/node/scenario-request.js';
 import { serve } from '../../node/threads/serve.js';
-import { runnerFor, SearchService, type SearchSetup } from './service.js';
+import { openData, runnerFor } from './open-search.js';
+import type { SearchSetup } from './service.js';
+import { SearchService } from './service.js';
 
-export default serve(({ request, plan }: SearchSetup) => new SearchService(plan, runnerFor(openRequest(request))));
+export default serve(
+  ({ request, plan }: SearchSetup) => new SearchService(plan, runnerFor(openData(request, plan.document), request)),
+);

@@ -22,6 +22,11 @@ function someTask({ dice, space }: Aim): string {
   return workload.taskName(longest);
 }
 
+export function cancelOfOneTask(aim: Aim): FaultKeys {
+  const task = someTask(aim);
+  return { task, ...aim.justAfter({ event: aim.dice.pick(TASK_EVENTS), task }) };
+}
+
 /** One task at a telling moment, or several at once, as when a user gives up. */
 function cancel(aim: Aim): FaultKeys | FaultKeys[] {
   const { dice, space } = aim;
@@ -29,8 +34,7 @@ function cancel(aim: Aim): FaultKeys | FaultKeys[] {
     return { task: space.scenario.workload.taskName(dice.pick(space.computations)), ...aim.batchTiming() };
   }
   if (dice.chance(0.6)) {
-    const task = someTask(aim);
-    return { task, ...aim.justAfter({ event: dice.pick(TASK_EVENTS), task }) };
+    return cancelOfOneTask(aim);
   }
   const { timing } = aim.shot();
   return dice.times(1, dice.pick([1, 8]), () => ({ task: someTask(aim), ...timing }));

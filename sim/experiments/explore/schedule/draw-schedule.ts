@@ -16,6 +16,12 @@ export type DrawnKind = keyof typeof DRAWS;
 export const DRAWN_KINDS = Object.keys(DRAWS) as readonly DrawnKind[];
 
 const MOST_LEFT_BROKEN = 100;
+/** Without a length, these take a worker away for good. */
+export const LASTING_KINDS: readonly unknown[] = ['crash', 'pause', 'drain', 'cut'] satisfies DrawnKind[];
+
+export function drawFaults(aim: Aim, kind: DrawnKind): FaultKeys[] {
+  return [DRAWS[kind](aim)].flat().map((keys) => ({ kind, ...keys }));
+}
 
 /** Reads a list with commas, or `none`. Its order does not matter. */
 export function parseKinds(text: string | undefined): DrawnKind[] {
@@ -78,7 +84,7 @@ function followUpFaults(aim: Aim, kinds: readonly DrawnKind[], faults: readonly 
 /** Faults that always heal hide a scheduler that merely waits for them to. At least one worker is spared. */
 function lastingDamage(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
   const { dice, space } = aim;
-  const possible = kinds.filter((kind) => ['crash', 'pause', 'drain', 'cut'].includes(kind));
+  const possible = kinds.filter((kind) => LASTING_KINDS.includes(kind));
   if (possible.length === 0 || space.workers.length === 1 || dice.chance(0.4)) {
     return [];
   }
@@ -107,10 +113,9 @@ export function drawFaultSchedule(space: SearchSpace, kinds: readonly DrawnKind[
   const dice = new Dice(randomStream(seed, 'explore'));
   const aim = new Aim(dice, space);
   const switchedOn = dice.some(dice.pick([0.1, 0.1, 0.2, 0.4]), kinds);
-  const passing = switchedOn.flatMap((kind) => {
-    const drawn = dice.times(1, dice.pick([1, 2, 3, 8]), () => DRAWS[kind](aim));
-    return drawn.flat().map((keys) => ({ kind, ...keys }));
-  });
+  const passing = switchedOn.flatMap((kind) =>
+    dice.times(1, dice.pick([1, 2, 3, 8]), () => drawFaults(aim, kind)).flat(),
+  );
   const faults = [...perturbations(aim, kinds), ...passing, ...lastingDamage(aim, kinds)];
   return [...faults, ...followUpFaults(aim, kinds, passing)];
 }

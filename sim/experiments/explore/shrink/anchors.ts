@@ -76,7 +76,7 @@ export function anchorFaults(search: Search): void {
   for (let position = 0; position < count && !search.isOver; position++) {
     const { draft } = search;
     const fault = faultInRun(search, position);
-    const suspects = search.finding?.tasks ?? [];
+    const suspects = search.best.failure?.tasks ?? [];
     const all = MESSAGE_FAULTS.includes(fault.keys.kind) ? messageAnchorsOf(fault) : anchorsOf(fault);
     const rankOf = ({ task }: Anchored): number => (task === suspects[0] ? 0 : 2 - Number(suspects.includes(task)));
     const anchors = all.toSorted((left, right) => rankOf(left) - rankOf(right)).slice(0, MOST_ANCHORS);

@@ -37,7 +37,7 @@ export function leapToSmall(search: Search): void {
   if (ids.length <= Math.max(...SMALL_TASK_COUNTS)) {
     return;
   }
-  const suspects = [...(search.finding?.tasks.slice(0, MOST_SUSPECTS) ?? []), ...ids.slice(-1)];
+  const suspects = [...(search.best.failure?.tasks.slice(0, MOST_SUSPECTS) ?? []), ...ids.slice(-1)];
   const selections = [
     ...suspects.map((task) => familyOf(task, tasks)),
     ...SMALL_TASK_COUNTS.flatMap((count) => [ids.slice(0, count), ids.slice(-count)]),

@@ -3,8 +3,11 @@ import { Simulation } from '../../../run/simulation.js';
 import type { Scenario } from '../../../scenario/scenario.js';
 import { decodeRecord } from '../../../trace/decode-record.js';
 import type { TraceEntry } from '../../../trace/trace-entry.js';
-import type { Finding, RunResult } from '../../../verdict/result.js';
-import { causeOf, failuresOf } from '../cause.js';
+import type { RunResult } from '../../../verdict/result.js';
+import { failuresOf } from '../cause.js';
+import type { Criteria, Examination } from '../examine.js';
+import { examine } from '../examine.js';
+import type { Failure } from '../failure.js';
 import type { Draft } from './draft.js';
 import { hasLastingWorkers } from './lasting-workers.js';
 
@@ -20,6 +23,7 @@ const CORE_EVENTS_PER_TASK = 200;
 export interface SearchSetup {
   /** As `causeOf` gives it. */
   readonly cause: string;
+  readonly criteria?: Criteria;
   /** Throws an `InputError` for a scenario that is not valid. */
   readonly load: (document: unknown) => Scenario;
   readonly run: (simulation: Simulation) => RunResult;
@@ -32,10 +36,20 @@ export interface Reproduction {
   readonly draft: Draft;
   readonly scenario: Scenario;
   readonly result: RunResult;
+  /** Undefined only if the first scenario did not show it. */
+  readonly failure: Failure | undefined;
   /** The run of the shipped core, unless that fails too. It stands in for the fixed scheduler. */
   readonly reference: RunResult | undefined;
   /** Whether a correct scheduler can be expected to end it with the verdict `ok`. */
   readonly isFair: boolean;
+}
+
+function limitedTo(scenario: Scenario, allowance: number): Scenario {
+  return { ...scenario, limits: { ...scenario.limits, events: Math.min(scenario.limits.events, allowance) } };
+}
+
+function needsMore({ limits }: Scenario, { stoppedBy }: RunResult, allowance: number): boolean {
+  return stoppedBy === 'event-limit' && allowance < limits.events;
 }
 
 /** Holds the best scenario so far, and tries others in its place. */
@@ -45,7 +59,6 @@ export class Search {
   /** Every scenario that was taken shows its failure within so many events. */
   readonly eventAllowance: number;
   private work: number = 0;
-  private lastEventCount: number = 0;
   private readonly refused: Set<string> = new Set();
   private traced: { readonly draft: Draft; readonly entries: readonly TraceEntry[] } | undefined = undefined;
 
@@ -54,19 +67,13 @@ export class Search {
     private readonly setup: SearchSetup,
   ) {
     const scenario = setup.load(first);
-    const simulation = new Simulation(scenario);
-    const result = this.run(simulation);
-    this.eventAllowance = LEAST_EVENT_ALLOWANCE + EVENT_ALLOWANCE_FACTOR * simulation.eventCount;
-    this.best = this.examine(first, scenario, result);
+    const examination = this.examine(scenario);
+    this.eventAllowance = LEAST_EVENT_ALLOWANCE + EVENT_ALLOWANCE_FACTOR * examination.eventCount;
+    this.best = this.withReference(first, scenario, examination);
   }
 
   get draft(): Draft {
     return this.best.draft;
-  }
-
-  /** Undefined only if the first scenario did not show the failure. */
-  get finding(): Finding | undefined {
-    return this.findingIn(this.best.result);
   }
 
   get isOver(): boolean {
@@ -114,20 +121,24 @@ export class Search {
   run(simulation: Simulation): RunResult {
     const result = this.setup.run(simulation);
     this.runs += 1;
-    this.lastEventCount = simulation.eventCount;
     this.work += simulation.eventCount + simulation.taskCount;
     return result;
   }
 
-  private findingIn(result: RunResult): Finding | undefined {
-    return failuresOf(result).find((finding) => causeOf(finding) === this.setup.cause);
+  private examine(scenario: Scenario): Examination {
+    return examine(scenario, (simulation) => this.run(simulation), this.setup.criteria ?? {});
+  }
+
+  private failureIn({ failures }: Examination): Failure | undefined {
+    return failures.find(({ cause }) => cause === this.setup.cause);
   }
 
   private reproduce(draft: Draft): Reproduction | undefined {
     try {
       const scenario = this.setup.load(draft);
-      const result = this.runWithin(scenario, this.eventAllowance);
-      return result !== undefined && this.findingIn(result) ? this.examine(draft, scenario, result) : undefined;
+      const examination = this.examine(limitedTo(scenario, this.eventAllowance));
+      const isShown = !needsMore(scenario, examination.result, this.eventAllowance) && this.failureIn(examination);
+      return isShown ? this.withReference(draft, scenario, examination) : undefined;
     } catch (thrown) {
       if (thrown instanceof InputError) {
         return undefined;
@@ -138,21 +149,22 @@ export class Search {
 
   /** Undefined if the run needs more events than that. */
   private runWithin(scenario: Scenario, allowance: number): RunResult | undefined {
-    const events = Math.min(scenario.limits.events, allowance);
-    const result = this.run(new Simulation({ ...scenario, limits: { ...scenario.limits, events } }));
-    return result.stoppedBy === 'event-limit' && events < scenario.limits.events ? undefined : result;
+    const result = this.run(new Simulation(limitedTo(scenario, allowance)));
+    return needsMore(scenario, result, allowance) ? undefined : result;
   }
 
-  private examine(draft: Draft, scenario: Scenario, result: RunResult): Reproduction {
-    const allowance = LEAST_EVENT_ALLOWANCE + this.lastEventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
+  private withReference(draft: Draft, scenario: Scenario, examination: Examination): Reproduction {
+    const { result, eventCount } = examination;
+    const shown = { draft, scenario, result, failure: this.failureIn(examination) };
+    const allowance = LEAST_EVENT_ALLOWANCE + eventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
     const isCore = Object.keys(scenario.parts).length === 0 && scenario.system === undefined;
     const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {}, system: undefined }, allowance);
     if (ofCore === undefined || failuresOf(ofCore).every(({ kind }) => kind === 'tasks-failed')) {
-      return { draft, scenario, result, reference: ofCore, isFair: ofCore?.verdict === 'ok' };
+      return { ...shown, reference: ofCore, isFair: ofCore?.verdict === 'ok' };
     }
     // The bug is in the core, so no correct scheduler is at hand.
     const bugs = failuresOf(ofCore).filter(({ kind }) => kind !== 'tasks-failed');
     const isFair = bugs.length === ofCore.findings.length && hasLastingWorkers(scenario);
-    return { draft, scenario, result, reference: undefined, isFair };
+    return { ...shown, reference: undefined, isFair };
   }
 }

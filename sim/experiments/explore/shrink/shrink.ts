@@ -7,6 +7,7 @@ import { makeFaultsExplicit } from './explicit-faults.js';
 import { makeFair, withOptionalFaults } from './fairness.js';
 import { leapToSmall } from './leap.js';
 import { withNamedSources } from './list-tasks.js';
+import { lowerOptions } from './options.js';
 import { reduceList } from './reduce.js';
 import { Search, type SearchSetup } from './search.js';
 import { simplify, simplifyTasksTogether } from './simplify.js';
@@ -50,14 +51,23 @@ function withCountedWorkers(draft: Draft): Draft {
   return withValue(draft, ['cluster', 'workers'], workers);
 }
 
+/** Without the hashes of its files, a scenario still loads once the bug is fixed. */
+export function unpinned(document: DataObject): Draft {
+  const given = withPlainParts(document as Draft);
+  return {
+    ...given,
+    ...(isDataObject(given.system) && { system: without(given.system, 'sha256') }),
+    workload: given.workload.map((source) => without(source, 'sha256')),
+  };
+}
+
 /** The same run, less what only describes it or pins its files. */
 function firstDraft(document: unknown): Draft {
-  const given = withPlainParts(JSON.parse(JSON.stringify(document)) as Draft);
+  const given = unpinned(JSON.parse(JSON.stringify(document)));
   return withNamedSources({
     ...without(given, 'name', 'description', 'variants', 'defaultVariant'),
-    ...(isDataObject(given.system) && { system: without(given.system, 'sha256') }),
     cluster: given.cluster,
-    workload: given.workload.map((source) => without(source, 'sha256')),
+    workload: given.workload,
     faults: faultsOf(given).map((fault) => without(fault, 'optional')),
     expect: { verdict: 'ok' },
   });
@@ -78,6 +88,7 @@ function shrinkOnce(search: Search): void {
   makeFair(search);
   hastenFaults(search);
   removeSources(search);
+  lowerOptions(search);
   lowerCounts(search);
   whileListed(search, () => {
     anchorFaults(search);
@@ -111,8 +122,11 @@ function withEventLimit(draft: Draft, search: Search, original: unknown): Draft 
 }
 
 /** Some bugs show only once a task has failed for good, and fixing them does not bring that task back. */
-function outcomeOnceFixed({ best: { isFair, reference }, finding }: Search): DataObject {
-  if (reference?.verdict === 'tasks-failed' && reference.tasks.unfinished === 0 && finding?.kind !== 'tasks-failed') {
+function outcomeOnceFixed({ best: { isFair, reference, failure } }: Search): DataObject {
+  if (failure?.expect !== undefined) {
+    return { expect: failure.expect };
+  }
+  if (reference?.verdict === 'tasks-failed' && reference.tasks.unfinished === 0 && failure?.kind !== 'tasks-failed') {
     return { description: TASKS_STILL_FAIL, expect: { verdict: 'tasks-failed' } };
   }
   return isFair ? {} : { description: MAY_NEVER_PASS };
@@ -125,7 +139,7 @@ function sizeOf({ draft, scenario }: Search['best']): number[] {
 /** Finds a small scenario that fails for the same cause. The same request always gives the same answer. */
 export function shrink(request: ShrinkRequest): Shrunk {
   const search = new Search(firstDraft(request.document), request);
-  for (let round = 0; round < MOST_ROUNDS && search.finding !== undefined && !search.isOver; round++) {
+  for (let round = 0; round < MOST_ROUNDS && search.best.failure !== undefined && !search.isOver; round++) {
     const before = sizeOf(search.best);
     shrinkOnce(search);
     if (round > 0 && sizeOf(search.best).every((size, index) => size >= (before[index] as number))) {

@@ -53,7 +53,7 @@ export function whileListed(search: Search, reduce: () => void): void {
   const before = search.best;
   const { draft, scenario } = before;
   const { workload } = scenario;
-  if (TREND_KINDS.includes(search.finding?.kind) && draft.workload.some(isGenerated)) {
+  if (TREND_KINDS.includes(search.best.failure?.kind) && draft.workload.some(isGenerated)) {
     return;
   }
   if (isListable(workload) && !search.isOver) {

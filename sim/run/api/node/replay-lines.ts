@@ -55,6 +55,6 @@ export function replayLines(replay: Replay): string[] {
     'Replay it, and add --out DIR to keep the trace and charts:',
     `  ${commandOf(replay)}`,
     ...replay.standIns.map((path) => `In place of ${path}, name a module that has that object as its default export.`),
-    ...(replay.hasInvariants ? ['The command makes the same run, but does not check your invariants.'] : []),
+    ...(replay.hasInvariants ? ['To check your invariants too, add --invariants with a module that makes them.'] : []),
   ];
 }

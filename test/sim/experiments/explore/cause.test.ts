@@ -51,7 +51,7 @@ test.each([
   ['throw new Error("see --scheduler-timeout")', { runs: 3, failures: [{ hung: false }] }],
 ])('only a hang ends a search: %s', (body, tally) => {
   const path = scratchFiles({ 'mine.mjs': `export default () => ({ step() { ${body} } });` });
-  const { explorer } = explorerOf({ scenario: 'bag', scheduler: path('mine.mjs'), schedulerTimeoutMs: 300 });
+  const explorer = explorerOf({ scenario: 'bag', scheduler: path('mine.mjs'), schedulerTimeoutMs: 300 });
   expect(explorer.trySeeds({ first: 1, last: 3 })).toMatchObject(tally);
 });
 

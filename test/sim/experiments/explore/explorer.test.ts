@@ -16,7 +16,7 @@ test.for([
   [{ scenario: 'cancel-race', variant: 'fixed' }, 40],
   [{ scenario: 'pool-leak', variant: 'fixed', set: ['workload.0.loops.count=3'] }, 30],
 ])('the shipped scheduler survives %j', ([request, last]) => {
-  const { runs, failures, verdicts, faults } = explorerOf(request).explorer.trySeeds({ first: 1, last });
+  const { runs, failures, verdicts, faults } = explorerOf(request).trySeeds({ first: 1, last });
   expect(failures).toEqual([]);
   expect(runs).toBe(last);
   expect(verdicts.ok).toBeGreaterThan(last / 2);
@@ -28,30 +28,34 @@ test.for([
   ['lost-completion', 'stall'],
   ['late-heartbeat', 'violation'],
 ])('without its listed faults, %s gives %s', ([scenario, kind]) => {
-  const { explorer } = explorerOf({ scenario, set: ['faults=[]'] }, { stopsAtFailure: true });
+  const explorer = explorerOf({ scenario, set: ['faults=[]'] }, { stopsAtFailure: true });
   expect(explorer.trySeeds({ first: 1, last: 1000 }).failures[0]?.kind).toBe(kind);
 });
 
 test("a seed's document gives the run that the search made, and expects ok", () => {
-  const { explorer, runner } = explorerOf('cancel-race');
-  const digests = [];
+  const { explorer, runner } = explorerOf('cancel-race', { varies: true });
   const run = runner.run;
+  const digests = [];
   runner.run = (simulation) => {
-    const { seed, digest } = run(simulation);
-    // A seed whose tasks fail is run again without its faults.
-    digests[seed - 2] ??= digest;
+    digests.push(run(simulation).digest);
     return simulation.result();
   };
-  explorer.trySeeds({ first: 2, last: 11 });
-  const documents = seedsTo(10).map((seed) => JSON.parse(JSON.stringify(explorer.documentFor(seed + 1))));
+  const runs = seedsTo(10).map((seed) => {
+    // The first try also measures the seed's shape.
+    const { trial } = explorer.try({ seed });
+    digests.length = 0;
+    explorer.try({ seed });
+    return { digest: digests[0], document: JSON.parse(JSON.stringify(explorer.documentFor(trial))) };
+  });
+  const documents = runs.map(({ document }) => document);
   const results = documents.map((document) => new Simulation(scenarioFromData(document)).result());
-  expect(results.map(({ digest }) => digest)).toEqual(digests);
+  expect(results.map(({ digest }) => digest)).toEqual(runs.map(({ digest }) => digest));
   expect(results.map(({ expectation }) => expectation.met)).toEqual(results.map(({ verdict }) => verdict === 'ok'));
   expect(documents[0].faults[0]).toMatchObject({ kind: 'cancel', task: 'study-0' });
 });
 
 test('tallies merge to the same whole, however the seeds are split', () => {
-  const { explorer } = explorerOf('lost-completion');
+  const explorer = explorerOf('lost-completion');
   const whole = explorer.trySeeds({ first: 1, last: 30 });
   const singles = seedsTo(30).map((seed) => explorer.trySeeds({ first: seed, last: seed }));
   const shards = [2, 0, 1].map((shard) => mergeTallies(singles.filter((_, index) => index % 3 === shard)));
@@ -61,7 +65,7 @@ test('tallies merge to the same whole, however the seeds are split', () => {
 
 test('a seed for which the workload is invalid is named', () => {
   const workload = [{ bag: { count: 1, duration: 1, cores: { uniform: [1, 50] } } }];
-  const { explorer } = explorerOf(join(folderWith({ cluster: { workers: [{ cores: 49 }] }, workload }), 's.json'));
+  const explorer = explorerOf(join(folderWith({ cluster: { workers: [{ cores: 49 }] }, workload }), 's.json'));
   expect(() => explorer.trySeeds({ first: 1, last: 1000 })).toThrow(/^with seed \d+, .*50 cores/);
 });
 
@@ -125,7 +129,7 @@ test('drawn faults excuse no task that the scheduler cancels of its own accord',
   } };`;
   const path = join(scratchFolder(), 'gives-up.mjs');
   writeFileSync(path, part);
-  const { explorer } = explorerOf(
+  const explorer = explorerOf(
     { scenario: 'bag', set: [`parts.manager=${path}`] },
     { kinds: ['crash'], stopsAtFailure: true },
   );

@@ -38,7 +38,7 @@ test.for([
   ['1d', 864_000],
 ])('faults fall within a run of ten tasks of %s', ([duration, lengthSeconds]) => {
   const folder = folderWith({ cluster: { workers: [{}] }, workload: [{ bag: { count: 10, duration, at: 5000 } }] });
-  const { explorer } = explorerOf(join(folder, 's.json'), { kinds: ['crash'] });
+  const explorer = explorerOf(join(folder, 's.json'), { kinds: ['crash'] });
   const faults = seedsTo(200).flatMap((seed) => explorer.documentFor(seed).faults);
   const offsets = faults.filter(({ at }) => at).map(({ at }) => (parseTimeUs(at) / 1e6 - 5000) / lengthSeconds);
   expect(Math.min(...offsets)).toBeGreaterThanOrEqual(0);

@@ -5,7 +5,7 @@ import { explorerOf, seedsTo } from '../../../support/search.js';
 
 function searchWith(bug) {
   const part = join(ROOT, `test/sim/experiments/explore/journal-bugs/${bug}.mjs`);
-  return explorerOf({ scenario: 'mixed', set: [`parts.manager=${part}`] }, { stopsAtFailure: true }).explorer;
+  return explorerOf({ scenario: 'mixed', set: [`parts.manager=${part}`] }, { stopsAtFailure: true });
 }
 
 const isOnManager = ({ kind, worker }) => worker === 'manager' && (kind === 'crash' || kind === 'pause');
@@ -27,6 +27,6 @@ test.for([
   ['the shipped scheduler', {}, true],
   ['a whole scheduler', { scheduler: join(ROOT, 'scenarios/schedulers/minimal.ts') }, false],
 ])('faults of the manager are drawn only for what declares that it survives them: %s', ([, request, isDrawn]) => {
-  const { explorer } = explorerOf({ scenario: 'bag', ...request });
+  const explorer = explorerOf({ scenario: 'bag', ...request });
   expect(seedsTo(100).some((seed) => explorer.documentFor(seed).faults.some(isOnManager))).toBe(isDrawn);
 });

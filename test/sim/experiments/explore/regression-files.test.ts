@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { simulate } from 'clustersim';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { failureOf } from '../../../../sim/experiments/explore/failure.js';
 import { regressionFiles } from '../../../../sim/experiments/explore/regression-files.js';
 import { scratchFiles } from '../../../support/inputs.js';
 
@@ -20,11 +21,26 @@ const KEYS = {
   expect: { verdict: 'ok' },
 };
 
+function filesFor(document, more) {
+  const result = simulate(document);
+  const failure = failureOf(result.findings[0]);
+  return regressionFiles({
+    name: 'bug',
+    failure,
+    isShrunk: true,
+    document,
+    result,
+    flags: {},
+    folder: '/a/b',
+    ...more,
+  });
+}
+
 test("the scenario reads back as it was, whatever the user's text", () => {
   const path = scratchFiles({ 'mine.js': THROWS });
   const document = { ...KEYS, parts: { manager: path('mine.js') } };
   const schedulerCommand = "python3 'my one.py'\necho";
-  const [scenario, vitest] = regressionFiles({ name: 'bug', document, result: simulate(document), schedulerCommand });
+  const [scenario, vitest] = filesFor(document, { flags: { schedulerCommand } });
   expect([scenario.fileName, vitest.fileName]).toEqual(['bug.yaml', 'bug.test.ts']);
   expect(parse(scenario.text)).toEqual(document);
   expect(scenario.text).toMatch(/^# violation: The scheduler threw/);
@@ -34,7 +50,7 @@ test("the scenario reads back as it was, whatever the user's text", () => {
 test('within a project, the scenario finds its scheduler from any folder of any checkout', () => {
   const path = scratchFiles({ 'one/package.json': '{}', 'one/src/mine.js': THROWS });
   const document = { ...KEYS, parts: { manager: path('one/src/mine.js') } };
-  const [{ text }] = regressionFiles({ name: 'bug', document, result: simulate(document), projectFolder: path('one') });
+  const [{ text }] = filesFor(document, { projectFolder: path('one') });
   expect(text).not.toContain(path());
   cpSync(path('one'), path('two'), { recursive: true });
   writeFileSync(path('two/src/mine.js'), THROWS.replace('broken', 'moved'));

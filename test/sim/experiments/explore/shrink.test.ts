@@ -227,6 +227,15 @@ describe('the fixed scheduler can pass', () => {
   });
 });
 
+test("with its part's option lowered, the loop needs few tasks", () => {
+  const { saved, scenario } = loadScenario('stuck-task-loop');
+  const run = (simulation) => simulation.result();
+  const cause = causeOf(run(new Simulation(scenario)).findings[0]);
+  const { document, result } = shrink({ document: saved, cause, load: scenarioFromData, run, shouldStop: () => false });
+  expect([result.verdict, result.tasks.total <= 10]).toEqual(['livelock', true]);
+  expect(document.parts.transferServer.options.transfers).toBeLessThan(57);
+});
+
 test.each(['lost-completion', 'cancel-race'])('the case %s shrinks', (name) => {
   const { saved, scenario } = loadScenario(name);
   const failure = failuresOf(new Simulation(scenario).result())[0];

@@ -1,0 +1,298 @@
+import type { FileId, TaskId, WorkerId } from '../../../../src/protocol/ids.js';
+import { NONE } from '../../../../src/protocol/ids.js';
+import type { TaskSpec } from '../../../../src/protocol/task.js';
+import { TaskState } from '../../../../src/protocol/task-state.js';
+import { getOrCreate } from '../../../../src/support/maps.js';
+import { TRIGGER_EVENTS } from '../../../scenario/faults/trigger-events.js';
+import type { Scenario } from '../../../scenario/scenario.js';
+import type { TraceRecord } from '../../../trace/record.js';
+import { FAULT_PHASES, FILE_EVENTS, RecordKind } from '../../../trace/record.js';
+import type { Trace } from '../../../trace/trace.js';
+
+/** A point of a run, with the task and the worker that it concerns. Either may be `NONE`. */
+export interface Moment {
+  readonly atUs: number;
+  /** An index into `MOMENT_EVENTS`, or `NONE` where no fault can wait for the event. */
+  readonly event: number;
+  /** Among the events of that name that `owner` has; or among all, if that is `NONE`. */
+  readonly nth: number;
+  readonly owner: TaskId;
+  readonly task: TaskId;
+  readonly worker: WorkerId;
+  /** How many drawn faults had taken effect. */
+  readonly depth: number;
+}
+
+/** What a run reached. It crosses between threads for every run, hence the flat array. */
+export interface Coverage {
+  /** For each feature, its id and then the moment at which the run first had it. */
+  readonly rows: Float64Array;
+  /** When each drawn fault first took effect. Infinity for one that did not. */
+  readonly effectsUs: readonly number[];
+}
+
+export const MOMENT_EVENTS: readonly string[] = [...TRIGGER_EVENTS.keys()];
+export const ROW_LENGTH = 8;
+
+export function momentIn(rows: Float64Array, start: number): Moment {
+  const [atUs = 0, event = 0, nth = 0, owner = 0, task = 0, worker = 0, depth = 0] = rows.subarray(
+    start + 1,
+    start + ROW_LENGTH,
+  );
+  return { atUs, event, nth, owner, task, worker, depth };
+}
+
+/** A broad feature pairs an event with the bare state of its task or worker. The others tell more of either. */
+export function isBroad(feature: number): boolean {
+  return (feature & 1) === 1;
+}
+
+const CODES_PER_KIND = 1024;
+const EVENT_INDEXES: ReadonlyMap<number, number> = new Map(
+  [...TRIGGER_EVENTS.values()].map(({ kind, code = NONE }, index) => [kind * CODES_PER_KIND + code, index]),
+);
+
+const { Submitted, CancelRequested, Move, Held, Recovery, WorkerBelief, Message, Fault, Batch } = RecordKind;
+const { ProcessStarted, ProcessEnded, TransferStarted, TransferEnded, File, Worker, Manager } = RecordKind;
+const CODED_KINDS: readonly RecordKind[] = [Move, WorkerBelief, File, Worker, Manager, Batch];
+const WATCHED_KINDS: readonly RecordKind[] = [
+  ...CODED_KINDS,
+  ...[Submitted, CancelRequested, Held, Recovery, Message, Fault],
+  ...[ProcessStarted, ProcessEnded, TransferStarted, TransferEnded],
+];
+
+const HIT = FAULT_PHASES.indexOf('hit');
+const STORED = FILE_EVENTS.indexOf('stored');
+/** These take effect only by hitting something. */
+const LURKING_KINDS: readonly unknown[] = ['drop', 'delay', 'reorder', 'repeat', 'fail-tasks', 'disk-full'];
+/** Counts above this are one state. */
+const MANY = 2;
+/** A long run repeats itself, and what comes later is too dear to reach again. */
+const MOST_RECORDS = 50_000;
+
+interface TaskView {
+  state: number;
+  reason: number;
+  processes: number;
+  tries: number;
+  isCancelled: number;
+  worker: WorkerId;
+  /** Which keys its spec has, as bits. */
+  readonly traits: number;
+  /** Itself, or the task that it recomputes. */
+  readonly original: TaskId;
+  readonly eventCounts: number[];
+}
+
+interface WorkerView {
+  truth: number;
+  belief: number;
+  readonly tasks: Set<TaskId>;
+}
+
+interface FileView {
+  copies: number;
+  transfers: number;
+}
+
+function mix(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+function hashOf(...values: number[]): number {
+  return values.reduce(mix, 1);
+}
+
+function hashOfText(text: string): number {
+  return hashOf(...Array.from(text, (letter) => letter.charCodeAt(0)));
+}
+
+function traitsOf({
+  inputs,
+  outputs,
+  workers,
+  after,
+  array,
+  gpus,
+  memoryBytes,
+  diskBytes,
+  features,
+}: TaskSpec): number {
+  const has = [
+    inputs.length > 0,
+    outputs.length > 0,
+    outputs.some(({ returned }) => returned),
+    workers !== 1,
+    after.length > 0,
+    (array?.throttle ?? Infinity) !== Infinity,
+    gpus + memoryBytes + diskBytes + features.length > 0,
+  ];
+  return has.reduce((bits, is) => 2 * bits + Number(is), 0);
+}
+
+/** Folds a run's records into its features: the pairs of an event and the state that it met. */
+export class CoverageWatch {
+  private readonly seen: Set<number> = new Set();
+  private readonly rows: number[] = [];
+  private readonly effectsUs: number[];
+  private readonly tasks: Map<TaskId, TaskView> = new Map();
+  private readonly workers: Map<WorkerId, WorkerView> = new Map();
+  private readonly files: Map<FileId, FileView> = new Map();
+  private readonly eventCounts: number[] = [];
+  private readonly labelHashes: Map<number, number> = new Map();
+  private readonly now: { -readonly [Key in keyof Moment]: number };
+  private records: number = 0;
+
+  /** The scenario's last `drawnCount` faults are the drawn ones. */
+  constructor(
+    private readonly trace: Trace,
+    private readonly scenario: Scenario,
+    drawnCount: number,
+  ) {
+    this.effectsUs = new Array<number>(drawnCount).fill(Infinity);
+    this.now = { atUs: 0, event: NONE, nth: 0, owner: NONE, task: NONE, worker: NONE, depth: 0 };
+    for (const kind of WATCHED_KINDS) {
+      trace.on(kind, (record) => this.see(record));
+    }
+  }
+
+  get coverage(): Coverage {
+    return { rows: Float64Array.from(this.rows), effectsUs: this.effectsUs };
+  }
+
+  private add(hash: number, breadth: 0 | 1 = 0, task: TaskId = this.now.task): void {
+    const feature = ((hash >>> 2) & ~1) | breadth;
+    if (!this.seen.has(feature)) {
+      const { atUs, event, nth, owner, worker, depth } = this.now;
+      this.seen.add(feature);
+      this.rows.push(feature, atUs, event, nth, owner, task, worker, depth);
+    }
+  }
+
+  private see(record: TraceRecord): void {
+    if (record.kind === Fault) {
+      this.noteEffect(record);
+    }
+    if (++this.records > MOST_RECORDS || (record.kind === Fault && record.detail !== HIT)) {
+      return;
+    }
+    const task = record.task === NONE ? undefined : this.taskView(record);
+    const host = [record.host, record.peer, task?.worker ?? NONE].find((each) => each >= 0) ?? NONE;
+    const worker = getOrCreate(this.workers, host, () => ({ truth: 0, belief: 0, tasks: new Set<TaskId>() }));
+    const file =
+      record.file === NONE || record.kind === Fault
+        ? undefined
+        : getOrCreate(this.files, record.file, () => ({ copies: 0, transfers: 0 }));
+    this.moveOn(record, task, host);
+    this.addPairs(record, task, worker, file);
+    this.apply(record, task, worker, file);
+  }
+
+  private noteEffect({ id, detail: phase, timeUs }: TraceRecord): void {
+    const { faults } = this.scenario;
+    const position = id - (faults.length - this.effectsUs.length);
+    if (this.effectsUs[position] === Infinity && (phase === HIT || !LURKING_KINDS.includes(faults[id]?.effect.kind))) {
+      this.effectsUs[position] = timeUs;
+      this.now.depth += 1;
+    }
+  }
+
+  private taskView({ task, kind, detail }: TraceRecord): TaskView {
+    return getOrCreate(this.tasks, task, () => {
+      const original = kind === Recovery ? (this.tasks.get(detail)?.original ?? NONE) : task;
+      const isDeclared = original !== NONE && original < this.scenario.workload.taskCount;
+      const traits = isDeclared ? traitsOf(this.scenario.workload.spec(original)) : 0;
+      const fresh = { state: 0, reason: 0, processes: 0, tries: 0, isCancelled: 0, worker: NONE, eventCounts: [] };
+      return { ...fresh, traits: kind === Recovery ? ~traits : traits, original: isDeclared ? original : NONE };
+    });
+  }
+
+  private moveOn({ kind, code, timeUs, task: id }: TraceRecord, task: TaskView | undefined, worker: WorkerId): void {
+    const { now } = this;
+    const key = kind * CODES_PER_KIND;
+    const count = (counts: number[]): number => {
+      counts[now.event] = (counts[now.event] ?? 0) + 1;
+      return counts[now.event] as number;
+    };
+    now.atUs = timeUs;
+    now.event = EVENT_INDEXES.get(key + NONE) ?? EVENT_INDEXES.get(key + code) ?? NONE;
+    now.task = task?.original ?? NONE;
+    now.worker = worker;
+    now.owner = task?.original === id ? id : NONE;
+    if (now.event !== NONE) {
+      const ofAll = count(this.eventCounts);
+      now.nth = task?.original === id ? count(task.eventCounts) : ofAll;
+    }
+  }
+
+  /** Labels are numbered as a run meets them, so only their text means the same in every run. */
+  private hashOfLabel(code: number): number {
+    return getOrCreate(this.labelHashes, code, () => hashOfText(this.trace.labels[code] ?? ''));
+  }
+
+  private hashOfEvent({ kind, code, reason, file }: TraceRecord): number {
+    if (kind === Message || kind === Fault) {
+      return hashOf(kind, this.hashOfLabel(code), kind === Fault ? this.hashOfLabel(file) : reason);
+    }
+    return hashOf(kind, CODED_KINDS.includes(kind) ? code : 0, reason);
+  }
+
+  private addPairs(
+    record: TraceRecord,
+    task: TaskView | undefined,
+    worker: WorkerView,
+    file: FileView | undefined,
+  ): void {
+    const event = this.hashOfEvent(record);
+    if (task === undefined) {
+      this.add(hashOf(event, 1), 1);
+      this.add(hashOf(event, 2, worker.truth, worker.belief, Math.min(worker.tasks.size, 1)));
+    } else {
+      this.add(hashOf(event, 3, task.state, task.isCancelled), 1);
+      this.add(hashOf(event, 4, task.state, task.traits));
+      this.add(hashOf(event, 5, task.state, task.reason, Math.min(task.tries, MANY), Math.min(task.processes, MANY)));
+      this.add(hashOf(event, 6, task.state, worker.truth, worker.belief));
+    }
+    if (file !== undefined) {
+      this.add(hashOf(event, 7, Math.min(file.copies, MANY), Math.min(file.transfers, MANY)));
+    }
+    if (record.kind === Worker || record.kind === WorkerBelief) {
+      for (const { state, processes, traits, original } of Array.from(
+        worker.tasks,
+        (id) => this.tasks.get(id) as TaskView,
+      )) {
+        this.add(hashOf(event, 8, state, Math.min(processes, 1), traits), 0, original);
+      }
+    }
+  }
+
+  private apply(record: TraceRecord, task: TaskView | undefined, worker: WorkerView, file: FileView | undefined): void {
+    const { kind, code, reason } = record;
+    if (kind === Worker || kind === WorkerBelief) {
+      worker[kind === Worker ? 'truth' : 'belief'] = code;
+    } else if (file !== undefined && kind !== Held && kind !== Recovery) {
+      file.copies += kind === File ? 2 * Number(code === STORED) - 1 : 0;
+      file.transfers += Number(kind === TransferStarted) - Number(kind === TransferEnded);
+    } else if (task !== undefined) {
+      task.processes += Number(kind === ProcessStarted) - Number(kind === ProcessEnded);
+      task.isCancelled |= Number(kind === CancelRequested);
+      task.reason = kind === Move || kind === Held ? reason : task.reason;
+      if (kind === Move) {
+        this.move(record, task, worker);
+      }
+    }
+  }
+
+  private move({ task: id, code: state, host }: TraceRecord, task: TaskView, worker: WorkerView): void {
+    task.state = state;
+    if (state !== TaskState.WAITING_RETRIEVAL) {
+      this.workers.get(task.worker)?.tasks.delete(id);
+    }
+    if (state === TaskState.RUNNING) {
+      task.tries += 1;
+      task.worker = host;
+      worker.tasks.add(id);
+    }
+  }
+}

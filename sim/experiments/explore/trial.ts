@@ -1,0 +1,35 @@
+import type { Moment } from './guide/coverage.js';
+import type { FaultKeys } from './schedule/aim.js';
+
+/** Which version of the scenario a run uses. */
+export interface Shape {
+  /** The seed that varied its settings and its workload. Without one, they are as written. */
+  readonly variation?: number;
+  /** Whether the workload is repeated many times over. */
+  readonly isLong?: boolean;
+}
+
+/** One run of a search, as plain data. */
+export interface Trial {
+  /** Of the scenario's own random draws. */
+  readonly seed: number;
+  readonly shape: Shape;
+  /** They follow the scenario's own. */
+  readonly faults: readonly FaultKeys[];
+}
+
+/** An earlier trial, and the faults to aim at moments of its run. */
+export interface Mutation {
+  readonly parent: Trial;
+  /** When each of its faults first took effect. */
+  readonly effectsUs: readonly number[];
+  /** `turn` counts the faults that were aimed at the same state before. */
+  readonly aims: readonly { readonly moment: Moment; readonly turn: number }[];
+}
+
+/** What a seed is to do. With neither key, it draws a trial of its own. */
+export interface Recipe {
+  readonly seed: number;
+  readonly mutation?: Mutation;
+  readonly saved?: Trial;
+}

@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { simulate } from 'clustersim';
+import { expect, test } from 'vitest';
+import { shrunkCase } from '../../../../sim/experiments/explore/failure-case.js';
+import { ROOT } from '../../../support/cli.js';
+import { scratchFiles } from '../../../support/inputs.js';
+import { explorerOf } from '../../../support/search.js';
+
+const MINIMAL = join(ROOT, 'scenarios/schedulers/minimal.ts');
+const JOBS = JSON.stringify({
+  version: 1,
+  cluster: { workers: [{ count: 3, cores: 2 }], network: { latency: '50us' } },
+  workload: [{ bag: { count: 12, duration: { uniform: [5, 30] } } }],
+});
+
+function searchWith([find, replacement], request, plan) {
+  const source = readFileSync(MINIMAL, 'utf8');
+  expect(source).toContain(find);
+  const path = scratchFiles({ 'mine.ts': source.replace(find, replacement), 'jobs.json': JOBS });
+  return explorerOf({ scenario: path('jobs.json'), scheduler: path('mine.ts'), ...request }, plan);
+}
+
+/** Finds a failure, and checks that its shrunk scenario fails with the bug and passes without. */
+function shrunkFailure(edit, request, plan) {
+  const { search, explorer, runner } = searchWith(edit, request, { stopsAtFailure: true, ...plan });
+  const [found] = search({ first: 1, last: 100 }).cases;
+  const { group, document, result } = shrunkCase(found, runner, explorer.criteria, () => false);
+  expect(simulate(document).expectation.met).toBe(false);
+  expect(simulate(document, { scheduler: MINIMAL }).expectation.problems).toEqual([]);
+  return { cause: group.cause, tasks: result.tasks.total };
+}
+
+test.for([
+  ['worker-lost', 'crash', ["outcome === 'time-limit'", "outcome === 'worker-lost'"]],
+  ['task-failed', 'fail-tasks', ['resting.add(worker);', '']],
+])('a task that is given up for %s fails needlessly', ([reason, kind, edit]) => {
+  expect(shrunkFailure(edit, {}, { kinds: [kind] })).toEqual({
+    cause: `tasks-failed: needlessly, for ${reason}`,
+    tasks: 1,
+  });
+});
+
+test.for([
+  ['three tries', 3, []],
+  ['one try, as the scenario says', 1, ['scheduler.retry.maxFailures=0']],
+])('faults excuse a scheduler that gives %s', ([, tries, set]) => {
+  const { trySeeds } = searchWith(['TRIES = 20', `TRIES = ${tries}`], { set }, { kinds: ['fail-tasks', 'disk-full'] });
+  const { failures, excused, verdicts } = trySeeds({ first: 1, last: 60 });
+  expect([failures, excused]).toEqual([[], verdicts['tasks-failed']]);
+});
+
+test.for([
+  ['slower', ['REST_US = 10_000_000', 'REST_US = 600_000_000'], ['fail-tasks']],
+  ['fails-more', ['TRIES = 20', 'TRIES = 3'], ['disk-full']],
+])('against the earlier version, one that is %s gets a test of its own', ([cause, edit, kinds]) => {
+  expect(shrunkFailure(edit, { against: MINIMAL }, { kinds }).cause).toBe(cause);
+});
+
+test('a scheduler that only prefers other workers is unlucky at times, and no worse', () => {
+  const edit = ['of freeCores.keys()', 'of [...freeCores.keys()].reverse()'];
+  const { trySeeds } = searchWith(edit, { against: MINIMAL, set: ['workload.0.bag.count=2'] }, {});
+  const { failures, standings } = trySeeds({ first: 1, last: 100 });
+  expect([failures, standings.slower > 0, standings.faster > 0]).toEqual([[], true, true]);
+});
+
+test('what leaks with each lost worker shows only in a long run', () => {
+  const leak = "out.push({ kind: 'size', label: 'lost', size: (setup.lost = (setup.lost ?? 0) + 1) });";
+  const { trySeeds } = searchWith(
+    ['freeCores.delete(input.worker);', `$& ${leak}`],
+    {},
+    { kinds: ['crash'], varies: true },
+  );
+  expect(trySeeds({ first: 1, last: 40 }).failures).toMatchObject([{ cause: 'leak: lost', seeds: [32] }]);
+});
