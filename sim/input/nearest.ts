@@ -23,6 +23,13 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** The same, but only if it is so close that the word can hardly be a word of its own. */
+export function slipFor(word: string, candidates: Iterable<string>): string | undefined {
+  const close = nearest(word, candidates);
+  const mostEdits = word.length < 6 ? 1 : 2;
+  return close !== undefined && distance(word.toLowerCase(), close.toLowerCase()) <= mostEdits ? close : undefined;
+}
+
 /** A hint for an unknown word: the nearest valid one, or else all of them. `plural` says what they are. */
 export function suggest(word: string, candidates: readonly string[], plural: string): string {
   const close = nearest(word, candidates);

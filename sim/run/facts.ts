@@ -23,6 +23,7 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, s
     declared: { workload: scenario.workload, maxFailures: scenario.scheduler.retry.maxFailures },
     workers: scenario.cluster.workers,
     cluster: scenario.cluster,
+    site: scenario.site,
     warmUpUs: scenario.warmUpUs,
     stallThresholdUs,
     healingUs: requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US,

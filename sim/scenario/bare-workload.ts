@@ -97,12 +97,16 @@ function missingSize({ jobs }: JobLog, file: string): InputError {
   return new InputError('the log does not say how large its machine is', hint, { file });
 }
 
-/** Runs the file on the machine that it describes. */
+/** Runs the file on the machine that it describes, or on a site. */
 export function resolveBareWorkload(
   bare: BareWorkload,
   overrides: ScenarioOverrides,
   environment: ScenarioEnvironment,
 ): LoadedScenario {
+  if (overrides.set?.some((flag) => /^\s*site\s*[.=]/.test(flag))) {
+    return resolveDocument(documentFor(bare, {}), bare.name, overrides, environment);
+  }
+
   const { file, contents } = importAlone(bare, overrides, environment);
   const { keys, source, notes }: Standalone = isJobLog(contents)
     ? standaloneLog(

@@ -116,7 +116,7 @@ function checkWorkerCount(cluster: ClusterKeys, place: Place): void {
   checkFitsInHeap({ workers: total });
 }
 
-function buildWorkers(cluster: ClusterKeys, place: Place): WorkerConfig[] {
+function buildWorkers(cluster: ClusterKeys, place: Place, givenNames: readonly string[] | undefined): WorkerConfig[] {
   const rackSize = cluster.network.racks?.size;
   const workers: WorkerConfig[] = [];
   const takenNames = new Set<string>();
@@ -130,7 +130,7 @@ function buildWorkers(cluster: ClusterKeys, place: Place): WorkerConfig[] {
     const firstNumber = nextNumbers.get(group.name) ?? 0;
     nextNumbers.set(group.name, firstNumber + group.count);
     for (let index = 0; index < group.count; index++) {
-      const name = `${group.name}${firstNumber + index}`;
+      const name = givenNames?.[workers.length] ?? `${group.name}${firstNumber + index}`;
       if (takenNames.has(name)) {
         const hint = "A worker's number follows its group's name, so end that name with a letter or a dash.";
         throw place.at('workers', position, 'name').error(`two workers are named ${quote(name)}`, hint);
@@ -176,9 +176,10 @@ function furtherManagers(cluster: ClusterKeys, workers: readonly WorkerConfig[],
   });
 }
 
-export function buildCluster(cluster: ClusterKeys, place: Place): ClusterConfig {
+/** `givenNames` are a site's names for the workers. */
+export function buildCluster(cluster: ClusterKeys, place: Place, givenNames?: readonly string[]): ClusterConfig {
   checkWorkerCount(cluster, place);
-  const workers = buildWorkers(cluster, place);
+  const workers = buildWorkers(cluster, place, givenNames);
   const { manager, racks } = cluster.network;
   return {
     workers: workers.concat(furtherManagers(cluster, workers, place)),

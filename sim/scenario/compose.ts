@@ -9,6 +9,8 @@ import { isFilePath, type ScenarioDocument, type ScenarioEnvironment } from './e
 import { type Layer, LayeredDocument, mergingLayer } from './layers.js';
 import { outlineSchema, profileSchema, SCENARIO_VERSION, scenarioSchema } from './schema.js';
 import { managerLayer, type SetOrigin, seedLayer, setLayer } from './set-flag.js';
+import type { OpenSite } from './site/open-site.js';
+import { nodeChangesLayer, openSite, workersLayer } from './site/open-site.js';
 
 export interface ScenarioOverrides {
   readonly variant?: string;
@@ -100,7 +102,7 @@ export function composeScenario(
   document: ScenarioDocument,
   overrides: ScenarioOverrides,
   environment: ScenarioEnvironment,
-): { merged: LayeredDocument; outline: ScenarioOutline; variant: string | undefined } {
+): { merged: LayeredDocument; outline: ScenarioOutline; variant: string | undefined; site: OpenSite | undefined } {
   const outline = readOutline(document);
   const { variants, defaultVariant: _, ...base } = topKeys(document);
   const main = mergingLayer(base, document.locate, document.folder);
@@ -126,6 +128,19 @@ export function composeScenario(
     layers.push(seedLayer(overrides.seed));
   }
 
+  // The site gives the workers, which the other layers may then change.
+  const site = openSite(
+    new LayeredDocument(
+      layers.filter((layer) => layer.holds(['site'])),
+      main,
+    ),
+    environment,
+  );
+  if (site !== undefined) {
+    layers.unshift(workersLayer(site));
+    layers.push(nodeChangesLayer(site));
+  }
+
   let merged = new LayeredDocument(layers, main);
   const fixedKey = FIXED_KEYS.find((key) => key in merged.data);
   if (fixedKey !== undefined) {
@@ -135,5 +150,5 @@ export function composeScenario(
   if (merged.data.profile !== undefined) {
     merged = new LayeredDocument([profileLayer(merged, environment), ...layers], main);
   }
-  return { merged, outline, variant };
+  return { merged, outline, variant, site };
 }

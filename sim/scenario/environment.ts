@@ -1,6 +1,7 @@
 import type { DataDocument, Place } from '../input/data-document.js';
 import type { Part, SchedulerExport } from './part.js';
 import type { ReaderOptions } from './readers/job-log.js';
+import type { SiteFolder } from './site/files.js';
 import type { SystemCode, SystemName } from './system.js';
 import type { ImportedSource } from './workload/imported-file.js';
 
@@ -39,6 +40,7 @@ export interface ScenarioEnvironment {
   bundledProfile(name: string, place: Place): ScenarioDocument;
   profileFile(reference: FileReference): ScenarioDocument;
   workloadFile(reference: FileReference, options: ReaderOptions): LoadedFile<ImportedSource>;
+  siteFolder?(reference: FileReference): SiteFolder;
   /** Gives the module's default export. */
   partFile(reference: FileReference): LoadedFile<unknown>;
   /** Finds a file that a system is made of, where there are files. */

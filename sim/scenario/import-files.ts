@@ -20,6 +20,7 @@ export function importFile(
   const loaded = environment.workloadFile(reference, {
     values: source.options ?? {},
     place: sourcePlace.at('options'),
+    isForSite: merged.data.site !== undefined,
   });
   const { file, contents } = loaded.contents;
   const kept = withoutIgnored(reshaped(contents, source, sourcePlace), source, sourcePlace);

@@ -20,6 +20,9 @@ export function expandShorthand(value: unknown, path: DataPath): unknown {
   if (path.length === 1 && path[0] === 'system') {
     return systemKeysOf(value);
   }
+  if (path.length === 1 && path[0] === 'site') {
+    return { folder: value };
+  }
   return path.length === 2 && path[0] === 'parts' ? { use: value } : value;
 }
 

@@ -12,6 +12,10 @@ import { resolveParts } from './resolve-parts.js';
 import type { Scenario } from './scenario.js';
 import { buildSchedulerSettings } from './scheduler-settings.js';
 import { scenarioSchema } from './schema.js';
+import { buildSite, datesOf } from './site/build-site.js';
+import { NodeNames } from './site/node-names.js';
+import { savedKeysOf } from './site/open-site.js';
+import { refuseFiles } from './site/other-schedulers.js';
 import { chooseSystem, isHosted } from './system.js';
 import { buildWorkload } from './workload/build-workload.js';
 import type { ImportedSource } from './workload/imported-file.js';
@@ -42,14 +46,19 @@ export function resolveDocument(
   overrides: ScenarioOverrides,
   environment: ScenarioEnvironment,
 ): LoadedScenario {
-  const { merged, outline, variant } = composeScenario(document, overrides, environment);
+  const { merged, outline, variant, site: opened } = composeScenario(document, overrides, environment);
   const { top } = merged;
   const { allowsMisfits } = overrides;
   const keys = validate(scenarioSchema, merged.data, top);
   const name = printable(keys.name ?? defaultName) || 'scenario';
 
-  const cluster = buildCluster(keys.cluster, top.at('cluster'));
+  const nodeNames = opened && new NodeNames(opened.groups, keys.cluster.workers, top.at('cluster', 'workers'));
+  const cluster = buildCluster(keys.cluster, top.at('cluster'), nodeNames?.hosts);
   const { imports, savedSources } = importFiles(keys.workload, merged, environment);
+  const { site, notes: siteNotes } =
+    opened === undefined || nodeNames === undefined
+      ? { site: undefined, notes: new Set<string>() }
+      : buildSite(opened, nodeNames, cluster.workers, datesOf(keys.workload, imports), merged.data);
   const scheduler = buildSchedulerSettings(keys.scheduler);
   const limits = { timeUs: keys.limits.time, events: keys.limits.events };
   const kinds = workerKinds(keys.cluster);
@@ -76,7 +85,11 @@ export function resolveDocument(
       topSpeed,
       place,
       allowsMisfits,
+      site: site && { site, allowsMisfits: allowsMisfits === true, notes: siteNotes },
     });
+    if (site !== undefined) {
+      refuseFiles(workload, place);
+    }
 
     const faults = buildFaults(
       faultKeys,
@@ -90,6 +103,7 @@ export function resolveDocument(
       seed,
       cluster,
       scheduler,
+      site,
       costs,
       limits,
       warmUpUs: keys.warmUp,
@@ -113,6 +127,7 @@ export function resolveDocument(
     saved: {
       version: keys.version,
       ...ownKeys,
+      ...(opened && savedKeysOf(opened, merged.data)),
       name,
       seed: keys.seed,
       parts: savedParts,
@@ -123,6 +138,6 @@ export function resolveDocument(
     imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),
-    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes)), ...systemNotes],
+    notes: [...new Set([...imports.values()].flatMap(({ contents }) => contents.notes)), ...siteNotes, ...systemNotes],
   };
 }

@@ -5,6 +5,7 @@ import type { Comparison } from '../input/comparison.js';
 import type { DataPath } from '../input/data-document.js';
 import type { Fault } from './faults/fault.js';
 import type { ChosenParts } from './part.js';
+import type { ScenarioSite } from './site/build-site.js';
 import type { ChosenSystem } from './system.js';
 import type { FindingKind, Verdict } from './verdicts.js';
 import type { Workload } from './workload/workload.js';
@@ -108,6 +109,8 @@ export interface Scenario {
   readonly seed: number;
   readonly cluster: ClusterConfig;
   readonly scheduler: SchedulerSettings;
+  /** The Slurm site whose policies take the place of the queue and the placement. */
+  readonly site?: ScenarioSite | undefined;
   readonly costs: CostModel;
   readonly limits: RunLimits;
   /** The figures leave out what comes before this time. The run itself is the same. */

@@ -6,6 +6,7 @@ import { expectationSchema } from './expect/schema.js';
 import { faultsSchema } from './faults/schema.js';
 import { partsSchema } from './resolve-parts.js';
 import { schedulerSchema } from './scheduler-settings.js';
+import { siteSchema } from './site/schema.js';
 import { systemSchema } from './system.js';
 import { sourceSchema } from './workload/source-schema.js';
 
@@ -26,6 +27,7 @@ export const scenarioSchema = z
     seed: count(0, Number.MAX_SAFE_INTEGER).default(1),
     profile: label.optional().describe('Defaults for scheduler, costs and parts: a bundled name or a ./file.'),
     system: systemSchema.optional(),
+    site: siteSchema.optional(),
     cluster: clusterSchema,
     scheduler: schedulerSchema.prefault({}),
     costs: costsSchema.prefault({}).describe('The virtual time that scheduling and starting tasks take.'),

@@ -1,5 +1,6 @@
 import { MESSAGE_KINDS } from '../../src/protocol/messages.js';
-import { MANAGER_REASONS, OUTCOMES, TRANSFER_FAILURES } from '../../src/protocol/reasons.js';
+import { PENDING_REASONS } from '../../src/protocol/pending-reasons.js';
+import { EVICTIONS, MANAGER_REASONS, OUTCOMES, TRANSFER_FAILURES } from '../../src/protocol/reasons.js';
 
 export const TRACE_FORMAT_VERSION = 1;
 
@@ -52,6 +53,8 @@ export const REASONS = [
   ...new Set(['none', ...OUTCOMES, ...TRANSFER_FAILURES, ...MANAGER_REASONS, 'killed'] as const),
   /** Only from a real system's log, which does not say why a worker gave an attempt back. */
   'forsaken',
+  ...EVICTIONS,
+  ...PENDING_REASONS,
 ] as const;
 export type TraceReason = (typeof REASONS)[number];
 
@@ -129,3 +132,10 @@ export function reasonCode(reason: TraceReason): number {
 
 /** In the name of a task that recomputes another's outputs. */
 export const RECOVERY_MARK = '~recovery';
+
+const EVICTION_CODES: readonly number[] = EVICTIONS.map(reasonCode);
+
+/** Whether a record's reason is that a site stopped the task. */
+export function isEviction(reason: number): boolean {
+  return EVICTION_CODES.includes(reason);
+}

@@ -13,7 +13,7 @@ import { batchRates, countTasks, makespanUs, measure } from './metrics/metrics.j
 import { type Finding, RESULT_FORMAT_VERSION, type RunResult } from './result.js';
 
 interface FinishedRun {
-  readonly scenario: Pick<Scenario, 'name' | 'variant' | 'seed' | 'expect' | 'faults'> & {
+  readonly scenario: Pick<Scenario, 'name' | 'variant' | 'seed' | 'expect' | 'faults' | 'site'> & {
     readonly workload?: Pick<Workload, 'imports' | 'histories'>;
   };
   /** For a run that has no workload of its own, such as an analysed log. */
@@ -65,6 +65,7 @@ export function buildResult({
     variant: scenario.variant ?? null,
     seed: scenario.seed,
     ...system,
+    ...(scenario.site && { site: { unmodelled: scenario.site.unmodelled } }),
     verdict,
     digest: ledger.trace.digestHex(),
     makespanSeconds: toSeconds(makespanUs(ledger.tasks, totals.timeUs)),

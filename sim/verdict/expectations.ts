@@ -100,6 +100,7 @@ type Unbounded =
   | 'live'
   | 'system'
   | 'waived'
+  | 'site'
   | 'verdict'
   | 'findings'
   | 'expectation';

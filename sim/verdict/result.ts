@@ -1,4 +1,5 @@
 import type { ImportReport } from '../scenario/readers/job-log.js';
+import type { Unmodelled } from '../scenario/site/settings.js';
 import type { SystemReport } from '../scenario/system.js';
 import type { FindingKind, Verdict } from '../scenario/verdicts.js';
 import type { StopReason } from '../trace/record.js';
@@ -146,6 +147,8 @@ export interface RunResult extends Partial<SystemReport> {
   readonly busiestLink: string | null;
   /** One for each imported file. */
   readonly imports: readonly ImportReport[];
+  /** Only for a Slurm site: its settings that affect scheduling, and that the run left out. */
+  readonly site?: { readonly unmodelled: readonly Unmodelled[] };
   /** Null unless an imported log records waits. */
   readonly recorded: RecordedMetrics | null;
   /** By the names in the imported logs. */

@@ -33,7 +33,7 @@ interface DispatcherParts {
 export class Dispatcher implements Offer {
   private readonly search: CandidateSearch;
   private readonly placer: Placer;
-  private readonly launcher: Launcher;
+  readonly launcher: Launcher;
   private readonly reservations: Reservations;
   private bookings: Bookings | undefined = undefined;
   /** A promise is made when its task arrives, even to a full cluster. */

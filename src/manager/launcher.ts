@@ -30,6 +30,14 @@ export class Launcher {
     return this.launchPart(task, spec, where, spec.cores, reason, undefined);
   }
 
+  /** For a caller that has divided the cores itself. */
+  launchShares(task: TaskId, spec: TaskSpec, shares: readonly { worker: WorkerRecord; cores: number }[]): void {
+    let part: Attempt | undefined;
+    for (const { worker, cores } of shares) {
+      part = this.launchPart(task, spec, worker, cores, 'none', part);
+    }
+  }
+
   private launchAcross(task: TaskId, spec: TaskSpec, workers: readonly WorkerRecord[], reason: Reason): Attempt {
     let part: Attempt | undefined;
     let coresLeft = spec.cores;

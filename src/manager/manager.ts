@@ -12,6 +12,7 @@ import type { Placement } from '../seams/placement.js';
 import type { Queue } from '../seams/queue.js';
 import type { RecoveryPolicy } from '../seams/recovery.js';
 import type { SchedulerSettings } from '../settings.js';
+import type { Site } from '../slurm/site.js';
 import { Outbox } from '../support/outbox.js';
 import { ManagerOutputList } from '../support/output-list.js';
 import { AttemptTable } from './attempt-table.js';
@@ -26,6 +27,7 @@ import { Outcomes } from './outcomes.js';
 import { ReadyTasks } from './ready-tasks.js';
 import { ReplicaTable } from './replica-table.js';
 import { replicateAfterFailure } from './replication.js';
+import { SiteQueue } from './site-queue.js';
 import { Speculation } from './speculation.js';
 import type { ManagerState } from './state.js';
 import { TaskTable } from './task-table.js';
@@ -43,10 +45,12 @@ export interface ManagerSetup {
   readonly settings: SchedulerSettings;
   /** Clients number their tasks below this; the manager numbers its recovery tasks from it. */
   readonly firstOwnTask: TaskId;
+  /** With one, its controller takes the place of the queue and the placement. */
+  readonly site?: Site | undefined;
   random(): number;
 }
 
-function newState(setup: ManagerSetup, seams: ManagerSeams): ManagerState {
+function newState(setup: ManagerSetup, seams: ManagerSeams, siteQueue: Queue | undefined): ManagerState {
   const settings = setup.settings;
   const outbox = new Outbox<ManagerOutput, ManagerSink>();
   const context: SeamContext = {
@@ -56,7 +60,7 @@ function newState(setup: ManagerSetup, seams: ManagerSeams): ManagerState {
   };
   const tasks = new TaskTable(outbox, setup.firstOwnTask);
   const workers = new WorkerPool(outbox);
-  const queue = buildSeam(seams.queue, context, () => QUEUES[settings.queue](context));
+  const queue = siteQueue ?? buildSeam(seams.queue, context, () => QUEUES[settings.queue](context));
   return {
     settings,
     context,
@@ -83,9 +87,11 @@ export class Manager implements ManagerMachine {
   private readonly outcomes: Outcomes;
   private readonly membership: Membership;
   private readonly dispatcher: Dispatcher;
+  private readonly siteQueue: SiteQueue | undefined;
 
   constructor(setup: ManagerSetup, seams: ManagerSeams = {}) {
-    const state = newState(setup, seams);
+    this.siteQueue = setup.site && new SiteQueue(setup.site);
+    const state = newState(setup, seams, this.siteQueue);
     const { context, settings } = state;
     this.state = state;
     this.history = buildSeam(seams.history, context, () => new RecentHistory(context));
@@ -105,6 +111,7 @@ export class Manager implements ManagerMachine {
       failedAttempts: this.failedAttempts,
       speculation,
     });
+    this.siteQueue?.connect({ state, launcher: this.dispatcher.launcher, outcomes: this.outcomes });
   }
 
   step(input: ManagerInput, nowUs: number): readonly ManagerOutput[] {
@@ -120,6 +127,7 @@ export class Manager implements ManagerMachine {
     }
     state.outbox.sink = state.journal ?? sink;
     this.handle(input);
+    this.siteQueue?.schedule();
   }
 
   sizes(): readonly HeldSize[] {
@@ -138,7 +146,9 @@ export class Manager implements ManagerMachine {
   private handle(input: ManagerInput): void {
     switch (input.kind) {
       case 'pass':
-        this.dispatcher.pass();
+        if (this.siteQueue === undefined) {
+          this.dispatcher.pass();
+        }
         break;
       case 'result':
         this.outcomes.result(input);

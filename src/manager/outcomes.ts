@@ -1,6 +1,6 @@
 import type { AttemptId, FileId, TaskId } from '../protocol/ids.js';
 import type { Result } from '../protocol/messages.js';
-import type { Reason } from '../protocol/reasons.js';
+import type { Eviction, Reason } from '../protocol/reasons.js';
 import { isFinal, TaskState } from '../protocol/task-state.js';
 import type { RetryDecision } from '../seams/recovery.js';
 import type { FailedAttempts } from './failed-attempts.js';
@@ -82,6 +82,19 @@ export class Outcomes {
     }
     this.retrievals.abandon(task);
     this.lifecycle.end(task, TaskState.CANCELLED, 'cancelled');
+  }
+
+  /** Stops a running task through no fault of its own, so that it uses up no retry. */
+  evict(task: TaskId, reason: Eviction, requeues: boolean): void {
+    const { attempts, tasks, ready } = this.state;
+    const lead = attempts.firstOf(task);
+    this.stopRunning(task);
+    if (requeues) {
+      tasks.move(task, TaskState.READY, reason, lead);
+      ready.enqueue(task);
+    } else {
+      this.lifecycle.end(task, TaskState.FAILED, reason, lead);
+    }
   }
 
   private partSucceeded(part: Attempt): void {

@@ -29,6 +29,8 @@ export class WorkerPool {
   freeCores: number = 0;
   /** Workers that are connected, but draining or excluded. */
   barredCount: number = 0;
+  /** How often a worker has begun or ceased to take tasks. */
+  changeCount: number = 0;
   private readonly records: (WorkerRecord | undefined)[] = [];
   /** A worker's places in the indexes by feature. */
   private readonly memberships: Map<WorkerRecord, Membership[]> = new Map();
@@ -118,6 +120,7 @@ export class WorkerPool {
     this.freeCores -= worker.takesTasks ? worker.freeCores : 0;
     this.barredCount -= worker.isBarred ? 1 : 0;
     mutate();
+    this.changeCount += 1;
     this.barredCount += worker.isBarred ? 1 : 0;
     this.freeCores += worker.takesTasks ? worker.freeCores : 0;
     this.reindex(worker);

@@ -11,6 +11,7 @@ import type {
   TimerOutput,
 } from './machine.js';
 import type { FromClient, ToManager, ToWorker } from './messages.js';
+import type { PendingReason } from './pending-reasons.js';
 import type { Reason } from './reasons.js';
 import type { TaskState } from './task-state.js';
 
@@ -47,11 +48,11 @@ export interface TaskMoved {
   readonly triesLeft: number;
 }
 
-/** A ready task is kept out of the queue. */
+/** A ready task is kept out of the queue, or a Slurm site says why it waits. */
 export interface TaskHeld {
   readonly kind: 'held';
   readonly task: TaskId;
-  readonly reason: Reason;
+  readonly reason: Reason | PendingReason;
   readonly file: FileId;
   /** `NONE` when no time is set for the hold to end. */
   readonly untilUs: number;

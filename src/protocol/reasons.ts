@@ -40,4 +40,8 @@ export const MANAGER_REASONS = [
   'straggler',
 ] as const;
 
-export type Reason = 'none' | Outcome | (typeof MANAGER_REASONS)[number];
+/** Why a Slurm site stopped a job that was running. */
+export const EVICTIONS = ['preempted', 'node-down'] as const;
+export type Eviction = (typeof EVICTIONS)[number];
+
+export type Reason = 'none' | Outcome | (typeof MANAGER_REASONS)[number] | Eviction;

@@ -49,6 +49,22 @@ export const ANY_OF = '|';
 /** The pool of a task that names none. */
 export const DEFAULT_POOL = 'default';
 
+/** What a job asks of a Slurm site, beyond its resources. Its user is its pool. */
+export interface SiteRequest {
+  /** These three are undefined for the default. */
+  readonly partition: string | undefined;
+  readonly account: string | undefined;
+  readonly qos: string | undefined;
+  readonly reservation: string | undefined;
+  /** It takes the place of `workers`, which cannot state a count that does not divide the cores. */
+  readonly nodes: number;
+  /** For a job that gathers its cores. */
+  readonly memoryPerCoreBytes: number;
+  readonly isExclusive: boolean;
+  /** In lower case. Any of them will do. */
+  readonly gpuTypes: readonly string[];
+}
+
 /** What the manager is told about a task. Its true duration is not here. */
 export interface TaskSpec extends Resources {
   /** How many workers it needs at once, each giving it the resources above; or `ANY_WORKERS`. */
@@ -70,6 +86,7 @@ export interface TaskSpec extends Resources {
   readonly stage: number;
   /** Only the `fair` queue heeds it. */
   readonly pool: string;
+  readonly site?: SiteRequest | undefined;
 }
 
 /** For how long a plan sets room aside for the task. */

@@ -210,6 +210,17 @@ export function withScenario(
       requiresArg: true,
       describe: 'Replace one value, as path=value. May be repeated',
     })
+    .option('site', {
+      type: 'string',
+      requiresArg: true,
+      coerce: nonEmpty('--site'),
+      describe: "A folder with a Slurm site's slurm.conf, whose nodes and policies to use",
+    })
+    .middleware((given) => {
+      if (given.site !== undefined) {
+        given.set = [`site.folder=${JSON.stringify(given.site)}`, ...(given.set ?? [])];
+      }
+    })
     .middleware((given) => {
       if (given.system !== undefined) {
         given.set = [...systemSettings(given.system), ...(given.set ?? [])];

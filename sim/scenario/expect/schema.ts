@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isPendingReason } from '../../../src/protocol/pending-reasons.js';
 import { TRANSFER_FAILURES } from '../../../src/protocol/reasons.js';
 import type { Comparison, Figure } from '../../input/comparison.js';
 import { type FigureUnit, parseComparison, parseFigure } from '../../input/comparison-text.js';
@@ -162,7 +163,9 @@ const figures = {
   makespanSeconds: seconds,
   stoppedBy: equalTo(z.enum(STOP_REASONS)),
   tasks: someOf(tasks),
-  failureReasons: someOf(Object.fromEntries(REASONS.map((reason) => [reason, number]))),
+  failureReasons: someOf(
+    Object.fromEntries(REASONS.filter((reason) => !isPendingReason(reason)).map((reason) => [reason, number])),
+  ),
   metrics: someOf(metrics),
   busiestLink: equalTo(z.string()),
   imports: listOf(importReport),

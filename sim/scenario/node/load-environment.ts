@@ -20,10 +20,12 @@ import type { Part, SchedulerExport } from '../part.js';
 import { DEFAULT_TIMEOUT_MS } from '../part.js';
 import type { ReaderOptions } from '../readers/job-log.js';
 import { WORKLOAD_FORMATS } from '../readers/readers.js';
+import type { SiteFolder } from '../site/files.js';
 import type { ImportedSource } from '../workload/imported-file.js';
 import { bundledProfiles, namesIn, pointToBundledFile } from './bundled.js';
 import { readDocument } from './load-file.js';
 import { loadDefaultExport } from './load-part.js';
+import { openSiteFolder } from './site-folder.js';
 import { openWorkloadFile, type WorkloadFile } from './workload-file.js';
 
 /** As messages name a file: from the working folder, if it lies within that. */
@@ -89,6 +91,7 @@ export class NodeEnvironment implements ScenarioEnvironment {
   systemCode: ScenarioEnvironment['systemCode'] = undefined;
   private readonly profiles: Map<string, ScenarioDocument> = new Map();
   private readonly workloads: Map<string, WorkloadFile> = new Map();
+  private readonly sites: Map<string, SiteFolder> = new Map();
   private readonly parts: Map<string, LoadedFile<unknown>> = new Map();
 
   constructor(
@@ -117,6 +120,14 @@ export class NodeEnvironment implements ScenarioEnvironment {
     const { contents, sha256 } = opened.read(options);
     checkHash(reference, isStandardInput ? opened.file : path, sha256);
     return { path, sha256, contents: { file: opened.file, contents } };
+  }
+
+  siteFolder(reference: FileReference): SiteFolder {
+    const path = findFile(reference);
+    if (!statSync(path).isDirectory()) {
+      throw reference.place.error(`${quote(reference.path)} is not a folder`, 'Name the folder that holds slurm.conf.');
+    }
+    return getOrCreate(this.sites, path, () => openSiteFolder(shortPath(path)));
   }
 
   /** The hash is checked before the module is run. */

@@ -39,7 +39,7 @@ class JobLogFile implements WorkloadFile {
   }
 
   read(options: ReaderOptions): Reading {
-    return getOrCreate(this.readings, JSON.stringify(options.values), () => {
+    return getOrCreate(this.readings, JSON.stringify([options.values, options.isForSite === true]), () => {
       const text = this.open(options);
       try {
         return { contents: readJobLog(this.reader, text, options), sha256: text.sha256() };

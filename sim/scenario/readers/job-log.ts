@@ -11,6 +11,9 @@ export interface JobRequest {
   readonly memoryBytes: number;
   /** As with Slurm's --mem=0. */
   readonly holdsAllMemory?: boolean;
+  /** For a site: what it asked for, where that is less than it was given. */
+  readonly askedCores?: number | undefined;
+  readonly askedNodes?: number | undefined;
   readonly gpus: number;
   /** Any of these will do. */
   readonly gpuTypes: readonly string[];
@@ -46,6 +49,9 @@ export interface LoggedJob {
   readonly user: string | undefined;
   readonly queue: string | undefined;
   readonly account?: string | undefined;
+  /** These two are read only for a site. */
+  readonly qos?: string | undefined;
+  readonly reservation?: string | undefined;
   /** How long it waited on the real system from `submitUs`, if the log says. */
   readonly recordedWaitUs: number | undefined;
 }
@@ -75,6 +81,8 @@ export interface JobLog {
   readonly jobs: readonly LoggedJob[];
   /** The size of the machine that ran them, if the log says. */
   readonly machineCores: number | undefined;
+  /** Its time 0, since 1970, if it has dates. */
+  readonly originUs?: number;
   /** The most GPUs that the jobs held at once. */
   readonly peakGpus: number;
   /** Why the jobs' memory could not be read. It stops only a run in which memory can run out. */
@@ -97,4 +105,6 @@ export interface ReaderOptions {
   readonly values: DataObject;
   /** For `validate`, and for errors about an option. */
   readonly place: Place;
+  /** A site needs more of each job, and takes the runs of a requeued one as one job. */
+  readonly isForSite?: boolean;
 }

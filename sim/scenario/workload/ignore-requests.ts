@@ -6,7 +6,7 @@ import type { Source } from './source-schema.js';
 const { features, gpuTypes } = ONLY_CORES;
 
 const WITHOUT: Readonly<Record<NonNullable<Source['ignore']>[number], Partial<JobRequest>>> = {
-  nodes: { nodes: undefined, holdsWholeNodes: false },
+  nodes: { nodes: undefined, askedCores: undefined, holdsWholeNodes: false },
   memory: { memoryBytes: 0, holdsAllMemory: false },
   gpus: { gpus: 0, gpuTypes },
   features: { features, gpuTypes },

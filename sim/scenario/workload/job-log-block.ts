@@ -4,6 +4,8 @@ import { getOrCreate } from '../../../src/support/maps.js';
 import { Place } from '../../input/data-document.js';
 import { quote } from '../../input/quote.js';
 import { type JobLog, type LoggedJob, ONLY_CORES } from '../readers/job-log.js';
+import type { SiteOfJobs } from '../site/job-specs.js';
+import { SiteSpecs } from '../site/job-specs.js';
 import type { Catalog } from './catalog.js';
 import { type GroupFeatures, matchGpuTypes } from './gpu-types.js';
 import { JobLayouts } from './job-layout.js';
@@ -16,6 +18,7 @@ export interface LogCluster {
   readonly workerKinds: readonly WorkerKind[];
   /** Even those that have no workers at present. */
   readonly groups: readonly GroupFeatures[];
+  readonly site?: SiteOfJobs | undefined;
 }
 
 /** Users submit the same request again and again, so a log has far fewer specs than jobs. */
@@ -65,7 +68,7 @@ interface JobColumns {
   readonly recordedWaitsUs: Float64Array;
 }
 
-function columnsOf(jobs: readonly LoggedJob[], delayUs: number, shared: SharedSpecs): JobColumns {
+function columnsOf(jobs: readonly LoggedJob[], delayUs: number, shared: Pick<SharedSpecs, 'specFor'>): JobColumns {
   const count = jobs.length;
   const columns: JobColumns = {
     specs: new Array(count),
@@ -115,10 +118,10 @@ export function declareJobLog(
   catalog: Catalog,
   { file, log: { jobs, memoryError } }: { readonly file: string; readonly log: JobLog },
   { name, prefix = '', at = 0 }: Source,
-  { workerKinds, groups }: LogCluster,
+  { workerKinds, groups, site }: LogCluster,
   place: Place,
 ): LinkSource {
-  const layouts = new JobLayouts(workerKinds, matchGpuTypes(jobs, groups, file));
+  const layouts = new JobLayouts(workerKinds, matchGpuTypes(site === undefined ? jobs : [], groups, file));
   if (memoryError !== undefined && layouts.limitsMemory) {
     throw memoryError;
   }
@@ -136,6 +139,9 @@ export function declareJobLog(
   if (name !== undefined) {
     catalog.addSource(name, { first, count, outputs: NOTHING, outputsOf: () => NOTHING }, place);
   }
-  const block = blockOf(columnsOf(jobs, at, new SharedSpecs(catalog.nextStage(), layouts)), first, file);
+  const stage = catalog.nextStage();
+  const ofSite = site && new SiteSpecs(site, stage, file);
+  const block = blockOf(columnsOf(jobs, at, ofSite ?? new SharedSpecs(stage, layouts)), first, file);
+  ofSite?.finish();
   return (): TaskBlock[] => [block];
 }

@@ -9,6 +9,8 @@ import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { Conditions } from './conditions.js';
 import { nameTasks } from './finding.js';
+import type { SiteLimits } from './site-limits.js';
+import { siteLimitsOf } from './site-limits.js';
 
 const TASKS_SHOWN = 4;
 
@@ -17,12 +19,14 @@ export const CANCELLED_UNASKED = 'cancelled-unasked';
 
 /** Finds the tasks that ended without their work done, though the workload did not ask for that. */
 export class FailedTasksCheck {
+  private readonly site: SiteLimits | undefined;
   private readonly cancelRequests: Set<TaskId> = new Set();
 
   constructor(
     private readonly ledger: Ledger,
     private readonly declared: DeclaredWork,
   ) {
+    this.site = siteLimitsOf(ledger);
     ledger.trace.on(RecordKind.CancelRequested, ({ task }) => this.cancelRequests.add(task));
   }
 
@@ -99,7 +103,7 @@ export class FailedTasksCheck {
   private mustFail(task: TaskId): boolean {
     const { workload, maxFailures } = this.declared;
     const { tasks } = this.ledger;
-    if (workload.durationUs(task) > this.ledger.spec(task).limitUs) {
+    if (workload.durationUs(task) > this.ledger.spec(task).limitUs || this.site?.endsTask(task, tasks.reason(task))) {
       return true;
     }
     // A user's scheduler has its own number of retries, which shows once a task has used them up.

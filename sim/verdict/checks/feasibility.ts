@@ -6,14 +6,24 @@ import { getOrCreate } from '../../../src/support/maps.js';
 import { Copy } from '../ledger/file-ledger.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { Conditions } from './conditions.js';
+import type { SiteLimits } from './site-limits.js';
+import { siteLimitsOf } from './site-limits.js';
 
 /** `follows` is for a task that only waits for other unfinished ones, whose own prospects then tell the story. */
 export type Prospect =
-  'could-run' | 'follows' | 'no-manager' | 'no-worker' | 'broken-dependency' | 'lost-input' | 'no-channel';
+  | 'could-run'
+  | 'follows'
+  | 'no-manager'
+  | 'no-worker'
+  | 'broken-dependency'
+  | 'lost-input'
+  | 'no-channel'
+  | 'site-limit';
 
 /** Says, at the end of a run, whether a correct scheduler could still have advanced a task. */
 export class Feasibility {
   private readonly conditions: Conditions;
+  private readonly site: SiteLimits | undefined;
   private readonly usableKinds: readonly WorkerKind[];
   private readonly hasOtherManager: boolean;
   private readonly fits: Map<TaskSpec, boolean> = new Map();
@@ -35,6 +45,7 @@ export class Feasibility {
     this.hasOtherManager = ledger.facts.workers.some(({ isManager }, host) => isManager && this.isUsable(host));
     this.usableKinds = [...kinds.values()];
     this.conditions = new Conditions(ledger, true);
+    this.site = siteLimitsOf(ledger);
   }
 
   prospectOf(task: TaskId): Prospect {
@@ -57,8 +68,11 @@ export class Feasibility {
     if (this.conditions.find(task, (condition) => condition === 'open') !== undefined) {
       return 'follows';
     }
-    if (!this.fitsUsableWorkers(spec)) {
+    if (!this.fitsUsableWorkers(spec) || this.site?.hasNodesFor(task, (node) => this.isUsable(node)) === false) {
       return 'no-worker';
+    }
+    if (this.site?.reasonToHold(task) !== undefined) {
+      return 'site-limit';
     }
     if (!spec.inputs.every((input) => this.isObtainable(input))) {
       return 'lost-input';

@@ -17,6 +17,7 @@ import { LogStandstillCheck } from './log-standstill.js';
 import { OnceRule } from './once-rule.js';
 import { OrderRules, reportEndedTwice } from './order-rules.js';
 import { OwnerRule } from './owner-rule.js';
+import { SiteRules } from './site-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
 import { Violations } from './violations.js';
@@ -45,6 +46,9 @@ export class Judge {
         new Rule(ledger, violations);
       }
       this.cancels = new CancelRule(ledger, violations);
+      if (ledger.facts.site !== undefined) {
+        new SiteRules(ledger, violations, ledger.facts.site);
+      }
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger);

@@ -2,7 +2,7 @@ import { type FileId, NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { getOrCreate } from '../../../src/support/maps.js';
 import { counted, formatDuration, listSome, toSeconds } from '../../input/text/quantities.js';
-import { REASONS, RecordKind, type TraceRecord } from '../../trace/record.js';
+import { isEviction, REASONS, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
 import { describeFile, describeUnfinished, groupUnfinished } from './evidence.js';
@@ -50,6 +50,10 @@ export class LivelockCheck {
   }
 
   private madeReady(record: TraceRecord): void {
+    // A site stops a job so that another can run, and nothing counts that.
+    if (isEviction(record.reason)) {
+      return;
+    }
     if (record.detail > TaskState.READY) {
       this.cycled(record);
     } else if (record.task >= this.ledger.tasks.count && !this.ledger.facts.isFromLog) {

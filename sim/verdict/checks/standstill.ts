@@ -8,6 +8,7 @@ import type { Finding } from '../result.js';
 import { describeTask, describeUnfinished, groupUnfinished } from './evidence.js';
 import { Feasibility, type Prospect } from './feasibility.js';
 import { type Ending, nameTasks } from './finding.js';
+import { siteLimitsOf } from './site-limits.js';
 
 /** Polls keep a stalled run busy. It is stopped after this many idle events, if they span a day. */
 const IDLE_EVENTS_TO_STOP = 10_000;
@@ -18,6 +19,7 @@ const IDLE_EVENTS_TO_GIVE_UP = 2_000_000;
 const BLOCKED_BECAUSE: Readonly<Partial<Record<Prospect, string>>> = {
   'no-manager': 'the manager is down or paused for good, and nothing else can see to',
   'no-worker': 'no worker that is left can run',
+  'site-limit': "the site's limits never let Slurm start",
   'no-channel': 'the batch client can open no channel to the cluster for',
   'broken-dependency': 'a dependency can never hold for',
   'lost-input': 'an input is lost, and no worker that is left can recompute it, for',
@@ -67,7 +69,8 @@ export class StandstillCheck {
     const { stoppedBy, nowUs, expectsEvents } = ending;
     const wasCutShort = stoppedBy === 'time-limit' || stoppedBy === 'event-limit';
     const unfinished = this.ledger.tasks.unfinished();
-    if (wasCutShort && (expectsEvents || this.quietUs(nowUs) < this.ledger.facts.stallThresholdUs)) {
+    const awaitsNodes = siteLimitsOf(this.ledger)?.isWaitingForNodes(nowUs) === true;
+    if (wasCutShort && (expectsEvents || awaitsNodes || this.quietUs(nowUs) < this.ledger.facts.stallThresholdUs)) {
       return this.inconclusive(ending, unfinished);
     }
     const feasibility = new Feasibility(this.ledger, stoppedBy === 'drained' ? Infinity : nowUs);

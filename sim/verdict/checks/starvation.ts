@@ -1,4 +1,5 @@
 import { NONE, type TaskId } from '../../../src/protocol/ids.js';
+import { isLimitReason } from '../../../src/protocol/pending-reasons.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { counted, formatDuration, toSeconds } from '../../input/text/quantities.js';
 import type { Ledger } from '../ledger/ledger.js';
@@ -34,7 +35,8 @@ function longestWaiting(ledger: Ledger): TaskId | undefined {
 export function findStarvation(ledger: Ledger, nowUs: number): Finding | undefined {
   const { tasks, workers, names } = ledger;
   const starved = longestWaiting(ledger);
-  if (starved === undefined) {
+  // A limit, unlike a scheduler's order, is meant to let others pass.
+  if (starved === undefined || isLimitReason(tasks.reason(starved))) {
     return undefined;
   }
   const readyUs = tasks.readySinceUs(starved);

@@ -7,6 +7,7 @@ import { nameTasks } from './finding.js';
 type SafetyRule =
   | 'overcommitted'
   | 'unsuited-worker'
+  | 'over-limit'
   | 'started-early'
   | 'started-twice'
   | 'ended-twice'

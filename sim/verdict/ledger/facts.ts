@@ -1,3 +1,4 @@
+import type { Site } from '../../../src/slurm/site.js';
 import type { ClusterConfig, WorkerConfig } from '../../scenario/scenario.js';
 import type { Workload } from '../../scenario/workload/workload.js';
 
@@ -20,6 +21,8 @@ export interface RunFacts {
   readonly workers: readonly WorkerFacts[];
   /** For its links, of which a log says nothing. */
   readonly cluster?: ClusterConfig;
+  /** Its limits, partitions and reservations bound what a correct scheduler may start. */
+  readonly site?: Site | undefined;
   /** The figures leave out this much time from the first submission. */
   readonly warmUpUs?: number;
   /** For a system on the host protocol, which has declared its longest timeout: the rules that it waives. */

@@ -2,6 +2,7 @@ import { NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../../src/support/columns.js';
 import {
+  isEviction,
   MANAGER_EVENTS,
   REASONS,
   RecordKind,
@@ -262,7 +263,12 @@ export class TaskLedger {
     }
   }
 
-  private madeReady({ task, timeUs }: TraceRecord, from: TaskState): void {
+  private madeReady({ task, timeUs, reason }: TraceRecord, from: TaskState): void {
+    if (reason !== 0 && isEviction(reason)) {
+      // Its wait lasts until the run that it is left to finish.
+      this.firstStartUs.set(task, NONE);
+      this.laterStartUs.delete(task);
+    }
     this.occupancy.advanceTo(timeUs);
     this.occupancy.readyTasks += 1;
     if (this.eligibleUs.get(task) === NONE) {

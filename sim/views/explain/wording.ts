@@ -1,9 +1,12 @@
+import type { PendingReason } from '../../../src/protocol/pending-reasons.js';
+import { EVICTIONS } from '../../../src/protocol/reasons.js';
 import { counted, formatBytes, formatDuration } from '../../input/text/quantities.js';
 import { exactSeconds } from '../../run/output/csv-rows.js';
 import type { TraceReason } from '../../trace/record.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
 import { describeBatchEntry } from './batch-wording.js';
 import { describeFaultEntry } from './fault-wording.js';
+import { describePending } from './pending-wording.js';
 import type { Subject } from './subject.js';
 
 const REASON_PHRASES: ReadonlyMap<string, string> = new Map(
@@ -37,7 +40,9 @@ const REASON_PHRASES: ReadonlyMap<string, string> = new Map(
     straggler: 'it ran far longer than others of its stage',
     killed: 'it was killed',
     forsaken: 'the worker gave it back (forsaken)',
-  } satisfies Record<TraceReason, string>),
+    preempted: 'another job preempted it',
+    'node-down': 'its node went down',
+  } satisfies Record<Exclude<TraceReason, PendingReason>, string>),
 );
 
 const WORKER_PHRASES: ReadonlyMap<string | undefined, string> = new Map([
@@ -81,7 +86,7 @@ function describeMove(entry: TraceEntry): string {
   if (triesLeft !== undefined) {
     return `${move}${because(entry)}; ${counted(triesLeft, 'try', 'tries')} left`;
   }
-  const isRetry = to === 'READY' && attempt !== undefined;
+  const isRetry = to === 'READY' && attempt !== undefined && !EVICTIONS.some((reason) => reason === entry.reason);
   return `${move}${because(entry)}${isRetry ? '; nothing counts its tries' : ''}`;
 }
 
@@ -129,7 +134,10 @@ export function describeKind(entry: TraceEntry): string {
     case 'move':
       return describeMove(entry);
     case 'held':
-      return `held${entry.untilUs === undefined ? '' : ` until ${exactSeconds(entry.untilUs)} s`}${because(entry)}`;
+      return (
+        describePending(entry.reason) ??
+        `held${entry.untilUs === undefined ? '' : ` until ${exactSeconds(entry.untilUs)} s`}${because(entry)}`
+      );
     case 'recovery':
       return `submitted, to run ${entry.original} again because ${file ?? 'an output'} is lost`;
     case 'message':

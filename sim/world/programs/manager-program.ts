@@ -56,7 +56,12 @@ export class ManagerProgram implements Program {
   /** Only a manager that can crash is given its journal, and so only that one keeps a journal. */
   start(): void {
     const { scenario, seams, random, errors, hosts } = this.world;
-    const setup: ManagerSetup = { settings: scenario.scheduler, firstOwnTask: scenario.workload.taskCount, random };
+    const setup: ManagerSetup = {
+      settings: scenario.scheduler,
+      firstOwnTask: scenario.workload.taskCount,
+      site: scenario.site,
+      random,
+    };
     const builtin = (): Manager => new Manager(setup, seams);
     this.machine = errors.catching(MANAGER, () =>
       seams.manager === undefined ? builtin() : stepperOf(seams.manager(setup, builtin)),

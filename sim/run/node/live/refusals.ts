@@ -102,6 +102,9 @@ export function refuseUnreal(scenario: Scenario, file: string): void {
   if (process.platform === 'win32') {
     throw new InputError('a live run needs /bin/sh and POSIX signals', 'On Windows, use WSL.');
   }
+  if (scenario.site !== undefined) {
+    refuse('a "site"', 'its Slurm exists only as a model');
+  }
   if (scenario.system !== undefined) {
     refuse('a "system"', 'only our own scheduler has live workers');
   }

@@ -3,7 +3,7 @@ import { splitWords } from '../../../input/text/words.js';
 /** Prints the form that the reader takes. Seconds since 1970 are right across a change of the clocks. */
 const SACCT_COMMAND: string =
   'SLURM_TIME_FORMAT=%s sacct --allusers --allocations --duplicates --parsable2 --noconvert --starttime=now-30days ' +
-  '--format=JobID,User,Partition,State,Submit,Eligible,Start,End,Elapsed,Timelimit,AllocCPUS,' +
+  '--format=JobID,User,Account,Partition,QOS,Reservation,State,Submit,Eligible,Start,End,Elapsed,Timelimit,AllocCPUS,' +
   'NNodes,ReqMem,ReqTRES,AllocTRES,Priority,Constraints';
 
 export const EXPORT_HINT: string = `Export the jobs with: ${SACCT_COMMAND}`;

@@ -14,6 +14,7 @@ import { Timeline } from '../cells/timeline.js';
 import { ImportTally } from '../import-tally.js';
 import type { JobLog, JobLogReader, ReaderOptions } from '../job-log.js';
 import { looksLikeSacct, readHeader } from './header.js';
+import { joinRuns } from './join-runs.js';
 import { readRecords, type SacctRecord } from './records.js';
 import { type Run, type RunContext, readRun } from './run.js';
 
@@ -66,13 +67,14 @@ function notesOn(runs: readonly Run[], input: LineInput): string[] {
   return notes;
 }
 
-function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
+function read(input: LineInput, { values, place, isForSite = false }: ReaderOptions): JobLog {
   const { arrival, cluster, dateOrder } = validate(optionsSchema, values, place);
   const header = readHeader(input.head, input.file);
   const tally = new ImportTally(FORMAT);
   const clusters = new ClusterChoice(cluster, place);
-  const context: RunContext = { timeline: new Timeline(dateOrder), arrival, clusters, dropped: [] };
-  const runs = distinctRuns(readRecords(input, header, place), context, tally, input.file);
+  const context: RunContext = { timeline: new Timeline(dateOrder), arrival, clusters, dropped: [], isForSite };
+  const rows = distinctRuns(readRecords(input, header, place), context, tally, input.file);
+  const runs = isForSite ? joinRuns(rows, tally) : rows;
   clusters.check(input.file);
   for (const { changes } of runs) {
     tally.keep();
@@ -86,7 +88,15 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   const originUs = earliestSubmitUs(arrivals);
   const jobs = finishedJobs(arrivals, originUs, tally);
   const leftOut = leftOutOf(context.dropped, arrivals, originUs);
-  return { jobs, machineCores: undefined, peakGpus, report: tally.report(), leftOut, notes: notesOn(runs, input) };
+  return {
+    jobs,
+    machineCores: undefined,
+    originUs,
+    peakGpus,
+    report: tally.report(),
+    leftOut,
+    notes: notesOn(rows, input),
+  };
 }
 
 /** The accounting records of Slurm, as `sacct --parsable` or `--parsable2` prints them. */

@@ -14,7 +14,15 @@ import { wholeRows } from './whole-rows.js';
 const CODE_FENCE = '```';
 
 /** "nan", "none" and "null" are names like any other. */
-const NAME_FIELDS: ReadonlySet<string> = new Set(['user', 'partition', 'cluster', 'constraints']);
+const NAME_FIELDS: ReadonlySet<string> = new Set([
+  'user',
+  'partition',
+  'cluster',
+  'constraints',
+  'account',
+  'qos',
+  'reservation',
+]);
 const NO_NAME = /^(?:|-|\(null\))$/;
 
 interface Table {

@@ -90,3 +90,11 @@ export function readRequest(record: SacctRecord, cores: number, changes: string[
     features: record.get(['constraints'], (text) => parseConstraints(text, nodes ?? 1, changes)) ?? ONLY_CORES.features,
   };
 }
+
+/** Adds what the job asked for, where it was given more. */
+export function withAsked(request: JobRequest, record: SacctRecord, cores: number): JobRequest {
+  const askedCores =
+    record.get(['reqcpus', 'reqtres'], (text, field) => parseCount(amountIn(text, field, 'cpu'))) ?? cores;
+  const askedNodes = record.get(['reqnodes', 'reqtres'], parseNodes) ?? Infinity;
+  return askedCores < cores || askedNodes < (request.nodes ?? 0) ? { ...request, askedCores, askedNodes } : request;
+}

@@ -13,7 +13,7 @@ import type { Timeline } from '../cells/timeline.js';
 import type { LoggedJob } from '../job-log.js';
 import { ELAPSED_FIELDS, EXPORT_HINT, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
 import type { SacctRecord } from './records.js';
-import { NO_NODES, readCores, readRequest } from './request.js';
+import { NO_NODES, readCores, readRequest, withAsked } from './request.js';
 
 /** One stretch for which a job held cores. A requeued job has several. Times count from 1970. */
 export interface Run {
@@ -22,6 +22,9 @@ export interface Run {
   readonly key: string;
   /** It gave up its cores for a while, and the log does not say when. */
   readonly wasSuspended: boolean;
+  /** Slurm stopped it, and may have run the job again. */
+  readonly wasInterrupted: boolean;
+  readonly cluster: string | undefined;
   readonly startUs: number | undefined;
   readonly changes: readonly string[];
 }
@@ -30,6 +33,7 @@ export interface RunContext {
   readonly timeline: Timeline;
   readonly arrival: Arrival;
   readonly clusters: ClusterChoice;
+  readonly isForSite: boolean;
   /** Each row adds to it, if it is of work that cannot be replayed. */
   readonly dropped: DroppedJob[];
 }
@@ -39,6 +43,9 @@ type DropReason = string;
 /** 7, the array task 7_3, the range 7_[4-9%2] (which Slurm may cut short), the component 7+1, and their steps. */
 const JOB_ID = /^\d+(?:_\d+|\+\d+|(_\[[\d,:%.-]*\]?))?(\.[\w+.-]+)?$/;
 const IN_DOUBT: DropReason = 'its text holds the delimiter, which leaves a needed cell in doubt';
+const INTERRUPTIONS: readonly string[] = ['PREEMPTED', 'REQUEUED', 'NODE_FAIL', 'RQ', 'PR', 'NF'];
+/** Slurm may mark a job eligible only in its next pass, which a site models itself. */
+const NOTICE_US = 10e6;
 /** Slurm rounds each time to a second. */
 const ROUNDING_US = 2e6;
 
@@ -126,23 +133,35 @@ function readStartedJob(record: SacctRecord, id: string, jobs: number, context: 
   if (state === 'RUNNING' || state === 'SUSPENDED' || (state === '' && record.has('end') && endUs === undefined)) {
     changes.push('still running, so it lasts as long as it had run');
   }
+  const wasHeld = !context.isForSite || (eligibleUs ?? 0) > submitUs + NOTICE_US;
+  const request = readRequest(record, cores, changes);
   const job: LoggedJob = {
     id,
     line: record.line,
-    ...arrivalOf({ submitUs, eligibleUs, startUs }, context.arrival, changes),
+    ...arrivalOf({ submitUs, eligibleUs: wasHeld ? eligibleUs : undefined, startUs }, context.arrival, changes),
     ...timesWithin(elapsedUs, limitUs, changes),
     cores,
-    request: readRequest(record, cores, changes),
+    request: context.isForSite ? withAsked(request, record, cores) : request,
     priority: record.get(['priority'], (text) => parseNumber(text, 'point')) ?? 0,
     user: record.get(USER_FIELDS, parseName),
     queue: record.get(['partition'], parseName),
     account: record.get(['account'], parseName),
+    qos: context.isForSite ? record.get(['qos'], parseName) : undefined,
+    reservation: context.isForSite ? record.get(['reservation'], parseName) : undefined,
   };
   if (record.isInDoubt) {
     changes.push('its text holds the delimiter, so the cells in doubt are left out');
   }
   const wasSuspended = suspendedUs > 0 || state === 'SUSPENDED' || (spanUs ?? 0) > elapsedUs + ROUNDING_US;
-  return { job, key: `${id} ${submitUs} ${startUs} ${cluster}`, wasSuspended, startUs, changes };
+  return {
+    job,
+    key: `${id} ${submitUs} ${startUs} ${cluster}`,
+    wasSuspended,
+    wasInterrupted: INTERRUPTIONS.includes(state),
+    cluster,
+    startUs,
+    changes,
+  };
 }
 
 export function readRun(record: SacctRecord, context: RunContext): Run | DropReason {

@@ -1,0 +1,109 @@
+import type { Outage, Site, SiteNode } from '../../../src/slurm/site.js';
+import type { DataObject } from '../../input/data-document.js';
+import { listSome } from '../../input/text/quantities.js';
+import type { WorkerConfig } from '../scenario.js';
+import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
+import type { Source } from '../workload/source-schema.js';
+import { readAssociations } from './associations.js';
+import type { NodeGroup } from './node-groups.js';
+import type { NodeNames } from './node-names.js';
+import type { OpenSite } from './open-site.js';
+import { otherSchedulerIn } from './other-schedulers.js';
+import { readPartitions } from './partitions.js';
+import { readQoses } from './qos.js';
+import { Settings, type Unmodelled } from './settings.js';
+import { readOutages, readReservations, type SpellContext } from './spells.js';
+
+/** A site as a run has it. */
+export interface ScenarioSite extends Site {
+  readonly unmodelled: readonly Unmodelled[];
+}
+
+const MOST_LISTED = 20;
+
+/** Of the first log that has dates. */
+export function datesOf(
+  sources: readonly Source[],
+  imports: ReadonlyMap<number, ImportedSource>,
+): SpellContext['dates'] {
+  for (const [position, { contents }] of imports) {
+    if (isJobLog(contents) && contents.originUs !== undefined) {
+      const lastUs = contents.jobs.reduce((last, job) => Math.max(last, job.submitUs + job.durationUs), 0);
+      return { originUs: contents.originUs - (sources[position]?.at ?? 0), endUs: contents.originUs + lastUs };
+    }
+  }
+  return undefined;
+}
+
+function nodeOf({ capacity, features }: WorkerConfig, group: NodeGroup): SiteNode {
+  const memoryBytes = capacity.memoryBytes === Infinity ? group.memoryBytes : capacity.memoryBytes;
+  return {
+    cores: capacity.cores,
+    memoryBytes,
+    gpus: capacity.gpus,
+    gpuTypes: group.gpuTypes,
+    features,
+    weight: group.weight,
+  };
+}
+
+/** The nodes that `slurm.conf` itself keeps out of service. */
+function standingOutage({ conf, omissions }: OpenSite, names: NodeNames): Outage {
+  const listed = conf.downNodes.flatMap((line) => new Settings(line, omissions).get('DownNodes', names.existing) ?? []);
+  const marked = [...names.groups.keys()].filter((node) => names.groups[node]?.isDown);
+  return { nodes: [...listed, ...marked], startUs: 0, endUs: Infinity, stopsJobs: false };
+}
+
+function notesOn(unmodelled: readonly Unmodelled[]): string[] {
+  const named = unmodelled.map(({ setting, file, line }) => `${setting} (${file}${line === null ? '' : `:${line}`})`);
+  return named.length === 0
+    ? []
+    : [`These settings affect scheduling, and are not modelled: ${listSome(named, MOST_LISTED)}.`];
+}
+
+/** It gives no site if the scenario has chosen another scheduler for its nodes. */
+export function buildSite(
+  site: OpenSite,
+  names: NodeNames,
+  workers: readonly WorkerConfig[],
+  dates: SpellContext['dates'],
+  scenario: DataObject,
+): { site: ScenarioSite | undefined; notes: Set<string> } {
+  const other = otherSchedulerIn(scenario);
+  if (other !== undefined) {
+    return {
+      site: undefined,
+      notes: new Set([`"${other}" is set, so the site gives only its nodes: no partitions, priorities or limits.`]),
+    };
+  }
+  const { keys, place, conf, files, omissions } = site;
+  const { name: cluster, defaults, ...settings } = site.settings;
+  const notes = [...site.notes];
+  names.defineSets(conf.nodeSets, omissions);
+  const nodes = workers.map((worker, node) => nodeOf(worker, names.groups[node] as NodeGroup));
+  const qoses = readQoses(files['qos.psv'], keys.qos, place.at('qos'), defaults.preemptMode, omissions);
+  const spells: SpellContext = { nodes: names, omissions, dates, cores: nodes.map(({ cores }) => cores) };
+  const qosNames = qoses.map(({ name }) => name);
+  const built: Site = {
+    ...settings,
+    nodes,
+    qoses,
+    partitions: readPartitions(conf.partitions, keys.partitions, place.at('partitions'), {
+      nodes: names,
+      defaults,
+      qosNames,
+      omissions,
+    }),
+    associations: readAssociations(files['associations.psv'], keys.accounts, place.at('accounts'), {
+      cluster,
+      omissions,
+      notes,
+    }),
+    reservations: readReservations(files['reservations.txt'], spells),
+    outages: [standingOutage(site, names), ...readOutages(files['events.psv'], spells)].filter(
+      (each) => each.nodes.length > 0,
+    ),
+  };
+  const unmodelled = omissions.all;
+  return { site: { ...built, unmodelled }, notes: new Set([...notes, ...notesOn(unmodelled)]) };
+}
