@@ -99,7 +99,7 @@ describe('the form of the output', () => {
 
   it('may have any order of columns, case of titles, delimiter and job name', () => {
     // The lists of resources and the constraints would hold delimiters of their own.
-    const rows = allRows.map((cells) => cells.slice(0, 13));
+    const rows = allRows.map((cells) => cells.slice(0, 16).toSpliced(4, 2).toSpliced(2, 1));
     const expected = inSeconds(read(`${rows.map((cells) => cells.join('|')).join('\n')}\n`));
     const width = rows[0].length + 1;
     const order = fc.shuffledSubarray([...Array(width).keys()], { minLength: width });
