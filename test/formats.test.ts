@@ -11,6 +11,7 @@ const SETS = readdirSync(FIXTURES);
 const FIXTURE_OF = {
   SCENARIO_VERSION: 'scenario.yaml',
   SWEEP_FILE_VERSION: 'sweep.yaml',
+  OPTIONS_FILE_VERSION: 'options.yaml',
   RESULT_FORMAT_VERSION: 'run/summary.json',
   TRACE_FORMAT_VERSION: 'run/trace.jsonl',
   CHECKSUMS_FORMAT_VERSION: 'run/checksums.json',
@@ -60,7 +61,17 @@ test('every JSON file among the fixtures has a version, and no file has an absol
   }
 });
 
-describe.for(SETS)('the fixtures %s, in another folder, locale and time zone', (set) => {
+test('a file of options opens', () => {
+  const words = ['plan', 'v1/scenario.yaml', '--options', 'v1-options/options.yaml', '--goal', 'makespanSeconds<60'];
+  const { status, stdout, stderr } = clustersim([...words, '--jobs', '1', '--json'], { cwd: FIXTURES });
+  expect(status, stderr).toBe(0);
+  expect(JSON.parse(stdout).points.map(({ price }) => price)).toEqual([0, 10, 20]);
+});
+
+/** A set that has no scenario holds only a format that came later than the rest. */
+const WHOLE_SETS = SETS.filter((set) => existsSync(join(FIXTURES, set, 'scenario.yaml')));
+
+describe.for(WHOLE_SETS)('the fixtures %s, in another folder, locale and time zone', (set) => {
   function open(command) {
     const cwd = join(scratchFolder(), 'saved wörk 日本');
     cpSync(join(FIXTURES, set), cwd, { recursive: true });

@@ -14,6 +14,7 @@ const SLOWEST_SPEED = 0.000001;
 const FASTEST_SPEED = 1_000_000;
 const MOST_MANAGERS = 100;
 const HIGHEST_PRICE = 1e12;
+const MOST_WATTS = 1e9;
 
 /** What is left out comes from `cluster.network`. */
 const ownLink = z.strictObject({ bandwidth: bandwidth.optional(), latency: time.optional() });
@@ -38,6 +39,8 @@ const workerGroupKeys = z.strictObject({
   speed: z.number().min(SLOWEST_SPEED).max(FASTEST_SPEED).default(1),
   joinAt: time.prefault(0),
   price: z.number().min(0).max(HIGHEST_PRICE).default(0).describe('Of one worker for an hour, in any currency.'),
+  idleWatts: z.number().min(0).max(MOST_WATTS).default(0).describe('What one worker draws while it runs nothing.'),
+  busyWatts: z.number().min(0).max(MOST_WATTS).optional().describe('With all its cores, or all its GPUs, in use.'),
   elastic: elastic.optional().describe('Workers are added when the queue grows, and released when idle.'),
   ...ownLink.shape,
 });
@@ -58,6 +61,11 @@ const workerGroup = workerGroupKeys.transform((group, context) => {
   if (rules !== undefined && joinAt > 0) {
     return refuse(context, 'an elastic group cannot have a "joinAt"', 'Its workers join when the pool asks.', [
       'joinAt',
+    ]);
+  }
+  if ((group.busyWatts ?? Infinity) < group.idleWatts) {
+    return refuse(context, '"busyWatts" is below "idleWatts"', 'It is all that a busy worker draws, not the extra.', [
+      'busyWatts',
     ]);
   }
   return { ...group, count: most };
@@ -123,7 +131,8 @@ function buildWorkers(cluster: ClusterKeys, place: Place, givenNames: readonly s
   const nextNumbers = new Map<string, number>();
   for (const [position, group] of cluster.workers.entries()) {
     const { capacity, features } = kindOf(group);
-    const { speed, joinAt: joinAtUs, price: pricePerHour } = group;
+    const { speed, joinAt: joinAtUs, price: pricePerHour, idleWatts, busyWatts = idleWatts } = group;
+    const watts = busyWatts > 0 && { watts: { idle: idleWatts, busy: busyWatts } };
     const rules = group.elastic;
     const elasticity = rules && { min: rules.min, startUpUs: rules.startUp, idleUs: rules.idle };
     const link = linkOf(group, cluster.network);
@@ -137,7 +146,7 @@ function buildWorkers(cluster: ClusterKeys, place: Place, givenNames: readonly s
       }
       takenNames.add(name);
       const rack = rackSize === undefined ? NONE : Math.floor(workers.length / rackSize);
-      workers.push({ name, capacity, features, speed, joinAtUs, pricePerHour, elasticity, link, rack });
+      workers.push({ name, capacity, features, speed, joinAtUs, pricePerHour, ...watts, elasticity, link, rack });
     }
   }
   return workers;

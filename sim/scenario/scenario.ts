@@ -26,6 +26,8 @@ export interface WorkerConfig {
   /** 0 for a worker that the manager knows from the start. */
   readonly joinAtUs: number;
   readonly pricePerHour: number;
+  /** Present if it draws any. */
+  readonly watts?: { readonly idle: number; readonly busy: number };
   /** For the host of a system's further manager, which has no cores. */
   readonly isManager?: true;
   /** Present if a pool starts and stops it. */

@@ -84,6 +84,8 @@ export interface UseMetrics {
   /** The time for which workers were paid. */
   readonly workerHours: number;
   readonly cost: number;
+  /** By the workers' `idleWatts` and `busyWatts`. */
+  readonly energyKwh: number;
   readonly tasksPerSecond: number;
 }
 

@@ -11,5 +11,14 @@ export function planFor(document, vary, goals, { price = undefined, seeds = unde
   const scenario = typeof document === 'string' ? document : join(folderWith(document), 's.json');
   const { sweep, logPoint } = defineSweep({ scenario, axes: [smallestFirst(axisOf(vary))], seeds });
   const rows = rowsOnThisThread(sweep);
-  return conclude(new Curve(sweep, goals.map(parseGoal), price, (run) => rows[run]), logPoint !== undefined, null);
+  return conclude(
+    new Curve(
+      sweep,
+      goals.map(parseGoal),
+      () => ({ perWorkerHour: price }),
+      (run) => rows[run],
+    ),
+    logPoint !== undefined,
+    null,
+  );
 }

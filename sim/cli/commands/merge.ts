@@ -10,12 +10,23 @@ interface MergeArguments extends CommonArguments {
 }
 
 async function mergeSweepShards({ dirs, out, json }: MergeArguments): Promise<void> {
-  const [{ mergeSweep }, { printSweep }, { sweepChartFiles }] = await Promise.all([
+  const [{ mergeSweep }, { printSweep }, { sweepChartFiles }, { readQuestion, refuseUnownedPlan }] = await Promise.all([
     import('../../experiments/sweep/node/merge.js'),
     import('./sweep/sweep.js'),
     import('../../views/charts/chart-files.js'),
+    import('../../experiments/plan/node/plan-files.js'),
   ]);
-  printSweep(await mergeSweep(dirs, out, { drawCharts: sweepChartFiles }), json, out);
+  const question = readQuestion(dirs);
+  if (question !== undefined) {
+    refuseUnownedPlan(out);
+  }
+  const report = await mergeSweep(dirs, out, { drawCharts: sweepChartFiles });
+  if (question === undefined) {
+    printSweep(report, json, out);
+  } else {
+    const { answerInFolder } = await import('./plan/plan.js');
+    await answerInFolder(question, { out, json });
+  }
 }
 
 async function merge(given: MergeArguments): Promise<void> {

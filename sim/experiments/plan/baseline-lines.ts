@@ -1,5 +1,5 @@
 import { escapeControls } from '../../input/quote.js';
-import { counted, formatCount, formatNumber } from '../../input/text/quantities.js';
+import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
 import { describeError } from '../../run/output/import-report.js';
 import { unitOf } from './goal.js';
 import {
@@ -14,30 +14,35 @@ import {
 
 const MACHINE_ORIGINS: Readonly<Record<Machine['from'], string>> = {
   log: 'which the log states',
+  site: "which the site's files state",
   scenario: 'which the scenario states',
   peak: 'enough for the most that its jobs held at once',
 };
 
+const MOST_SETTINGS = 8;
 const LEFT_OUT_ADVICE =
   'Export again once the queued jobs have run, mend the records, or choose another period by workload.0.window. To plan for the rest alone, add --baseline ignore.';
 
-function describeFigure({ metric, simulated, recorded }: BaselineFigure): string {
+function describeFigure({ metric, simulated, margin, recorded }: BaselineFigure): string {
   const amount = (figure: number): string => `${formatNumber(figure)}${unitOf(metric) === 'seconds' ? ' s' : ''}`;
-  return `${metric} is ${amount(simulated)} simulated and ${amount(recorded)} recorded (${describeError(simulated, recorded)})`;
+  return `${escapeControls(metric)} is ${amount(simulated)}${margin ? ` ± ${amount(margin)}` : ''} simulated and ${amount(recorded)} recorded (${describeError(simulated, recorded)})`;
 }
 
-export function describeReplay({ logs, machine, problem, figures }: BaselineReplay): string {
+export function describeReplay({ logs, machine, unmodelled, problem, figures }: BaselineReplay): string {
   const size = `${counted(machine.cores, 'core')}${machine.workers > 1 ? ` in ${counted(machine.workers, 'worker')}` : ''}`;
   const outcome = problem === null ? figures.map(describeFigure).join('; ') : `nothing to compare, since ${problem}`;
-  return `${escapeControls(logs.join(', '))} on ${size}, ${MACHINE_ORIGINS[machine.from]}: ${outcome.replace(/\.$/, '')}.`;
+  const omitted =
+    unmodelled.length === 0 ? '' : ` Not modelled: ${escapeControls(listSome(unmodelled, MOST_SETTINGS))}.`;
+  return `${escapeControls(logs.join(', '))} on ${size}, ${MACHINE_ORIGINS[machine.from]}: ${outcome.replace(/\.$/, '')}.${omitted}`;
 }
 
 function thingsToTry({ replays }: Baseline, path: string): string[] {
   const failed = replays.filter(({ reproduced }) => !reproduced);
+  const hasSite = failed.some(({ machine }) => machine.from === 'site');
   const today = path.startsWith('cluster.') ? `, or give today's value with --set ${escapeControls(path)}=VALUE` : '';
   const suggestions: [applies: boolean, text: string][] = [
     [
-      failed.some(({ machine }) => machine.from !== 'log'),
+      failed.some(({ machine }) => machine.from === 'scenario' || machine.from === 'peak'),
       `Describe the machine that ran the log under "cluster" in a scenario${today}.`,
     ],
     [
@@ -45,8 +50,12 @@ function thingsToTry({ replays }: Baseline, path: string): string[] {
       'If jobs could not use the whole machine, give an SWF log its usable size with --set workload.0.options.machineCores=N.',
     ],
     [
-      true,
-      "Model the site's scheduler, as with --set profile=slurm-backfill, profile=taskvine or scheduler.queue=fifo.",
+      hasSite,
+      'Check that the site\'s files are those of the log\'s period, with its reservations and events. The wait tables of "clustersim run" show where the replay departs.',
+    ],
+    [
+      !hasSite,
+      'Model the site\'s scheduler: with --site for Slurm, with "clustersim calibrate" for a log with no configuration, or by a profile or scheduler.queue.',
     ],
     [true, 'Choose a period with no outage or reservation by workload.0.window, and give it a --warm-up.'],
     [true, "To study the policy itself, and not this site, add --baseline ignore. It gives the model's answer."],

@@ -1,8 +1,10 @@
 import type { WaitMetrics } from '../../verdict/result.js';
 import { type RunRow, recordedName, WAIT_METRICS } from '../sweep/row.js';
 import { type Goal, meets } from './goal.js';
+import { splitGroupMetric } from './group.js';
 import type { LogReplay } from './own-machine.js';
 import type { PointRuns } from './point-runs.js';
+import { estimateOf } from './point-runs.js';
 import type { RecordedSchedule } from './recorded-schedule.js';
 import type { BaselineFigure, BaselineReplay } from './report.js';
 
@@ -23,6 +25,9 @@ function isWaitMetric(metric: string): metric is keyof WaitMetrics {
 function recordedFigure(metric: string, schedule: RecordedSchedule, runs: PointRuns, row: RunRow): number | null {
   if (isWaitMetric(metric)) {
     return runs.figure(row, recordedName(metric));
+  }
+  if (splitGroupMetric(metric) !== undefined) {
+    return schedule.groupFigures[metric] ?? null;
   }
   if (metric === 'makespanSeconds' || metric === 'meanQueueLength' || metric === 'peakQueueLength') {
     return schedule[metric];
@@ -48,32 +53,39 @@ function problemOf(runs: PointRuns, row: RunRow): string | null {
   return hasWaits ? null : 'no job that has a recorded wait was submitted after the warm-up';
 }
 
-/** Sets the one run of a replay beside the record, in the figure of each goal and in the mean wait. */
+/** Sets the runs of a replay beside the record, in the figure of each goal and in the mean wait. */
 export function judgeReplay(
-  { logs, machine, schedule }: LogReplay,
+  { logs, machine, schedule, unmodelled }: Omit<LogReplay, 'document'>,
   runs: PointRuns,
   goals: readonly Goal[],
   answerCores: number,
 ): BaselineReplay {
-  const row = runs.rows[0] as RunRow;
-  const problem = problemOf(runs, row);
+  const problem = runs.rows.map((row) => problemOf(runs, row)).find((each) => each !== null) ?? null;
   const metrics = problem === null ? new Set([...goals.map(({ metric }) => metric), 'meanWaitSeconds']) : [];
   const figures = [...metrics].flatMap((metric): BaselineFigure[] => {
-    const simulated = (isWaitMetric(metric) ? row.ofRecordedTasks?.[metric] : undefined) ?? runs.figure(row, metric);
-    const recorded = recordedFigure(metric, schedule, runs, row);
-    if (simulated === null || recorded === null) {
+    const estimate = estimateOf(
+      runs.rows.map(
+        (row) => (isWaitMetric(metric) ? row.ofRecordedTasks?.[metric] : undefined) ?? runs.figure(row, metric),
+      ),
+    );
+    const recorded = estimateOf(runs.rows.map((row) => recordedFigure(metric, schedule, runs, row)))?.mean;
+    if (estimate === null || recorded === undefined) {
       return [];
     }
+    const { mean: simulated, high } = estimate;
     const gap = Math.abs(simulated - recorded);
-    const matters = goals.some((goal) => goal.metric === metric && gap > NEGLIGIBLE_SHARE_OF_BOUND * goal.value);
+    // What is not modelled may matter under any option, however loose the goals.
+    const matters =
+      unmodelled.length > 0 ||
+      goals.some((goal) => goal.metric === metric && gap > NEGLIGIBLE_SHARE_OF_BOUND * goal.value);
     // However close the figures are, the record shows that this machine did not do.
     const isRefuted =
       answerCores <= machine.cores &&
       goals.some((goal) => goal.metric === metric && meets(goal, simulated) && !meets(goal, recorded));
     const contradicts = isRefuted || (matters && gap > TOLERATED_ERROR * recorded);
     const error = recorded === 0 ? null : simulated / recorded - 1;
-    return [{ metric, simulated, recorded, error, contradicts }];
+    return [{ metric, simulated, margin: high === null ? null : high - simulated, recorded, error, contradicts }];
   });
   const reproduced = problem === null && !figures.some(({ contradicts }) => contradicts);
-  return { logs, machine, reproduced, problem, figures };
+  return { logs, machine, reproduced, unmodelled, problem, figures };
 }

@@ -5,6 +5,7 @@ import { type Goal, meets } from './goal.js';
 import {
   type Baseline,
   type Certainty,
+  comparesOptions,
   PLAN_FORMAT_VERSION,
   type PlanPoint,
   type PlanReport,
@@ -43,6 +44,12 @@ function cheapestOf(path: string, points: readonly PlanPoint[]): unknown {
   return met.some(({ cost }) => cost !== null) ? cheapest?.value : null;
 }
 
+/** Options have no order but that of their costs. Equal ones stay in the user's. */
+export function pointsInOrder({ sweep, points }: Curve): readonly PlanPoint[] {
+  const costOf = ({ cost, price }: PlanPoint): number => cost?.mean ?? price ?? 0;
+  return comparesOptions(sweep.axes[0] as Axis) ? points.toSorted((a, b) => costOf(a) - costOf(b)) : points;
+}
+
 /** Reads the answer off the whole curve. */
 export function conclude(
   curve: Curve,
@@ -50,11 +57,13 @@ export function conclude(
   baseline: Baseline | null,
   leftOut: PlanReport['leftOut'] = null,
 ): PlanReport {
-  const { sweep, goals, points } = curve;
+  const { sweep, goals } = curve;
   const { path } = sweep.axes[0] as Axis;
+  const points = pointsInOrder(curve);
+  const isCurve = !comparesOptions({ path });
   const answer = points.find(({ met }) => met);
-  const later = answer === undefined ? [] : points.slice(points.indexOf(answer));
-  const telling = answer ?? points.findLast(({ limit }) => limit !== null);
+  const later = answer === undefined || !isCurve ? [] : points.slice(points.indexOf(answer));
+  const telling = answer ?? (isCurve ? points : curve.points.slice(0, 1)).findLast(({ limit }) => limit !== null);
   const report: PlanReport = {
     formatVersion: PLAN_FORMAT_VERSION,
     version: sweep.version,
@@ -67,7 +76,7 @@ export function conclude(
     baseline,
     leftOut,
     missesAgain: later.filter(({ met }) => !met).map(({ value }) => value),
-    holdsFrom: points[points.findLastIndex(({ met }) => !met) + 1]?.value ?? null,
+    holdsFrom: isCurve ? (points[points.findLastIndex(({ met }) => !met) + 1]?.value ?? null) : null,
     cheapest: cheapestOf(path, points),
     certainty: seedCount(sweep) === 1 ? null : certaintyOf(points, goals, seedCount(sweep)),
     limit: telling?.limit ? { at: telling.value, ...telling.limit } : null,

@@ -1,11 +1,13 @@
 import type { Axis } from '../sweep/axis.js';
 import { pointCount, seedCount } from '../sweep/grid.js';
-import type { RowSource } from '../sweep/row.js';
+import type { RowSource, RunRow } from '../sweep/row.js';
 import { scaleOf } from '../sweep/scale.js';
 import type { Sweep } from '../sweep/sweep.js';
 import { type Goal, worseSign } from './goal.js';
 import { judgePoint } from './judge-point.js';
-import { estimateOf, PointRuns } from './point-runs.js';
+import { OPTION_PATH } from './options.js';
+import type { Tariff } from './point-runs.js';
+import { PointRuns } from './point-runs.js';
 import type { PlanPoint, WrongTurn } from './report.js';
 import { RunJudge } from './run-judge.js';
 
@@ -19,6 +21,11 @@ export function smallestFirst<Given extends Axis>(axis: Given): Given {
   return { ...axis, values: positions.map((position) => axis.values[position]) };
 }
 
+export function rowsAt(sweep: Sweep, point: number, rowOf: RowSource): RunRow[] {
+  const seeds = seedCount(sweep);
+  return Array.from({ length: seeds }, (_, offset) => rowOf(point * seeds + offset));
+}
+
 interface Judged {
   readonly point: PlanPoint;
   readonly runs: PointRuns;
@@ -26,8 +33,7 @@ interface Judged {
 
 function wrongTurn(goal: Goal, before: Judged, after: Judged): WrongTurn | undefined {
   const { metric } = goal;
-  const earlier = before.runs.figures(metric);
-  const change = estimateOf(after.runs.figures(metric).map((figure, seed) => (figure ?? 0) - (earlier[seed] ?? 0)));
+  const change = after.runs.changeFrom(before.runs, metric);
   const [fromMean = 0, toMean = 0] = [before, after].map(({ runs }) => runs.estimate(metric)?.mean);
   if (worseSign(goal) * (toMean - fromMean) <= RELATIVE_TOLERANCE * fromMean) {
     return undefined;
@@ -36,32 +42,32 @@ function wrongTurn(goal: Goal, before: Judged, after: Judged): WrongTurn | undef
   return { metric, from: before.point.value, to: after.point.value, fromMean, toMean, mayBeNoise };
 }
 
-/** Judges each point of a finished sweep. It keeps the runs of two points at most. */
+/** Judges each point of a finished sweep. It keeps the runs of three points at most. */
 export class Curve {
   readonly points: PlanPoint[] = [];
   private readonly turns: Map<Goal, WrongTurn[]>;
   /** The last point whose runs all count. */
   private previous: Judged | undefined = undefined;
+  /** What options are compared with. */
+  private today: PointRuns | undefined = undefined;
 
   constructor(
     readonly sweep: Sweep,
     readonly goals: readonly Goal[],
-    price: number | undefined,
+    tariffAt: (point: number) => Tariff,
     rowOf: RowSource,
   ) {
     this.turns = new Map(goals.map((goal) => [goal, []]));
     const judge = new RunJudge(sweep, goals, rowOf);
-    const seeds = seedCount(sweep);
     for (let point = 0; point < pointCount(sweep.axes); point++) {
-      const rows = Array.from({ length: seeds }, (_, offset) => rowOf(point * seeds + offset));
-      this.addPoint(new PointRuns(rows, sweep.metrics, price), judge);
+      this.addPoint(new PointRuns(rowsAt(sweep, point, rowOf), sweep.metrics, tariffAt(point)), judge);
     }
   }
 
   /** A curve that gets worse on the whole, as cost does with size, has no wrong turns. Nor have values with no order. */
   get wrongTurns(): WrongTurn[] {
     const sound = this.points.filter(({ problem }) => problem === null);
-    const isOrdered = scaleOf(this.sweep.axes[0] as Axis) !== undefined;
+    const isOrdered = this.today === undefined && scaleOf(this.sweep.axes[0] as Axis) !== undefined;
     return this.goals.flatMap((goal, position) => {
       const [first = 0, last = 0] = [sound[0], sound.at(-1)].map((point) => point?.goals[position]?.estimate?.mean);
       return isOrdered && worseSign(goal) * (last - first) <= 0 ? (this.turns.get(goal) ?? []) : [];
@@ -70,8 +76,9 @@ export class Curve {
 
   private addPoint(runs: PointRuns, judge: RunJudge): void {
     const { axes, seeds } = this.sweep;
-    const point = judgePoint(axes[0]?.values[this.points.length], runs, this.goals, seeds.first, judge);
+    const point = judgePoint(axes[0]?.values[this.points.length], runs, this.goals, seeds.first, judge, this.today);
     this.points.push(point);
+    this.today ??= axes[0]?.path === OPTION_PATH ? runs : undefined;
     if (point.problem !== null) {
       return;
     }

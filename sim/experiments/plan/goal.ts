@@ -1,8 +1,11 @@
 import { type Comparison, holds } from '../../input/comparison.js';
 import { type FigureUnit, parseComparison } from '../../input/comparison-text.js';
+import type { InputLocation } from '../../input/input-error.js';
 import { InputError } from '../../input/input-error.js';
 import { printable, quote } from '../../input/quote.js';
+import { WAIT_METRICS } from '../sweep/row.js';
 import { checkMetric } from '../sweep/view.js';
+import { groupMetricName, splitGroupMetric } from './group.js';
 
 const GOAL = /^([^<>=!]*)([<>=!].*)$/s;
 const LONGEST_SHOWN = 120;
@@ -61,16 +64,34 @@ function readBound(metric: string, bound: string): Pick<Goal, 'operator' | 'valu
   return { operator, value: figure };
 }
 
+function checkGoalMetric(name: string, location: InputLocation): string {
+  const split = splitGroupMetric(name);
+  if (split === undefined) {
+    return checkMetric(name, location);
+  }
+  const key = checkMetric(split.key, location);
+  if (!(WAIT_METRICS as readonly string[]).includes(key)) {
+    const hint =
+      'A partition or an account has only waits, slowdowns and response times, as in queues.gpu.p95WaitSeconds.';
+    throw new InputError(`${key} is a figure of the whole run`, hint, location);
+  }
+  return groupMetricName(split.group, key);
+}
+
+export function locationOfGoal(text: string): InputLocation {
+  return { file: `--goal ${printable(text.slice(0, LONGEST_SHOWN))}` };
+}
+
 /** Reads what follows `--goal`. */
 export function parseGoal(given: string): Goal {
   const text = given.trim();
-  const location = { file: `--goal ${printable(text.slice(0, LONGEST_SHOWN))}` };
+  const location = locationOfGoal(text);
   const [, name = '', bound = ''] = GOAL.exec(text) ?? [];
   if (name === '' || /^[<>=!\s]*$/.test(bound)) {
     const hint = "Write, for example, --goal 'p95WaitSeconds<=3h'. The quotes keep the shell from taking the < or >.";
     throw new InputError(`expected a metric and a bound, but found ${quote(text)}`, hint, location);
   }
-  const metric = checkMetric(name.trim(), location);
+  const metric = checkGoalMetric(name.trim(), location);
   try {
     return { text, metric, ...readBound(metric, bound) };
   } catch (thrown) {

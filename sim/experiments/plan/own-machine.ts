@@ -3,6 +3,7 @@ import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { type ImportedFile, isJobLog, recordsWaits } from '../../scenario/workload/imported-file.js';
 import { RETIMING_KEYS } from '../../scenario/workload/retime.js';
+import type { Goal } from './goal.js';
 import { type RecordedSchedule, recordedSchedule } from './recorded-schedule.js';
 import type { Machine } from './report.js';
 
@@ -16,6 +17,7 @@ export interface PlannedScenario {
   readonly loaded: LoadedScenario;
   /** What the plan varies. */
   readonly path: string;
+  readonly goals: readonly Goal[];
   /** The groups that the user gave as today's cluster. Undefined for a bare log whose size only the axis gives. */
   readonly statedWorkers: readonly DataObject[] | undefined;
 }
@@ -27,6 +29,7 @@ export interface LogReplay {
   readonly machine: Machine;
   readonly document: DataObject;
   readonly schedule: RecordedSchedule;
+  readonly unmodelled: readonly string[];
 }
 
 interface Log {
@@ -38,6 +41,10 @@ type Groups = readonly DataObject[];
 
 export function workersOf({ saved }: LoadedScenario): Groups {
   return valueAt(saved, ['cluster', 'workers']) as Groups;
+}
+
+export function hasSite({ saved }: LoadedScenario): boolean {
+  return valueAt(saved, ['site']) !== undefined;
 }
 
 /** The rest of the workload never ran on the machine, and nor did a second copy of a log. */
@@ -84,11 +91,11 @@ function groupForPeak(planned: PlannedScenario, logs: readonly Log[], peakCores:
 }
 
 /** A log's run times are those of its own machine, and hold what faults it had. */
-function documentOf({ saved }: LoadedScenario, logs: readonly Log[], workers: Groups): DataObject {
+function documentOf({ saved }: LoadedScenario, logs: readonly Log[], workers: Groups | undefined): DataObject {
   const { faults: _faults, expect: _expect, cluster, ...rest } = saved as DataObject;
-  const atRecordedSpeed = workers.map(({ speed: _speed, ...group }) => group);
+  const atRecordedSpeed = workers && { workers: workers.map(({ speed: _speed, ...group }) => group) };
   const workload = logs.map(({ source }) => source);
-  return { ...rest, cluster: { ...(cluster as DataObject), workers: atRecordedSpeed }, workload };
+  return { ...rest, cluster: { ...(cluster as DataObject), ...atRecordedSpeed }, workload };
 }
 
 /** Whether the axis is what gives a bare log's machine its size. */
@@ -96,10 +103,10 @@ export function variesSize(path: string): boolean {
   return path === FIRST_COUNT || path === FIRST_CORES;
 }
 
-/** A log that states its machine is replayed alone on that. The others are replayed together. */
+/** Without a site, a log that states its machine is replayed alone on that. The others are replayed together. */
 export function logReplays(planned: PlannedScenario, resolve: (document: DataObject) => Scenario): LogReplay[] {
   const { loaded, statedWorkers } = planned;
-  function replay(logs: readonly Log[], from: Machine['from'], groups: Groups): LogReplay {
+  function replay(logs: readonly Log[], from: Machine['from'], groups?: Groups): LogReplay {
     const document = documentOf(loaded, logs, groups);
     const scenario = resolve(document);
     const { workers } = scenario.cluster;
@@ -108,8 +115,14 @@ export function logReplays(planned: PlannedScenario, resolve: (document: DataObj
       logs: logs.map(({ source }) => String(source.file).replace(/^.*[\\/]/s, '')),
       machine: { from, workers: workers.length, cores },
       document,
-      schedule: recordedSchedule(scenario),
+      schedule: recordedSchedule(scenario, planned.goals),
+      unmodelled: [...new Set(scenario.site?.unmodelled.map(({ setting }) => setting))],
     };
+  }
+
+  if (hasSite(loaded)) {
+    const logs = logsWithWaits(loaded);
+    return logs.length === 0 ? [] : [replay(logs, 'site')];
   }
 
   const replays: LogReplay[] = [];

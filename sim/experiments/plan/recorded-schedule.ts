@@ -1,5 +1,10 @@
 import { toSeconds } from '../../input/text/quantities.js';
 import type { Scenario } from '../../scenario/scenario.js';
+import type { Workload } from '../../scenario/workload/workload.js';
+import { WaitSample } from '../../verdict/metrics/waits.js';
+import type { WaitMetrics } from '../../verdict/result.js';
+import type { Goal } from './goal.js';
+import { splitGroupMetric } from './group.js';
 
 /** What follows from a log's submit times, waits and run times, with no simulation. */
 export interface RecordedSchedule {
@@ -11,6 +16,8 @@ export interface RecordedSchedule {
   /** After the warm-up. Null also if some task has no recorded wait. */
   readonly meanQueueLength: number | null;
   readonly peakQueueLength: number | null;
+  /** Of the goals on a partition or an account, by metric. */
+  readonly groupFigures: Readonly<Record<string, number>>;
 }
 
 /** An amount that rises and falls over time. */
@@ -36,8 +43,29 @@ class Level {
   }
 }
 
+function groupFigure(workload: Workload, fromUs: number, metric: string): [string, number][] {
+  const split = splitGroupMetric(metric);
+  if (split === undefined) {
+    return [];
+  }
+  const { group, key } = split;
+  const sample = new WaitSample();
+  for (const { first, recordedWaitsUs, ...names } of workload.histories) {
+    for (const [index, waitUs] of recordedWaitsUs.entries()) {
+      const task = first + index;
+      if (names[group.kind]?.[index] === group.name && !Number.isNaN(waitUs) && workload.submitUs(task) >= fromUs) {
+        sample.add(waitUs, Math.min(workload.durationUs(task), workload.spec(task).limitUs));
+      }
+    }
+  }
+  return sample.count === 0 ? [] : [[metric, sample.metrics()[key as keyof WaitMetrics]]];
+}
+
 /** For a scenario whose tasks all come from logs. */
-export function recordedSchedule({ workload, warmUpUs }: Pick<Scenario, 'workload' | 'warmUpUs'>): RecordedSchedule {
+export function recordedSchedule(
+  { workload, warmUpUs }: Pick<Scenario, 'workload' | 'warmUpUs'>,
+  goals: readonly Goal[],
+): RecordedSchedule {
   const [busyCores, queue] = [new Level(), new Level()];
   let [firstUs, lastUs, widest] = [Infinity, 0, 1];
   let [hasDependencies, lacksWaits] = [false, false];
@@ -66,5 +94,6 @@ export function recordedSchedule({ workload, warmUpUs }: Pick<Scenario, 'workloa
     makespanSeconds: hasDependencies ? null : toSeconds(lastUs - firstUs),
     meanQueueLength: knowsQueue ? queue.areaUs / Math.max(1, lastUs - firstUs - warmUpUs) : null,
     peakQueueLength: knowsQueue ? queue.peak() : null,
+    groupFigures: Object.fromEntries(goals.flatMap(({ metric }) => groupFigure(workload, firstUs + warmUpUs, metric))),
   };
 }

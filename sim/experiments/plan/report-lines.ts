@@ -1,33 +1,26 @@
-import { counted, formatCount, formatNumber, listSome } from '../../input/text/quantities.js';
+import { escapeControls } from '../../input/quote.js';
+import { counted, formatNumber, listSome } from '../../input/text/quantities.js';
 import { table, wrap } from '../../input/text/text-layout.js';
 import { seedCount } from '../sweep/grid.js';
 import { describeEstimate, describeOneSeed, shortLabel } from '../sweep/report-lines.js';
-import { besideVerdict, describeNotDone } from '../sweep/task-tally.js';
+import { besideVerdict } from '../sweep/task-tally.js';
 import { baselineRows, leftOutRows } from './baseline-lines.js';
 import { unitOf } from './goal.js';
 import { isScarce } from './limit.js';
 import {
   type Certainty,
+  comparesOptions,
   lacksWork,
-  type PlanPoint,
   type PlanReport,
   type Resource,
   type WrongTurn,
   withholdsAnswer,
 } from './report.js';
+import { describeCost, planTables, RESOURCE_NAMES } from './tables.js';
 import { isKnownSmallest } from './warnings.js';
 
-const MOST_ROWS = 60;
 const MOST_LISTED = 8;
 const MOST_PROBLEMS = 5;
-
-const RESOURCE_NAMES: Readonly<Record<Resource, string>> = {
-  cores: 'cores',
-  memory: 'memory',
-  gpus: 'GPUs',
-  link: 'busiest link',
-  manager: 'manager',
-};
 
 function labelOrNone(value: unknown): string {
   return value === null ? 'no value here' : shortLabel(value);
@@ -35,55 +28,6 @@ function labelOrNone(value: unknown): string {
 
 function listValues(values: readonly unknown[]): string {
   return listSome(values.slice(0, MOST_LISTED).map(shortLabel), MOST_LISTED, values.length);
-}
-
-function standingOf(point: PlanPoint, report: PlanReport): string {
-  if (point.met) {
-    const answer = withholdsAnswer(report) ? "the model's answer" : 'the answer';
-    return point.value === report.modelAnswer ? `meets: ${answer}` : 'meets';
-  }
-  if (point.problem === null) {
-    return 'misses';
-  }
-  return point.undoneTasks > 0 ? 'cannot count: work undone' : 'cannot count';
-}
-
-function limitName({ limit }: PlanPoint): string {
-  return limit !== null && isScarce(limit) ? (limit.link ?? RESOURCE_NAMES[limit.resource]) : '-';
-}
-
-/** A long curve is cut down to the rows around the answer. */
-function curveLines(report: PlanReport): string[] {
-  const { path, goals, points } = report;
-  const seeds = seedCount(report);
-  const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
-  const showsTasks = points.some(({ tasks }) => describeNotDone(tasks) !== '');
-  const header = [path, ...goals.map(({ metric }) => metric), ...(showsCost ? ['cost'] : [])];
-  const cells = (point: PlanPoint): string[] => [
-    shortLabel(point.value),
-    ...point.goals.map(({ estimate }) => describeEstimate(estimate, false)),
-    ...(showsCost ? [describeEstimate(point.cost, false)] : []),
-    ...(seeds > 1 ? [`${formatCount(point.seedsMet)}/${formatCount(seeds)}`] : []),
-    ...(showsTasks ? [point.tasks === null ? '-' : describeNotDone(point.tasks) || 'all done'] : []),
-    limitName(point),
-    standingOf(point, report),
-  ];
-  const centre = report.modelAnswer === null ? points.length : points.findIndex(({ met }) => met);
-  const first = Math.max(0, Math.min(centre - MOST_ROWS / 2, points.length - MOST_ROWS));
-  const rows = [
-    [...header, ...(seeds > 1 ? ['seeds'] : []), ...(showsTasks ? ['tasks'] : []), 'limit', ''],
-    ...points.slice(first, first + MOST_ROWS).map(cells),
-  ];
-  const more =
-    points.length > MOST_ROWS ? [`  and ${counted(points.length - MOST_ROWS, 'more value')}, which --json lists`] : [];
-  // The last column of a table wraps, so it is left empty.
-  return [
-    ...table(
-      rows.map((row) => [...row, '']),
-      '  ',
-    ),
-    ...more,
-  ];
 }
 
 function describeCertainty({ optimistic, safe, everySeed }: Certainty, report: PlanReport): string {
@@ -146,7 +90,7 @@ export function findingRows(report: PlanReport): string[][] {
   }
   const oneSeed = describeOneSeed(report.seeds.first);
   rows.push(['Certainty', certainty === null ? oneSeed : describeCertainty(certainty, report)]);
-  if (cheapest !== null) {
+  if (cheapest !== null && !comparesOptions(report)) {
     const cost = points.find(({ value }) => value === cheapest)?.cost;
     rows.push(['Cheapest', `${shortLabel(cheapest)}, at a cost of ${cost ? describeEstimate(cost, false) : 0}.`]);
   }
@@ -156,15 +100,30 @@ export function findingRows(report: PlanReport): string[][] {
   return [...rows, ...turnRows(report), ...problemRows(report)];
 }
 
-export function planHeadline(report: PlanReport): string {
-  const { name, path, goals, points, baseline } = report;
-  const wanted = goals.map(({ text }) => text).join(' and ');
+function describeChoice({ points }: PlanReport, wanted: string): string {
+  const met = points.find((point) => point.met);
+  if (met === undefined) {
+    return `no option meets ${wanted}`;
+  }
+  const doubt = points.slice(0, points.indexOf(met)).some(({ cutShort }) => cutShort)
+    ? ', of those that gave a result'
+    : '';
+  const choice = `${shortLabel(met.value)} is the cheapest option that meets ${wanted}${doubt}`;
+  return `${choice}, at a cost of ${describeCost(met)}${besideVerdict(met.tasks)}`;
+}
+
+function describeSmallest({ path, points }: PlanReport, wanted: string): string {
   const met = points.find((point) => point.met);
   const doubt = isKnownSmallest(points) ? '' : ', of the values that gave a result';
-  const inModel =
-    met === undefined
-      ? `no value of ${path} that was tried meets ${wanted}`
-      : `${path} = ${shortLabel(met.value)} is the smallest that meets ${wanted}${doubt}${besideVerdict(met.tasks)}`;
+  return met === undefined
+    ? `no value of ${path} that was tried meets ${wanted}`
+    : `${path} = ${shortLabel(met.value)} is the smallest that meets ${wanted}${doubt}${besideVerdict(met.tasks)}`;
+}
+
+export function planHeadline(report: PlanReport): string {
+  const { name, goals, baseline } = report;
+  const wanted = escapeControls(goals.map(({ text }) => text).join(' and '));
+  const inModel = (comparesOptions(report) ? describeChoice : describeSmallest)(report, wanted);
   if (withholdsAnswer(report)) {
     const cause = lacksWork(report)
       ? 'the import left out too much of the work'
@@ -178,5 +137,15 @@ export function planHeadline(report: PlanReport): string {
 export function planReportLines(report: PlanReport): string[] {
   const headline = planHeadline(report);
   const warnings = report.warnings.flatMap((warning) => ['', ...wrap(warning, 'Warning: ')]);
-  return [...wrap(headline), '', ...curveLines(report), '', ...table(findingRows(report), '  '), ...warnings];
+  // The last column of a table wraps, so it is left empty.
+  const tables = planTables(report).flatMap(({ title, rows, rest }, position) => [
+    ...(position === 0 ? [] : [`${title}:`]),
+    ...table(
+      rows.map((row) => [...row, '']),
+      '  ',
+    ),
+    ...(rest === undefined ? [] : [`  ${rest}`]),
+    '',
+  ]);
+  return [...wrap(headline), '', ...tables, ...table(findingRows(report), '  '), ...warnings];
 }

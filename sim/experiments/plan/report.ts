@@ -3,6 +3,7 @@ import type { TaskCounts } from '../../verdict/result.js';
 import type { SeedRange } from '../explore/explorer.js';
 import type { Estimate } from '../sweep/statistics.js';
 import type { Goal } from './goal.js';
+import { OPTION_PATH } from './options.js';
 
 export const PLAN_FORMAT_VERSION = 1;
 
@@ -21,6 +22,8 @@ export interface Limit {
 export interface GoalOutcome {
   /** Null if no run gave a figure. */
   readonly estimate: Estimate | null;
+  /** Of an option's figure less today's, seed by seed. Otherwise null. */
+  readonly change: Estimate | null;
   /** By the mean. False at a point that has a problem. */
   readonly met: boolean;
 }
@@ -38,8 +41,14 @@ export interface PlanPoint {
   /** In how many seeds the run counts and meets every goal. */
   readonly seedsMet: number;
   readonly workerHours: Estimate | null;
-  /** Null with no price. */
+  /** An option's own. Otherwise null. */
+  readonly price: number | null;
+  /** That and the running cost. Null with no price. */
   readonly cost: Estimate | null;
+  /** Null if no worker has watts. */
+  readonly energyKwh: Estimate | null;
+  /** The mean wait in each partition of a log. */
+  readonly queueWaitsSeconds: Readonly<Record<string, Estimate | null>>;
   readonly failedTasks: number | null;
   /** Summed over the runs. Null if none has a result. */
   readonly tasks: TaskCounts | null;
@@ -71,15 +80,18 @@ export interface Certainty {
 
 /** The machine on which a log is replayed. */
 export interface Machine {
-  /** What gives its size: the log, the scenario, or else the most cores that the log's jobs held at once. */
-  readonly from: 'log' | 'scenario' | 'peak';
+  /** What gives its size: the log, a Slurm site's files, the scenario, or else the most cores that the log's jobs held at once. */
+  readonly from: 'log' | 'site' | 'scenario' | 'peak';
   readonly workers: number;
   readonly cores: number;
 }
 
 export interface BaselineFigure {
   readonly metric: string;
+  /** The mean over the replay's seeds. */
   readonly simulated: number;
+  /** Half the width of its 95% interval. Null with one seed. */
+  readonly margin: number | null;
   readonly recorded: number;
   /** As a share of the recorded figure. Null if that is 0. */
   readonly error: number | null;
@@ -91,6 +103,8 @@ export interface BaselineReplay {
   readonly logs: readonly string[];
   readonly machine: Machine;
   readonly reproduced: boolean;
+  /** A site's settings that affect scheduling and are not modelled. With any, every figure must agree. */
+  readonly unmodelled: readonly string[];
   /** Why it has no figures; else null. */
   readonly problem: string | null;
   readonly figures: readonly BaselineFigure[];
@@ -125,7 +139,7 @@ export interface PlanReport {
   readonly goals: readonly Goal[];
   /** The model's answer; or null, if the record contradicts the model or the import left out too much. Then there is no `holdsFrom`, `cheapest` or `certainty`. */
   readonly answer: unknown;
-  /** The smallest value that meets the goals in the model, or null. */
+  /** The smallest value, or the cheapest option, that meets the goals in the model; or null. */
   readonly modelAnswer: unknown;
   /** Null unless a log records waits. */
   readonly baseline: Baseline | null;
@@ -143,7 +157,12 @@ export interface PlanReport {
   readonly limit: (Limit & { readonly at: unknown }) | null;
   readonly wrongTurns: readonly WrongTurn[];
   readonly warnings: readonly string[];
+  /** From the smallest, or the cheapest option. */
   readonly points: readonly PlanPoint[];
+}
+
+export function comparesOptions({ path }: Pick<PlanReport, 'path'>): boolean {
+  return path === OPTION_PATH;
 }
 
 export function isContradicted({ baseline }: PlanReport): boolean {

@@ -1,4 +1,5 @@
 import type { PlanPoint } from './report.js';
+import { comparesOptions } from './report.js';
 
 export function isWorkerSize(path: string): boolean {
   return /^cluster\.workers\.\d+\.(cores|memory|disk|gpus|speed|bandwidth)$/.test(path);
@@ -30,7 +31,7 @@ export function warningsOf(path: string, points: readonly PlanPoint[], replaysLo
       'The arrivals are replayed from a log, and do not react to a faster machine. Its users submitted partly in answer to the waits that they met, and shorter waits tend to draw more work.',
     ],
     [
-      points.length > 1 && points[0]?.met === true,
+      !comparesOptions({ path }) && points.length > 1 && points[0]?.met === true,
       'The first value meets the goals already, so a smaller one may too.',
     ],
     [

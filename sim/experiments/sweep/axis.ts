@@ -20,6 +20,8 @@ export interface GivenAxis extends Axis {
   readonly location: InputLocation;
   /** What a file among its values is relative to. Undefined for the working folder. */
   readonly folder: string | undefined;
+  /** For an axis of names: what each sets in place of `path`. Each of these axes has one value. */
+  readonly settings?: ReadonlyMap<unknown, readonly GivenAxis[]>;
 }
 
 type ParseYaml = (text: string, origin: string) => DataDocument;

@@ -3,11 +3,12 @@ import { capitalized, wordsOfKey } from '../../input/text/words.js';
 const UNITS: readonly (readonly [ending: RegExp, unit: string])[] = [
   [/Seconds$/, 's'],
   [/Bytes$/, 'B'],
+  [/Kwh$/, 'kWh'],
 ];
 
 /** `p95WaitSeconds` is "95th-percentile wait". */
 export function metricWords(metric: string): string {
-  return wordsOfKey(metric.replace(/Seconds$/, ''))
+  return wordsOfKey(metric.replace(/(Seconds|Kwh)$/, ''))
     .replace(/\bp(\d+)/, '$1th-percentile')
     .replace(/\bmax /, 'longest ')
     .replace(/ response$/, ' response time')

@@ -22,7 +22,12 @@ export interface RunRow {
   readonly busiestLink?: string;
   /** The simulated waits of the tasks that have a recorded one, if others have none. */
   readonly ofRecordedTasks?: WaitMetrics;
+  /** Of a log's jobs, by name, in the order of `WAIT_METRICS`. */
+  readonly queues?: GroupFigures;
+  readonly accounts?: GroupFigures;
 }
+
+type GroupFigures = Readonly<Record<string, readonly number[]>>;
 
 export type RowSource = (run: number) => RunRow;
 
@@ -63,6 +68,11 @@ export function figureOf(
   return row.figures[metrics.indexOf(metric)] ?? null;
 }
 
+function groupFigures(groups: RunResult['queues']): GroupFigures | undefined {
+  const entries = Object.entries(groups).map(([name, group]) => [name, WAIT_METRICS.map((key) => group[key])]);
+  return entries.length === 0 ? undefined : Object.fromEntries(entries);
+}
+
 export function rowOf(run: number, result: RunResult): RunRow {
   const { verdict, digest, findings, expectation } = result;
   // The result has 0 for the wait of no tasks, which would flatter a mean over the seeds.
@@ -79,6 +89,8 @@ export function rowOf(run: number, result: RunResult): RunRow {
     figures,
     busiestLink: result.busiestLink ?? undefined,
     ofRecordedTasks: result.recorded?.simulated,
+    queues: groupFigures(result.queues),
+    accounts: groupFigures(result.accounts),
   };
 }
 

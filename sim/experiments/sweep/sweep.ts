@@ -1,10 +1,22 @@
 import { type DataObject, isDataObject } from '../../input/data-document.js';
+import type { ImportReport } from '../../scenario/readers/job-log.js';
 import { type Change, withChanges } from './changes.js';
 import type { Grid } from './grid.js';
 
 export interface InputFile {
   readonly path: string;
   readonly sha256: string;
+}
+
+/** What a point's scenario gives its runs. */
+export interface PointInput {
+  readonly cores: number;
+  readonly imports: readonly ImportReport[];
+  /** The most that any import left out. */
+  readonly shareLeftOut: number;
+  /** How many workers there are, and how many of them have watts. */
+  readonly workers: number;
+  readonly meteredWorkers: number;
 }
 
 /** All that decides a sweep's results, as plain data. */

@@ -140,6 +140,9 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
   if (metrics.cost > 0) {
     rows.push(['Cost', `${formatNumber(metrics.cost)}, for ${formatNumber(metrics.workerHours)} worker-hours`]);
   }
+  if (metrics.energyKwh > 0) {
+    rows.push(['Energy', `${formatNumber(metrics.energyKwh)} kWh`]);
+  }
   if (metrics.measuredTasks < result.tasks.done) {
     rows.push(['Measured', `the waits cover ${counted(metrics.measuredTasks, 'task')}`]);
   }

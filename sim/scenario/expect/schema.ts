@@ -128,6 +128,7 @@ const metrics = {
   lostCoreHours: number,
   workerHours: number,
   cost: number,
+  energyKwh: number,
   tasksPerSecond: number,
   strandedTasks: number,
   attempts: number,

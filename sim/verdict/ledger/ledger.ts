@@ -4,6 +4,7 @@ import { Computations } from '../../scenario/workload/computation-jobs.js';
 import type { TraceNames } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
 import { Bill } from './bill.js';
+import { Energy } from './energy.js';
 import { Exclusions } from './exclusions.js';
 import type { RunFacts } from './facts.js';
 import { FileLedger } from './file-ledger.js';
@@ -31,6 +32,7 @@ export class Ledger {
   readonly computations: Computations;
   readonly period: Period;
   readonly bill: Bill;
+  readonly energy: Energy;
   readonly exclusions: Exclusions;
   readonly memory: ResourceUse;
   readonly gpus: ResourceUse;
@@ -57,6 +59,7 @@ export class Ledger {
     }));
     this.period = new Period(this.tasks);
     this.bill = new Bill(trace, workers, this.period);
+    this.energy = new Energy(this);
     this.exclusions = new Exclusions(trace, this.period);
     this.memory = new ResourceUse(this, 'memoryBytes');
     this.gpus = new ResourceUse(this, 'gpus');

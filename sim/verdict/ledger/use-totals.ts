@@ -11,10 +11,11 @@ export interface UseTotals {
   readonly memoryShare: number;
   readonly gpuShare: number;
   readonly bill: { readonly workerHours: number; readonly cost: number };
+  readonly energyKwh: number;
 }
 
 /** The time must not lie before the latest change to a worker, task or process. */
-export function useTotalsAt({ occupancy, exclusions, memory, gpus, bill }: Ledger, timeUs: number): UseTotals {
+export function useTotalsAt({ occupancy, exclusions, memory, gpus, bill, energy }: Ledger, timeUs: number): UseTotals {
   return {
     timeUs,
     occupancy: occupancy.totalsAt(timeUs),
@@ -23,6 +24,7 @@ export function useTotalsAt({ occupancy, exclusions, memory, gpus, bill }: Ledge
     memoryShare: memory.shareAt(timeUs),
     gpuShare: gpus.shareAt(timeUs),
     bill: bill.totalsAt(timeUs),
+    energyKwh: energy.kilowattHoursAt(timeUs),
   };
 }
 

@@ -56,6 +56,7 @@ export function useMetrics(ledger: Ledger, done: number, totals: UseTotals): Use
     coreHours: isAllWarmUp ? 0 : toHours(last.busyCoreUs - warmUp.busyCoreUs),
     lostCoreHours: isAllWarmUp ? 0 : toHours(tasks.lostWork.coreUs),
     ...totals.bill,
+    energyKwh: totals.energyKwh,
     tasksPerSecond: seconds === 0 ? 0 : (done - doneInWarmUp(ledger)) / seconds,
   };
 }

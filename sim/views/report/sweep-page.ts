@@ -1,5 +1,6 @@
-import { hasAnswer, type PlanReport } from '../../experiments/plan/report.js';
+import { comparesOptions, hasAnswer, type PlanReport } from '../../experiments/plan/report.js';
 import { findingRows, planHeadline } from '../../experiments/plan/report-lines.js';
+import { planTables } from '../../experiments/plan/tables.js';
 import { seedCount } from '../../experiments/sweep/grid.js';
 import type { SweepReport } from '../../experiments/sweep/report.js';
 import { describeRun, describeUndonePoints, pointRows, sweepHeadline } from '../../experiments/sweep/report-lines.js';
@@ -29,6 +30,13 @@ async function figureOf(wide: Figure, narrow: Figure): Promise<Html> {
 function planVerdict(plan: PlanReport): Html {
   return html`<h2>${hasAnswer(plan) ? 'The answer' : 'No answer'}</h2><p>${planHeadline(plan)}.</p>
 ${htmlTable('Evidence', [], findingRows(plan))}${plan.warnings.map((warning) => html`<p class="warning">Warning: ${warning}</p>`)}`;
+}
+
+function planSections(plan: PlanReport): Html[] {
+  return planTables(plan).map(
+    ({ title, rows: [header = [], ...rows], rest }) =>
+      html`<section><h2>${title}</h2>${htmlTable(title, header, rows)}${rest !== undefined && html`<p>${rest}</p>`}</section>`,
+  );
 }
 
 function sweepVerdict(report: SweepReport): Html {
@@ -65,7 +73,7 @@ export async function sweepPage(sweep: ReportedSweep): Promise<Page> {
     `${plan === undefined ? 'Sweep' : 'Plan'} of ${report.name}`,
     html`<section class="verdict ${isGood ? 'good' : 'bad'}">${plan === undefined ? sweepVerdict(report) : planVerdict(plan)}
 ${commandBlock('To make every run again, and check its digest:', commandText('replay', folder))}</section>
-<section><h2>Charts</h2>${figures}</section>${tableOf(report, means, 'metrics')}
+${plan !== undefined && comparesOptions(plan) && planSections(plan)}<section><h2>Charts</h2>${figures}</section>${tableOf(report, means, 'metrics')}
 ${baseline !== null && tableOf(report, `Differences from ${describeBaseline(report, baseline)}, paired by seed`, 'differences')}`,
   );
 }

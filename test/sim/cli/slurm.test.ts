@@ -66,6 +66,17 @@ describe('on a real Slurm', () => {
     expect(clustersim(words, { cwd }).stderr).not.toContain('submitted');
   });
 
+  test('a plan gives the answer and the files of a local one', () => {
+    const cwd = scratchFolder();
+    const words = ['plan', ...SWEEP.slice(1), '--goal', 'makespanSeconds<1d', '--json'];
+    const local = clustersim([...words, '--out', 'local'], { cwd });
+    const remote = clustersim([...words, ...SLURM, '--shards', '2', '--out', 'remote'], { cwd });
+    expect(remote.stderr).toContain('submitted 2 shards');
+    expect([remote.status, remote.stdout]).toEqual([0, local.stdout]);
+    const [here, there] = ['local', 'remote'].map((out) => ({ ...contentsOf(join(cwd, out)), 'journal.jsonl': '' }));
+    expect(there).toEqual(here);
+  });
+
   test('a second command takes over from a killed one, and resubmits a shard that is killed midway', async () => {
     const cwd = folderWithGate();
     const words = [...GATED, ...SLURM, '--shards', '2', '--out', 'out'];

@@ -1,11 +1,21 @@
 import type { CommandModule } from 'yargs';
 import type { SeedRange } from '../../../experiments/explore/explorer.js';
-import { JOBS, RUN_TIMEOUT, SEEDS, WARM_UP } from '../../flags/batch-options.js';
+import type { Shard } from '../../../experiments/sweep/shard.js';
+import { JOBS, RUN_TIMEOUT, SEEDS, SHARD, WARM_UP } from '../../flags/batch-options.js';
 import { exampleLines } from '../../flags/examples.js';
-import { type CommonArguments, OUT_FOLDER, type ScenarioArguments, withScenario } from '../../flags/options.js';
+import type { ExecutorArguments } from '../../flags/executor-options.js';
+import { withExecutor } from '../../flags/executor-options.js';
+import {
+  type CommonArguments,
+  nonEmpty,
+  OUT_FOLDER,
+  type ScenarioArguments,
+  withScenario,
+} from '../../flags/options.js';
 
-export interface PlanArguments extends ScenarioArguments {
-  readonly vary: string[];
+export interface PlanArguments extends ScenarioArguments, ExecutorArguments {
+  readonly vary: string[] | undefined;
+  readonly options: string | undefined;
   readonly goal: string[];
   readonly seeds: SeedRange | undefined;
   readonly 'warm-up': string | undefined;
@@ -14,6 +24,7 @@ export interface PlanArguments extends ScenarioArguments {
   /** In milliseconds. */
   readonly timeout: number | undefined;
   readonly jobs: number | undefined;
+  readonly shard: Shard | undefined;
   readonly out: string | undefined;
 }
 
@@ -31,25 +42,36 @@ const EXAMPLES = exampleLines([
 
 export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
   command: 'plan <scenario>',
-  describe: 'Find the smallest cluster, or other value, that meets your goals',
+  describe: 'Find the smallest cluster, or the cheapest option, that meets your goals',
   builder: (yargs) =>
-    withScenario(yargs)
+    withExecutor(withScenario(yargs))
       .describe('seed', 'Use this seed alone')
       .option('vary', {
         type: 'string',
         array: true,
         requiresArg: true,
-        demandOption: true,
         describe: 'The values to try, as path=100..140[:STEP] or path=a,b,c',
+      })
+      .option('options', {
+        type: 'string',
+        requiresArg: true,
+        conflicts: 'vary',
+        coerce: nonEmpty('--options'),
+        describe: 'In place of --vary: a file of named changes with prices',
       })
       .option('goal', {
         type: 'string',
         array: true,
         requiresArg: true,
         demandOption: true,
-        describe: "A bound on a metric, such as 'p95WaitSeconds<=3h'. May be repeated",
+        describe:
+          "A bound on a metric, such as 'p95WaitSeconds<=3h' or 'queues.gpu.meanWaitSeconds<=1h'. May be repeated",
       })
-      .option('seeds', { ...SEEDS, conflicts: 'seed', describe: "The seeds of each value (default: the scenario's)" })
+      .option('seeds', {
+        ...SEEDS,
+        conflicts: 'seed',
+        describe: "The seeds of each value (default: the scenario's, or ten for a site)",
+      })
       .option('warm-up', WARM_UP)
       .option('price', {
         type: 'string',
@@ -66,6 +88,7 @@ export const planCommand: CommandModule<CommonArguments, PlanArguments> = {
       })
       .option('timeout', RUN_TIMEOUT)
       .option('jobs', JOBS)
+      .option('shard', SHARD)
       .option('out', {
         ...OUT_FOLDER,
         describe: 'A folder for the chart and the runs, which another goal can reuse',

@@ -7,12 +7,17 @@ import type { SweepReport } from '../../../experiments/sweep/report.js';
 import { InputError } from '../../../input/input-error.js';
 import { holdsSweep } from '../../../input/node/own-files.js';
 import { sweepChartFiles } from '../../../views/charts/chart-files.js';
+import type { ExecutorArguments } from '../../flags/executor-options.js';
+import type { ScenarioArguments } from '../../flags/options.js';
 import { flagWords, runningFlags, runOnSlurm } from '../../slurm.js';
 import type { SweepArguments } from './command.js';
 import type { SweepTarget } from './sweep-target.js';
 
 /** The shards read the sweep from its manifest, so the scenario file may change while they wait in the queue. */
-export function sweepOnSlurm(given: SweepArguments, { sweep, view, shard, out }: SweepTarget): Promise<SweepReport> {
+export function sweepOnSlurm(
+  given: ScenarioArguments & ExecutorArguments & Pick<SweepArguments, 'jobs' | 'timeout'>,
+  { sweep, view, shard, out }: SweepTarget,
+): Promise<SweepReport> {
   if (shard !== undefined && shard.count > 1) {
     throw new InputError(
       'this is one shard, and --executor runs a whole sweep',

@@ -55,7 +55,7 @@ export function printSweep(report: SweepReport, json: boolean, out: string | und
   printLines([...sweepReportLines(report), '', report.shard.count === 1 ? whole : part]);
 }
 
-function isFinished(out: string | undefined): boolean {
+export function isFinished(out: string | undefined): boolean {
   return out !== undefined && holdsSweep(out) && readManifest(out).complete;
 }
 

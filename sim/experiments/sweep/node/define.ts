@@ -6,7 +6,6 @@ import { STANDARD_INPUT } from '../../../input/node/file-chunks.js';
 import { printable } from '../../../input/quote.js';
 import { type OpenedScenario, openRequest, type ScenarioRequest } from '../../../run/node/scenario-request.js';
 import type { ScenarioOverrides } from '../../../scenario/compose.js';
-import type { ImportReport } from '../../../scenario/readers/job-log.js';
 import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import { recordsWaits, shareLeftOut } from '../../../scenario/workload/imported-file.js';
 import { VERSION } from '../../../version.js';
@@ -15,6 +14,7 @@ import { checkAxes, type GivenAxis, labelOf, VARIANT_PATH } from '../axis.js';
 import { type Change, changesBetween } from '../changes.js';
 import { checkSize, describePoint, pointCount, valuesAt } from '../grid.js';
 import { METRIC_NAMES } from '../row.js';
+import type { PointInput } from '../sweep.js';
 import { type InputFile, inputsOf, jsonWithPaths, type Sweep, scenarioAt } from '../sweep.js';
 
 export interface SweepRequest extends ScenarioRequest {
@@ -25,14 +25,7 @@ export interface SweepRequest extends ScenarioRequest {
   readonly fixed?: readonly GivenAxis[];
 }
 
-export interface PointInput {
-  readonly cores: number;
-  readonly imports: readonly ImportReport[];
-  /** The most that any import left out. */
-  readonly shareLeftOut: number;
-}
-
-interface DefinedSweep {
+export interface DefinedSweep {
   readonly sweep: Sweep;
   readonly notes: string[];
   /** The first point that takes jobs from a log. */
@@ -65,7 +58,9 @@ export function sweepId(sweep: Omit<Sweep, 'id'>): string {
 
 function overridesAt({ axes, fixed = [], set = [], seeds }: SweepRequest, point: number): ScenarioOverrides {
   const values = valuesAt(axes, point);
-  const chosen = axes.map((axis, position) => ({ ...axis, values: [values[position]] }));
+  const chosen = axes.flatMap(
+    (axis, position) => axis.settings?.get(values[position]) ?? { ...axis, values: [values[position]] },
+  );
   const variant = chosen.find(({ path }) => path === VARIANT_PATH);
   // A whole is set before its parts, which it would otherwise replace.
   const varied = chosen.filter((axis) => axis !== variant).sort((a, b) => a.path.length - b.path.length);
@@ -150,6 +145,8 @@ export function defineSweep(
       cores: loaded.scenario.cluster.workers.reduce((sum, { capacity }) => sum + capacity.cores, 0),
       imports: files.map(({ report }) => report),
       shareLeftOut: Math.max(0, ...files.map(shareLeftOut)),
+      workers: loaded.scenario.cluster.workers.length,
+      meteredWorkers: loaded.scenario.cluster.workers.filter(({ watts }) => watts !== undefined).length,
     });
     changes.push(changesBetween(first, document));
     for (const input of inputsOf(document)) {

@@ -1,6 +1,8 @@
 import { describeReplay } from '../../../experiments/plan/baseline-lines.js';
 import { describeBound, type Goal, unitOf } from '../../../experiments/plan/goal.js';
+import { splitGroupMetric } from '../../../experiments/plan/group.js';
 import {
+  comparesOptions,
   isContradicted,
   lacksWork,
   type PlanPoint,
@@ -52,17 +54,23 @@ interface Mark {
 function panelsOf({ goals, points }: PlanReport, costTitle: string): Panel[] {
   const panels = goals.map((goal, position): Panel => {
     const isInHours = unitOf(goal.metric) === 'seconds' && goal.value >= SECONDS_PER_HOUR;
+    const { group, key = goal.metric } = splitGroupMetric(goal.metric) ?? {};
     return {
-      title: metricTitle(goal.metric, false, isInHours ? 'h' : undefined),
+      title:
+        (group === undefined ? '' : `${chartLabel(group.name)}: `) +
+        metricTitle(key, false, isInHours ? 'h' : undefined),
       unit: isInHours ? SECONDS_PER_HOUR : 1,
       goal,
       estimateAt: (point) => point.goals[position]?.estimate ?? null,
     };
   });
-  const showsCost = points.some(({ cost }) => cost !== null) && !goals.some(({ metric }) => metric === 'cost');
-  return showsCost
-    ? [...panels, { title: costTitle, unit: 1, goal: undefined, estimateAt: ({ cost }) => cost }]
-    : panels;
+  const others = (['cost', 'energyKwh'] as const)
+    .filter((key) => points.some((point) => point[key] !== null) && !goals.some(({ metric }) => metric === key))
+    .map((key): Panel => {
+      const title = key === 'cost' ? costTitle : metricTitle(key, false);
+      return { title, unit: 1, goal: undefined, estimateAt: (point) => point[key] };
+    });
+  return [...panels, ...others];
 }
 
 function marksOf(report: PlanReport, amounts: readonly number[] | undefined, panel: Panel): Mark[] {
@@ -164,7 +172,7 @@ function titleOf(report: PlanReport, name: string): string {
   return `${baseline?.reproduced === false ? "The model's answer" : 'The answer'}: ${value}`;
 }
 
-/** A panel for each goal, with its bound and the 95% intervals, and one for the cost if there is a price. */
+/** A panel for each goal, with its bound and the 95% intervals, and one each for any cost and energy. */
 export function planFigure(
   report: PlanReport,
   names: AxisNames,
@@ -173,7 +181,7 @@ export function planFigure(
 ): Figure {
   const { path, points, baseline } = report;
   const across = { path, values: points.map(({ value }) => value) };
-  const scale = scaleOf(across);
+  const scale = comparesOptions(report) ? undefined : scaleOf(across);
   const x = acrossEncoding({ across, scale, colour: undefined, names });
   const text = titleOf(report, axisName(path, names));
   const notes = [

@@ -17,10 +17,13 @@ const tasks = z.object({ total: count, done: count, failed: count, cancelled: co
 const importReport = z.looseObject({ dropped: z.record(z.string(), count), changed: z.record(z.string(), count) });
 const replay = z.object({
   logs: z.array(z.string()),
-  machine: z.object({ from: z.enum(['log', 'scenario', 'peak']), workers: count, cores: count }),
+  machine: z.object({ from: z.enum(['log', 'site', 'scenario', 'peak']), workers: count, cores: count }),
   reproduced: z.boolean(),
+  unmodelled: z.array(z.string()).default([]),
   problem: z.string().nullable(),
-  figures: z.array(z.looseObject({ metric: z.string(), simulated: z.number(), recorded: z.number() })),
+  figures: z.array(
+    z.looseObject({ metric: z.string(), simulated: z.number(), margin: figure.default(null), recorded: z.number() }),
+  ),
 });
 
 /** As much of a plan as its page and its chart rely on. The defaults stand for what earlier versions did not write. */
@@ -51,9 +54,12 @@ const planSchema = z.looseObject({
     z.looseObject({
       value: z.json(),
       problem: z.string().nullable(),
-      goals: z.array(z.looseObject({ estimate })),
+      goals: z.array(z.looseObject({ estimate, change: estimate.default(null) })),
       seedsMet: z.number(),
+      price: figure.default(null),
       cost: estimate,
+      energyKwh: estimate.default(null),
+      queueWaitsSeconds: z.record(z.string(), estimate).default({}),
       cutShort: z.boolean().default(false),
       tasks: tasks.default(null),
       undoneTasks: z.number().default(0),

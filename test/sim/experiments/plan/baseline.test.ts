@@ -56,7 +56,14 @@ describe('a log that contradicts the model', () => {
     const report = plan('long-waits.swf', { goal: 'p95WaitSeconds<=1min', more: ['--out', 'out', '--price', '1'] });
     expect(report).toMatchObject({ status: 1, answer: null, modelAnswer: 1, holdsFrom: null, cheapest: null });
     expect(report.baseline).toMatchObject({ reproduced: false, replays: [{ machine: { from: 'log', cores: 4 } }] });
-    const figure = { metric: 'p95WaitSeconds', simulated: 0, recorded: 36_000, error: -1, contradicts: true };
+    const figure = {
+      metric: 'p95WaitSeconds',
+      simulated: 0,
+      margin: null,
+      recorded: 36_000,
+      error: -1,
+      contradicts: true,
+    };
     expect(report.baseline.replays[0].figures[0]).toEqual(figure);
     const { cwd } = report;
     clustersim(['report', 'out'], { cwd });

@@ -20,7 +20,7 @@ function planOfFigures(figures, goal) {
   const sweep = { name: 'given', axes, seeds: { first: 1, last: figures[0].length }, metrics: ['attempts'] };
   const rowOf = (run) => ({ run, verdict: 'ok', figures: [figures.flat()[run]] });
   return conclude(
-    new Curve({ ...sweep, scenario: {}, changes: [] }, [parseGoal(`attempts${goal}`)], undefined, rowOf),
+    new Curve({ ...sweep, scenario: {}, changes: [] }, [parseGoal(`attempts${goal}`)], () => ({}), rowOf),
     false,
     null,
   );
