@@ -14,6 +14,7 @@ export type { Finding, RunResult } from './verdict/result.js';
 export type { Verdict } from './scenario/verdicts.js';
 
 // Writing a whole scheduler.
+export type { SchedulerPolicy } from './scenario/policy.js';
 export type {
   Scheduler,
   SchedulerFactory,

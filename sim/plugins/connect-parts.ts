@@ -1,7 +1,9 @@
 import type { ManagerSetup } from '../../src/manager/manager.js';
 import type { Part, Seams } from '../scenario/part.js';
 import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
+import type { SchedulerPolicy } from '../scenario/policy.js';
 import type { Scenario } from '../scenario/scenario.js';
+import { policyOf } from './declared-policy.js';
 import { checkCreated, guardSeams } from './guard/guard-seams.js';
 import { PluginCalls } from './plugin-calls.js';
 import type { OpenSchedulerFactory } from './wire/adapter.js';
@@ -13,6 +15,8 @@ export interface ConnectedParts {
   readonly seams: Seams;
   /** Present if a part comes from a file, and so must be watched for hangs. */
   readonly calls: PluginCalls | undefined;
+  /** A whole scheduler adds its own as it is made, which is before the first record. */
+  readonly policy: SchedulerPolicy;
 }
 
 /** A module may export a class, or a function that makes the scheduler. */
@@ -21,7 +25,9 @@ function factoryOf(exported: OpenSchedulerFactory): OpenSchedulerFactory {
   return isClass ? (setup: SchedulerSetup): Scheduler => Reflect.construct(exported, [setup]) : exported;
 }
 
-export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenario): ConnectedParts {
+export function connectParts(scenario: Scenario): ConnectedParts {
+  const { parts, partTimeoutMs, workload, cluster } = scenario;
+  const policy = policyOf(scenario);
   const calls = new PluginCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
   const roster = { workload, workers: cluster.workers };
   const chosen = SEAM_NAMES.flatMap((seam) => (parts[seam] === undefined ? [] : [[seam, parts[seam]] as const]));
@@ -29,7 +35,14 @@ export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenar
     type Arguments = Parameters<Part['create']>;
     const create = (context: Arguments[0], builtin: Arguments[1]): unknown => {
       if (typeof code === 'function') {
-        return new WireAdapter(factoryOf(code as OpenSchedulerFactory), context as ManagerSetup, roster, calls);
+        const adapter = new WireAdapter(
+          factoryOf(code as OpenSchedulerFactory),
+          context as ManagerSetup,
+          roster,
+          calls,
+        );
+        Object.assign(policy, adapter.readPolicy());
+        return adapter;
       }
       const created = code.create(context, builtin, options);
       return origin === 'file' ? checkCreated(created, seam) : created;
@@ -38,5 +51,5 @@ export function connectParts({ parts, partTimeoutMs, workload, cluster }: Scenar
   });
   const fromFiles = chosen.filter(([, { origin }]) => origin === 'file').map(([seam]) => seam);
   const seams = guardSeams(Object.fromEntries(factories), fromFiles, roster, calls);
-  return { seams, calls: fromFiles.length > 0 ? calls : undefined };
+  return { seams, calls: fromFiles.length > 0 ? calls : undefined, policy };
 }

@@ -2,6 +2,8 @@ import type { RunFacts } from '../verdict/ledger/facts.js';
 import type { Uses } from '../world/services.js';
 
 const ONE_SECOND_US = 1_000_000;
+/** Twice the slowest cycle of scheduling that is common. */
+const LEAST_IDLE_THRESHOLD_US = 120 * ONE_SECOND_US;
 
 /** What the checks may know of a simulated run beside its trace. */
 export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, systemTimeoutUs?: number): RunFacts {
@@ -18,6 +20,7 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, s
   const stallThresholdUs = 2 * longestTimeoutUs + roundTripUs;
   const { perInputUs, perResultUs, steps } = scenario.costs;
   const isManagerInstant = perInputUs === 0 && perResultUs === 0 && steps.size === 0;
+  const healingUs = requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US;
   return {
     workload: scenario.workload,
     declared: { workload: scenario.workload, maxFailures: scenario.scheduler.retry.maxFailures },
@@ -26,8 +29,11 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, s
     site: scenario.site,
     warmUpUs: scenario.warmUpUs,
     stallThresholdUs,
-    healingUs: requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US,
+    healingUs,
+    harmlessDelayUs: requestTimeoutUs / 2 - roundTripUs,
+    idleThresholdUs: Math.max(LEAST_IDLE_THRESHOLD_US, 2 * healingUs) + scenario.costs.idlePollUs,
     managerLagUs: isManagerInstant ? 0 : stallThresholdUs,
+    cancelReachesUs: scenario.system === undefined ? 0 : ONE_SECOND_US + roundTripUs,
     cancelGraceUs: ONE_SECOND_US + roundTripUs,
   };
 }

@@ -45,7 +45,7 @@ export class Simulation implements ObservedRun {
     const { longestTimeoutUs, declared } = this.programs;
     const waived = declared && new Set(Object.keys(declared.waives));
     this.ledger = new Ledger(this.world.trace, { ...factsOf(world, longestTimeoutUs), waived, ...facts });
-    this.judge = new Judge(this.ledger, this.world.errors.byCode);
+    this.judge = new Judge(this.ledger, this.world.errors.byCode, parts.policy);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
 

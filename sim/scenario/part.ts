@@ -6,6 +6,7 @@ import type { WorkerMachine } from '../../src/protocol/worker-io.js';
 import type { SeamFactory } from '../../src/seams/context.js';
 import type { WorkerSeams } from '../../src/worker/agent.js';
 import type { WorkerSetup } from '../../src/worker/state.js';
+import type { SchedulerPolicy } from './policy.js';
 
 /** What may be swapped in a run. `manager`, `worker` and `batchClient` replace or wrap a whole machine. */
 export interface Seams extends ManagerSeams, WorkerSeams, BatchSeams {
@@ -44,6 +45,8 @@ export interface Part<Name extends SeamName = SeamName, Options extends PartOpti
   readonly options?: Options;
   /** For a `manager` or `worker` part: the faults of the manager's host that it survives. `explore` draws only those. */
   readonly survives?: readonly ManagerFaultKind[];
+  /** What the checks may hold the scheduler to with this part in it, and what they must allow it. */
+  readonly policy?: SchedulerPolicy;
   /** Called for each machine that needs the seam. `builtin` builds the shipped version, for a part that wraps it. */
   create(
     context: Parameters<FactoryOf<Name>>[0],

@@ -6,6 +6,7 @@ import type { ScenarioEnvironment } from './environment.js';
 import { isFilePath } from './environment.js';
 import type { LayeredDocument } from './layers.js';
 import type { ManagerFaultKind } from './part.js';
+import type { SchedulerPolicy } from './policy.js';
 import type { Scenario } from './scenario.js';
 
 export const SYSTEM_NAMES = ['taskvine'] as const;
@@ -41,6 +42,8 @@ type SystemKeys = z.output<typeof systemInFull>;
 export interface SystemCode {
   /** The faults of the manager's host that it survives. */
   readonly survives: readonly ManagerFaultKind[];
+  /** Without one, it is not judged for waste. */
+  readonly policy?: SchedulerPolicy;
   /** Throws an `InputError` for what the system cannot express. Returns notes on what it leaves aside. */
   check(scenario: Scenario, document: LayeredDocument): readonly string[];
   /** An `InstallPrograms` of sim/world/. */

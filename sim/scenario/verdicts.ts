@@ -9,6 +9,7 @@ export const FINDING_KINDS = [
   'decay',
   'leak',
   'tasks-failed',
+  'waste',
   'blocked',
   'inconclusive',
 ] as const;
@@ -25,6 +26,12 @@ export const WAIVABLE_RULES = [
   'started-early',
   'ended-twice',
   'done-without-success',
+  'ranks-missing',
+  'output-not-returned',
+  'false-dependency-failure',
+  'throttle-exceeded',
+  'succeeded-twice',
+  'cancel-ignored',
   'ran-after-cancel',
   'two-owners',
 ] as const;

@@ -37,6 +37,8 @@ export class Trace {
   private readonly namesakeCodes: Map<string, number> = new Map();
   private readonly routes: readonly Route[] = Object.keys(RECORD_LAYOUTS).map(() => ({ general: [], byCode: [] }));
   private readonly record: DraftRecord = new DraftRecord();
+  private alarmUs: number = Infinity;
+  private onAlarm: ((nowUs: number) => void) | undefined = undefined;
 
   constructor(private readonly clock: { readonly nowUs: number }) {}
 
@@ -60,6 +62,12 @@ export class Trace {
     }
   }
 
+  /** Calls it before any listener hears the first record that is later than this. It replaces an earlier alarm. */
+  onceAfter(timeUs: number, onAlarm: (nowUs: number) => void): void {
+    this.alarmUs = timeUs;
+    this.onAlarm = onAlarm;
+  }
+
   /** Gives a blank record to fill in and `commit`. */
   draft(kind: RecordKind): DraftRecord {
     const record = this.record;
@@ -78,6 +86,10 @@ export class Trace {
   }
 
   commit(record: TraceRecord): void {
+    if (record.timeUs > this.alarmUs) {
+      this.alarmUs = Infinity;
+      this.onAlarm?.(record.timeUs);
+    }
     this.digest.add(record);
 
     const { general, byCode } = this.routes[record.kind] as Route;

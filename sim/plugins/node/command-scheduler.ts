@@ -2,6 +2,7 @@ import { type DataObject, isDataObject } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
 import { describeThrown, quote } from '../../input/quote.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
+import type { SchedulerPolicy } from '../../scenario/policy.js';
 import { type OpenScheduler, RELEASE } from '../wire/adapter.js';
 import type { SchedulerInput, SchedulerOutput, SchedulerSetup } from '../wire/protocol.js';
 import { killAll, LineProcess } from './line-process.js';
@@ -39,6 +40,7 @@ function ask(process: LineProcess, message: object, key: string, example: string
 /** One run's use of a command that speaks the scheduler's protocol in JSON lines. */
 export class CommandScheduler implements OpenScheduler {
   readonly protocol: number;
+  readonly policy: SchedulerPolicy;
   private readonly key: string;
   private readonly isReusable: boolean;
   private process: LineProcess | undefined = undefined;
@@ -47,6 +49,7 @@ export class CommandScheduler implements OpenScheduler {
     this.key = JSON.stringify([command, timeoutMs, process.cwd()]);
     const greeting = this.resume(setup) ?? this.launch(command, timeoutMs, setup);
     this.protocol = greeting.protocol as number;
+    this.policy = greeting.policy as SchedulerPolicy;
     this.isReusable = greeting.reusable === true;
   }
 

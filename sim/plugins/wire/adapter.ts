@@ -5,7 +5,9 @@ import type { ManagerInput, ManagerMachine, ManagerOutput } from '../../../src/p
 import type { Download, Heartbeat, Submit } from '../../../src/protocol/messages.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
+import type { SchedulerPolicy } from '../../scenario/policy.js';
 import { VERSION } from '../../version.js';
+import { readPolicy } from '../declared-policy.js';
 import { excerpt } from '../excerpt.js';
 import type { PluginCalls } from '../plugin-calls.js';
 import type { Roster } from '../roster.js';
@@ -49,6 +51,15 @@ export class WireAdapter implements ManagerMachine {
       this.close();
       const problem = `the scheduler speaks protocol ${excerpt(protocol)}, but clustersim ${VERSION} only ${PROTOCOL_VERSION}`;
       throw new InputError(problem, 'See docs/schedulers.md, or upgrade clustersim.');
+    }
+  }
+
+  readPolicy(): SchedulerPolicy {
+    try {
+      return readPolicy(this.scheduler.policy ?? {});
+    } catch (error) {
+      this.close();
+      throw error;
     }
   }
 

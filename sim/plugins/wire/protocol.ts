@@ -1,4 +1,5 @@
 import type { Outcome, Reason, TransferFailure } from '../../../src/protocol/reasons.js';
+import type { SchedulerPolicy } from '../../scenario/policy.js';
 
 /** The version of the protocol that a user's whole scheduler speaks, as a module or as a command. */
 export const PROTOCOL_VERSION = 1;
@@ -155,6 +156,7 @@ type ReplicaBeliefName = 'pending' | 'ready' | 'gone';
 export interface Scheduler {
   /** The version that it was written for. The default is 1. */
   readonly protocol?: number;
+  readonly policy?: SchedulerPolicy;
   step(input: SchedulerInput): readonly SchedulerOutput[];
 }
 

@@ -14,6 +14,9 @@ export class LogFacts implements RunFacts {
   // A log does not show its scheduler's timeouts, and no rule for logs needs them.
   readonly stallThresholdUs: number = Infinity;
   readonly healingUs: number = Infinity;
+  readonly harmlessDelayUs: number = 0;
+  readonly idleThresholdUs: number = Infinity;
+  readonly cancelReachesUs: number = Infinity;
   readonly managerLagUs: number = Infinity;
   readonly cancelGraceUs: number = Infinity;
   readonly workload: RunFacts['workload'] & { findTask(name: string): number | undefined };

@@ -24,6 +24,8 @@ interface Overrun {
   readonly worker: WorkerId;
   readonly nowUs: number;
   readonly order: StopOrder;
+  /** Until when faults may have kept the worker from being told, or `NONE`. */
+  readonly healedAtUs: number;
   /** How far the manager must have lagged, for a correct one to have let it happen. */
   readonly neededLagUs: number;
 }
@@ -120,7 +122,7 @@ export class CancelRule {
     }
     const pastGraceUs = nowUs > order.deadlineUs ? Infinity : nowUs - (order.deadlineUs - order.lagUs);
     const pastFaultUs = healedAtUs === NONE ? Infinity : nowUs - healedAtUs;
-    const overrun = { task, worker, nowUs, order, neededLagUs: Math.min(pastGraceUs, pastFaultUs) };
+    const overrun = { task, worker, nowUs, order, healedAtUs, neededLagUs: Math.min(pastGraceUs, pastFaultUs) };
     if (overrun.neededLagUs > facts.managerLagUs) {
       this.report(overrun);
     } else if (overrun.neededLagUs > (this.worstInDoubt?.neededLagUs ?? 0)) {
@@ -135,16 +137,20 @@ export class CancelRule {
     }
   }
 
-  private report({ task, worker, nowUs, order }: Overrun): void {
+  private report({ task, worker, nowUs, order, healedAtUs }: Overrun): void {
     const { names } = this.ledger;
     const late = formatDuration(nowUs - order.atUs);
+    const excuse =
+      healedAtUs < order.atUs
+        ? 'and no fault kept that worker from being told'
+        : `and a fault lost or held up that worker's messages. By ${formatDuration(healedAtUs)} a heartbeat had shown the attempt, or could have been asked for`;
     this.violations.report(
       'ran-after-cancel',
       task,
       nowUs,
       `${names.task(task)} still ran on ${names.host(worker)} ${late} after its cancel.`,
       { worker: names.host(worker), lateSeconds: toSeconds(nowUs - order.atUs) },
-      [`${order.describe()}, and no fault kept that worker from being told.`],
+      [`${order.describe()}, ${excuse}.`],
     );
   }
 }

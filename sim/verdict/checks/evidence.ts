@@ -21,7 +21,11 @@ export function describeFile(ledger: Ledger, file: FileId): string[] {
     ...(pending.length > 0 ? [`on its way to ${hostList(ledger, pending)}`] : []),
   ];
   const truth = holders.length > 0 ? `only on ${hostList(ledger, holders)}` : 'nowhere';
-  const lines = [`The manager believes that ${names.file(file)} is ${beliefs.join(' and ')}; in truth it is ${truth}.`];
+  const lines = [
+    files.hasBeliefs
+      ? `The manager believes that ${names.file(file)} is ${beliefs.join(' and ')}; in truth it is ${truth}.`
+      : `${names.file(file)} is ${truth}.`,
+  ];
   const failure = files.lastFailures.get(file);
   if (failure !== undefined) {
     const route = `${names.host(failure.source)} to ${names.host(failure.destination)}`;
@@ -65,8 +69,18 @@ function describeComputation({ tasks, names }: Ledger, computation: TaskId, jobs
   return lines;
 }
 
+/** A hold is over once its time has passed, though no record says so. */
+function describeWait({ tasks }: Ledger, task: TaskId, nowUs: number): string {
+  const reason = tasks.reason(task);
+  const holdEndUs = tasks.holdEndUs(task);
+  if (holdEndUs !== NONE && holdEndUs <= nowUs) {
+    return ` (its hold for ${reason} ended at ${formatDuration(holdEndUs)})`;
+  }
+  return reason === 'none' ? '' : ` (${reason})`;
+}
+
 /** Sets what the manager believes about an unfinished task against what is true. */
-export function describeTask(ledger: Ledger, task: TaskId): string[] {
+export function describeTask(ledger: Ledger, task: TaskId, nowUs: number): string[] {
   const { tasks, names } = ledger;
   const jobs = ledger.computations.jobsOf(task);
   if (jobs !== undefined) {
@@ -74,7 +88,7 @@ export function describeTask(ledger: Ledger, task: TaskId): string[] {
   }
   const state = tasks.state(task);
   const believed = `The manager believes that ${names.task(task)} is ${TaskState[state]}`;
-  const reason = tasks.reason(task) === 'none' ? '' : ` (${tasks.reason(task)})`;
+  const reason = describeWait(ledger, task, nowUs);
   const { attempts, worker } = tasks.summary(task);
   const past = attempts === 0 ? '' : `, after ${counted(attempts, 'attempt')}, last on ${names.host(worker)}`;
   const line =
@@ -88,6 +102,8 @@ export function describeTask(ledger: Ledger, task: TaskId): string[] {
 interface UnfinishedGroups {
   /** Believed RUNNING, with no process. */
   readonly hung: readonly TaskId[];
+  /** Reported on by its worker, and not yet counted as ended. */
+  readonly awaitingRetrieval: readonly TaskId[];
   readonly running: readonly TaskId[];
   readonly neverDispatched: readonly TaskId[];
   readonly awaitingRetry: readonly TaskId[];
@@ -96,11 +112,12 @@ interface UnfinishedGroups {
 }
 
 export function groupUnfinished({ tasks, computations }: Ledger, unfinished: readonly TaskId[]): UnfinishedGroups {
-  const isSent = (task: TaskId): boolean => tasks.state(task) >= TaskState.RUNNING;
+  const isSent = (task: TaskId): boolean => tasks.state(task) === TaskState.RUNNING;
   const isReady = (task: TaskId): boolean => tasks.state(task) === TaskState.READY;
   const isComputation = (task: TaskId): boolean => computations.jobsOf(task) !== undefined;
   return {
     hung: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) === 0),
+    awaitingRetrieval: unfinished.filter((task) => tasks.state(task) > TaskState.RUNNING),
     running: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) > 0),
     neverDispatched: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) === NONE),
     awaitingRetry: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) !== NONE),
@@ -115,6 +132,7 @@ export function describeUnfinished(ledger: Ledger, unfinished: readonly TaskId[]
   const labelled: [readonly TaskId[], string][] = [
     [groups.running, 'running'],
     [groups.hung, ledger.facts.isFromLog ? 'on a worker with no result yet' : 'hung in RUNNING'],
+    [groups.awaitingRetrieval, 'waiting for retrieval'],
     [groups.awaitingRetry, 'waiting for a retry'],
     [groups.neverDispatched, 'never dispatched'],
     [groups.awaitingOthers, 'waiting for other tasks'],

@@ -1,5 +1,7 @@
 import { NONE } from '../../../src/protocol/ids.js';
 import type { ProgramError } from '../../scenario/part-error.js';
+import type { SchedulerPolicy } from '../../scenario/policy.js';
+import type { FindingKind } from '../../scenario/verdicts.js';
 import { FINDING_KINDS } from '../../scenario/verdicts.js';
 import { RecordKind } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
@@ -16,16 +18,20 @@ import { LogDecayCheck } from './log-decay.js';
 import { LogStandstillCheck } from './log-standstill.js';
 import { OnceRule } from './once-rule.js';
 import { OrderRules, reportEndedTwice } from './order-rules.js';
+import { OutcomeChecks } from './outcome-checks.js';
 import { OwnerRule } from './owner-rule.js';
 import { SiteRules } from './site-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
 import { Violations } from './violations.js';
 
+const STUCK_KINDS: readonly FindingKind[] = ['livelock', 'stall', 'starvation'];
+
 /** Runs every check over a run's trace. It never looks inside the scheduler. */
 export class Judge {
   private readonly violations: Violations;
   private readonly cancels: CancelRule | undefined;
+  private readonly outcomes: OutcomeChecks | undefined;
   private readonly livelock: LivelockCheck;
   private readonly standstill: StandstillCheck;
   private readonly failedTasks: FailedTasksCheck | undefined;
@@ -35,6 +41,7 @@ export class Judge {
   constructor(
     private readonly ledger: Ledger,
     errors?: ReadonlyMap<number, ProgramError>,
+    policy: SchedulerPolicy = {},
   ) {
     const violations = new Violations(ledger);
     this.violations = violations;
@@ -49,9 +56,10 @@ export class Judge {
       if (ledger.facts.site !== undefined) {
         new SiteRules(ledger, violations, ledger.facts.site);
       }
+      this.outcomes = new OutcomeChecks(ledger, violations, policy);
     }
     this.livelock = new LivelockCheck(ledger);
-    this.standstill = new StandstillCheck(ledger);
+    this.standstill = new StandstillCheck(ledger, this.outcomes?.attempts);
     this.failedTasks = ledger.facts.declared && new FailedTasksCheck(ledger, ledger.facts.declared);
 
     ledger.trace.on(RecordKind.Threw, ({ host, code, timeUs }) => {
@@ -76,9 +84,12 @@ export class Judge {
 
   /** The gravest first. */
   findings(ending: Ending): Finding[] {
+    const unfinished = this.unfinishedWork(ending);
+    const isStuck = unfinished.some((finding) => finding !== undefined && STUCK_KINDS.includes(finding.kind));
     const findings = [
       ...this.violations.findings(),
-      ...this.unfinishedWork(ending),
+      ...unfinished,
+      ...(this.outcomes?.wasteFindings(isStuck) ?? []),
       this.forLog === undefined ? findDecay(this.ledger) : this.forLog.decay.finding(),
       ...findLeaks(this.ledger),
       this.failedTasks?.finding(),

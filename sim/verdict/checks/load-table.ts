@@ -1,8 +1,8 @@
 import type { WorkerId } from '../../../src/protocol/ids.js';
 import { needsOnlyCores, type Resources, type TaskSpec } from '../../../src/protocol/task.js';
-import { formatBytes, formatCount } from '../../input/text/quantities.js';
+import { counted, formatBytes, formatCount } from '../../input/text/quantities.js';
 
-const RESOURCES = ['cores', 'memoryBytes', 'diskBytes', 'gpus'] as const;
+export const RESOURCES = ['cores', 'memoryBytes', 'diskBytes', 'gpus'] as const;
 const UNITS = { cores: 'cores', memoryBytes: 'of memory', diskBytes: 'of disk', gpus: 'GPUs' } as const;
 
 export interface Excess {
@@ -50,6 +50,33 @@ export class LoadTable {
     return this.excess(worker) !== undefined;
   }
 
+  coresLeft(worker: WorkerId): number {
+    return this.cores[worker] as number;
+  }
+
+  left(worker: WorkerId): Resources {
+    return {
+      cores: this.coresLeft(worker),
+      memoryBytes: this.memoryBytes[worker] as number,
+      diskBytes: this.diskBytes[worker] as number,
+      gpus: this.gpus[worker] as number,
+    };
+  }
+
+  copy(other: LoadTable): void {
+    for (const resource of RESOURCES) {
+      this[resource].set(other[resource]);
+    }
+  }
+
+  /** Keeps the lesser of each resource. */
+  lowerTo(other: LoadTable, worker: WorkerId): void {
+    this.cores[worker] = Math.min(this.coresLeft(worker), other.coresLeft(worker));
+    this.memoryBytes[worker] = Math.min(this.memoryBytes[worker] as number, other.memoryBytes[worker] as number);
+    this.diskBytes[worker] = Math.min(this.diskBytes[worker] as number, other.diskBytes[worker] as number);
+    this.gpus[worker] = Math.min(this.gpus[worker] as number, other.gpus[worker] as number);
+  }
+
   excess(worker: WorkerId): Excess | undefined {
     const resource = RESOURCES.find((each) => (this[each][worker] as number) < 0);
     if (resource === undefined) {
@@ -64,4 +91,18 @@ export class LoadTable {
 export function describeExcess({ resource, used, capacity }: Excess): string {
   const format = resource === 'cores' || resource === 'gpus' ? formatCount : formatBytes;
   return `${format(used)} of its ${format(capacity)} ${UNITS[resource]}`;
+}
+
+/** "2 cores", "4 GB of memory". */
+export function describeAmount(resource: Excess['resource'], amount: number): string {
+  if (resource === 'cores' || resource === 'gpus') {
+    return counted(amount, resource === 'cores' ? 'core' : 'GPU');
+  }
+  return amount === Infinity ? `any amount ${UNITS[resource]}` : `${formatBytes(amount)} ${UNITS[resource]}`;
+}
+
+/** "2 cores and 1 GPU": the amounts of those resources that a task needs. */
+export function describeResources(amounts: Resources, need: Resources): string {
+  const needed = RESOURCES.filter((resource) => resource === 'cores' || need[resource] > 0);
+  return needed.map((resource) => describeAmount(resource, amounts[resource])).join(' and ');
 }

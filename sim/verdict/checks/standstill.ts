@@ -8,6 +8,8 @@ import type { Finding } from '../result.js';
 import { describeTask, describeUnfinished, groupUnfinished } from './evidence.js';
 import { Feasibility, type Prospect } from './feasibility.js';
 import { type Ending, nameTasks } from './finding.js';
+import { describeRoom } from './room-evidence.js';
+import type { SentAttempts } from './sent-attempts.js';
 import { siteLimitsOf } from './site-limits.js';
 
 /** Polls keep a stalled run busy. It is stopped after this many idle events, if they span a day. */
@@ -39,7 +41,10 @@ export class StandstillCheck {
   private lastExpectedUs: number = 0;
   private wasExpecting: boolean = false;
 
-  constructor(private readonly ledger: Ledger) {
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly attempts: SentAttempts | undefined,
+  ) {
     ledger.trace.on(RecordKind.Fault, ({ timeUs, value: arrivesUs }) => {
       if (arrivesUs - timeUs > ledger.facts.stallThresholdUs / 4) {
         this.lastExpectedUs = Math.max(this.lastExpectedUs, arrivesUs);
@@ -80,9 +85,9 @@ export class StandstillCheck {
     }
     const couldRun = byProspect.get('could-run');
     if (couldRun !== undefined || stoppedBy === 'instant-limit') {
-      return this.stall(ending, couldRun ?? unfinished, unfinished);
+      return this.stall(ending, feasibility, couldRun ?? unfinished, unfinished);
     }
-    return this.blocked(feasibility, byProspect, unfinished);
+    return this.blocked(nowUs, feasibility, byProspect, unfinished);
   }
 
   /** How long nothing has run, moved or been promised to. */
@@ -95,12 +100,30 @@ export class StandstillCheck {
     return Math.max(0, nowUs - Math.max(tasks.lastActivityUs, tasks.lastHoldEndUs, files.lastActivityUs));
   }
 
-  private stall({ stoppedBy, nowUs }: Ending, stalled: readonly TaskId[], unfinished: readonly TaskId[]): Finding {
+  private stall(
+    { stoppedBy, nowUs }: Ending,
+    feasibility: Feasibility,
+    stalled: readonly TaskId[],
+    unfinished: readonly TaskId[],
+  ): Finding {
     const ledger = this.ledger;
     const tasks = nameTasks(ledger, stalled);
     const groups = groupUnfinished(ledger, unfinished);
-    const example = groupUnfinished(ledger, stalled).hung[0] ?? stalled[0];
-    const freeCores = ledger.occupancy.upCores - ledger.occupancy.busyCores;
+    const { hung, awaitingRetrieval } = groupUnfinished(ledger, stalled);
+    const example = hung[0] ?? awaitingRetrieval[0] ?? stalled[0];
+    const usable = [...ledger.facts.workers.keys()].filter((worker) => feasibility.isUsable(worker));
+    // At a site, room alone does not let a job start.
+    const ready =
+      ledger.facts.site === undefined
+        ? stalled.find((task) => ledger.tasks.state(task) === TaskState.READY)
+        : undefined;
+    const freeCores = usable
+      .filter((worker) => ledger.workers.isUp(worker))
+      .reduce(
+        (sum, worker) =>
+          sum + (ledger.facts.workers[worker]?.capacity.cores ?? 0) - (this.attempts?.busyCores.get(worker) ?? 0),
+        0,
+      );
     const since = formatDuration(ledger.tasks.lastActivityUs);
     const symptoms: Partial<Record<Ending['stoppedBy'], string>> = {
       drained: `No task has moved since ${since}, and no message or timer is pending.`,
@@ -112,8 +135,11 @@ export class StandstillCheck {
       message: `${counted(stalled.length, 'task')} could go on, but nothing under way will advance the run: ${listSome(tasks, 4, stalled.length)}.`,
       tasks,
       evidence: [
-        `${symptom} ${counted(freeCores, 'core is', 'cores are')} idle.`,
-        ...(example === undefined ? [] : describeTask(ledger, example)),
+        `${symptom} ${counted(freeCores, 'core is', 'cores are')} idle and within reach.`,
+        ...(example === undefined ? [] : describeTask(ledger, example, nowUs)),
+        ...(ready === undefined || this.attempts === undefined
+          ? []
+          : describeRoom(ledger, this.attempts, ready, usable)),
         `Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`,
       ],
       details: {
@@ -127,6 +153,7 @@ export class StandstillCheck {
   }
 
   private blocked(
+    nowUs: number,
     feasibility: Feasibility,
     byProspect: ReadonlyMap<Prospect, TaskId[]>,
     unfinished: readonly TaskId[],
@@ -145,7 +172,7 @@ export class StandstillCheck {
       tasks: nameTasks(ledger, roots.length === 0 ? unfinished : roots),
       evidence: [
         `Workers that are up and within reach: ${formatCount(usable)} of ${formatCount(ledger.facts.workers.length)}.`,
-        ...(roots[0] === undefined ? [] : describeTask(ledger, roots[0])),
+        ...(roots[0] === undefined ? [] : describeTask(ledger, roots[0], nowUs)),
       ],
       details: Object.fromEntries([...byProspect].map(([prospect, tasks]) => [prospect, tasks.length])),
     };

@@ -12,6 +12,13 @@ type SafetyRule =
   | 'started-twice'
   | 'ended-twice'
   | 'done-without-success'
+  | 'ranks-missing'
+  | 'output-not-returned'
+  | 'false-dependency-failure'
+  | 'throttle-exceeded'
+  | 'priority-inverted'
+  | 'succeeded-twice'
+  | 'cancel-ignored'
   | 'ran-after-cancel'
   | 'two-owners'
   | 'scheduler-threw';

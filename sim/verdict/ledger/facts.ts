@@ -2,7 +2,7 @@ import type { Site } from '../../../src/slurm/site.js';
 import type { ClusterConfig, WorkerConfig } from '../../scenario/scenario.js';
 import type { Workload } from '../../scenario/workload/workload.js';
 
-type WorkerFacts = Pick<WorkerConfig, 'name' | 'capacity' | 'features'> & Partial<WorkerConfig>;
+export type WorkerFacts = Pick<WorkerConfig, 'name' | 'capacity' | 'features'> & Partial<WorkerConfig>;
 
 /** What tells the failures that a workload asks for from the others. */
 export interface DeclaredWork {
@@ -31,8 +31,14 @@ export interface RunFacts {
   readonly stallThresholdUs: number;
   /** How long after a fault on a connection the manager may still be wrong about that worker. */
   readonly healingUs: number;
+  /** A message that is late by no more than this gives a scheduler no cause to give anything up. */
+  readonly harmlessDelayUs: number;
+  /** Room that is unused for longer than this is waste, unless the scheduler's policy says how long it waits. */
+  readonly idleThresholdUs: number;
   /** How long an input may wait for a busy manager. */
   readonly managerLagUs: number;
+  /** How long a cancel may take from the client to a manager that is not busy. */
+  readonly cancelReachesUs: number;
   /** How long a process may outlive its task's cancel on a healthy connection. */
   readonly cancelGraceUs: number;
 }

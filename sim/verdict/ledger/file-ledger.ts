@@ -39,6 +39,8 @@ export class FileLedger {
   failedFetches: number = 0;
   transferredBytes: number = 0;
   lastActivityUs: number = 0;
+  /** Whether the scheduler has said anything of where files are. */
+  hasBeliefs: boolean = false;
   /** When each stream that is under way began. */
   readonly streamsSinceUs: Map<TransferId, number> = new Map();
   readonly lastFailures: Map<FileId, FetchFailure> = new Map();
@@ -74,6 +76,7 @@ export class FileLedger {
   }
 
   private believed(record: TraceRecord): void {
+    this.hasBeliefs = true;
     const belief = REPLICA_BELIEFS[record.code];
     const bit = belief === 'ready' ? Copy.BelievedReady : Copy.BelievedPending;
     this.update(record, Copy.BelievedPending | Copy.BelievedReady, belief === 'gone' ? 0 : bit);

@@ -79,6 +79,8 @@ export class TaskLedger {
   /** For a task that came back to READY, or was held until some time: since when it could have been sent. */
   private readonly laterReadyUs: Map<TaskId, number> = new Map();
   private readonly attemptsAtLastHold: Map<TaskId, number> = new Map();
+  /** Of each task's latest hold, if that has a time and the task has not moved since. */
+  private readonly holdEndsUs: Map<TaskId, number> = new Map();
   /** Submitted while the manager was out, and so queued at the client. */
   private readonly unseen: Set<TaskId> = new Set();
   private readonly attempts: IntColumn;
@@ -146,6 +148,11 @@ export class TaskLedger {
     return this.laterReadyUs.get(task) ?? this.eligibleUs.get(task);
   }
 
+  /** `NONE` unless it was held until some time, and has not moved since. */
+  holdEndUs(task: TaskId): number {
+    return this.holdEndsUs.get(task) ?? NONE;
+  }
+
   summary(task: TaskId): TaskSummary {
     const winner = this.winners.of(task);
     return {
@@ -187,7 +194,7 @@ export class TaskLedger {
     }
     this.states.set(task, to);
     this.lastActivityUs = record.timeUs;
-    if (record.reason !== 0 || this.reasons.get(task) !== 0) {
+    if (record.reason !== 0 || (this.reasons.get(task) !== 0 && from !== TaskState.INITIAL)) {
       this.noteReason(task, from, to, record.reason);
     }
     if (from === TaskState.READY || (this.unseen.size > 0 && this.unseen.delete(task))) {
@@ -298,6 +305,7 @@ export class TaskLedger {
 
   private noteReason(task: TaskId, from: TaskState, to: TaskState, reason: number): void {
     this.reasons.set(task, reason);
+    this.holdEndsUs.delete(task);
     const isReport = from === TaskState.RUNNING && to === TaskState.WAITING_RETRIEVAL;
     if (isReport && FORSAKEN.includes(REASONS[reason] as TraceReason)) {
       this.forsakenCount += 1;
@@ -324,6 +332,7 @@ export class TaskLedger {
     // A hold that each poll renews would otherwise hide a stall for ever.
     const attempts = this.attempts.get(task);
     this.reasons.set(task, reason);
+    this.holdEndsUs.set(task, untilUs);
     if (untilUs !== NONE && untilUs !== Infinity && this.attemptsAtLastHold.get(task) !== attempts) {
       this.attemptsAtLastHold.set(task, attempts);
       this.lastHoldEndUs = Math.max(this.lastHoldEndUs, untilUs);

@@ -28,6 +28,7 @@ const MEANINGS: Readonly<Record<Verdict, string>> = {
   decay: 'Scheduling costs more and more for each task, and cores sit idle.',
   leak: 'Something that the scheduler holds keeps growing, though the load does not.',
   'tasks-failed': 'Tasks failed that the workload does not make fail.',
+  waste: 'The scheduler left room unused, or did work again, for no reason.',
   blocked: 'Work remains that no correct scheduler could run.',
   inconclusive: 'The run was cut short while it was still making progress.',
 };

@@ -72,6 +72,7 @@ test('files can be fetched, recomputed and uploaded', () => {
     'upload-ended g': [done('b')],
   };
   const scheduler = () => ({
+    policy: { recomputes: true },
     step: (input) => script[`${input.kind} ${input.task ?? input.tasks ?? input.file}`] ?? [],
   });
   const document = { ...SMALL, workload: [{ files: [{ name: 'in', size: '1MB' }] }, { tasks }] };

@@ -40,13 +40,18 @@ export class LiveRun extends Simulation {
     const recorder = new Recorder();
     const scenario = liveScenario(loaded.scenario);
     const world = new LiveWorld(scenario, workerPartsOf(loaded));
-    const { seams, calls } = connectParts(scenario);
+    const { seams, calls, policy } = connectParts(scenario);
     const liveSeams: Seams = {
       ...seams,
       manager: (setup) => recorder.wrap(setup, seams),
       worker: (setup) => world.worker(setup.worker).buildProxy(),
     };
-    super(scenario, world, { seams: liveSeams, calls }, { cancelGraceUs: CANCEL_GRACE_US });
+    super(
+      scenario,
+      world,
+      { seams: liveSeams, calls, policy },
+      { cancelGraceUs: CANCEL_GRACE_US, cancelReachesUs: CANCEL_GRACE_US },
+    );
     this.live = world;
     this.recorder = recorder;
     this.trace.onEvery((record) => {

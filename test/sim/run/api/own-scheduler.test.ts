@@ -36,5 +36,5 @@ test('a livelock whose retries give no reason names none', () => {
     kind === 'worker-joined' || kind === 'result' ? [{ kind: 'dispatch', task: 'a', worker, attempt: ++attempt }] : [];
   const cluster = { workers: [{ count: 1, joinAt: 1 }] };
   const { findings } = simulate({ ...ONE_TASK, cluster, limits: { events: 5000 } }, { scheduler: () => ({ step }) });
-  expect(findings[0].evidence).toContain('It last came back from node0.');
+  expect(findings.find(({ kind }) => kind === 'livelock').evidence).toContain('It last came back from node0.');
 });
