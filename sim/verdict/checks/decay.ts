@@ -10,6 +10,10 @@ const MIN_COST_GROWTH = 1.5;
 const MIN_STEP_GROWTH = 2;
 /** A step or two for each submission, process or transfer is what wider tasks cost any scheduler. */
 const MIN_STEPS_PER_OPERATION = 4;
+/** From the third quarter to the last. Steady growth from nothing gives 1.4. */
+const MIN_LATE_GROWTH = 1.1;
+/** Steps for each task that differ by less between the last two eighths have stopped growing. */
+const LEVEL_TOLERANCE = 0.02;
 const MIN_IDLE_SHARE = 0.1;
 const MIN_MANAGER_SHARE = 0.25;
 
@@ -59,6 +63,10 @@ class Stretch {
     return (this.to.steps.get(label) ?? 0) - (this.from.steps.get(label) ?? 0);
   }
 
+  stepsPerTask(label: string): number {
+    return this.steps(label) / this.tasks;
+  }
+
   stepsPerOperation(label: string): number {
     return this.steps(label) / Math.max(1, this.to.operations - this.from.operations);
   }
@@ -66,15 +74,29 @@ class Stretch {
 
 type Quarters = readonly [Stretch, Stretch, Stretch, Stretch];
 
+/** One of so many equal parts of the run, counted from 0. */
+function partOf(samples: readonly Sample[], part: number, parts: number): Stretch {
+  const boundary = (index: number): Sample => samples[Math.floor((samples.length * index) / parts) - 1] ?? START;
+  return new Stretch(boundary(part), boundary(part + 1));
+}
+
 function quartersOf(samples: readonly Sample[]): Quarters {
-  const boundary = (quarter: number): Sample => samples[Math.floor((samples.length * quarter) / 4) - 1] ?? START;
-  const stretch = (quarter: number): Stretch => new Stretch(boundary(quarter), boundary(quarter + 1));
-  return [stretch(0), stretch(1), stretch(2), stretch(3)];
+  return [partOf(samples, 0, 4), partOf(samples, 1, 4), partOf(samples, 2, 4), partOf(samples, 3, 4)];
 }
 
 function keepsGrowing(quarters: Quarters, label: string): boolean {
   const [first = 0, second = 0, third = 0, last = 0] = quarters.map((quarter) => quarter.stepsPerOperation(label));
   return last >= MIN_STEPS_PER_OPERATION && last >= MIN_STEP_GROWTH * first && third > first && last > second;
+}
+
+/** As the work on a table does once that has reached its cap. Retries sway both measures, but in opposite ways. */
+function levelsOff(samples: readonly Sample[], [, , third, last]: Quarters, label: string): boolean {
+  const [earlier, later] = [partOf(samples, 6, 8).stepsPerTask(label), partOf(samples, 7, 8).stepsPerTask(label)];
+  return (
+    last.stepsPerTask(label) < MIN_LATE_GROWTH * third.stepsPerTask(label) ||
+    last.stepsPerOperation(label) < MIN_LATE_GROWTH * third.stepsPerOperation(label) ||
+    Math.abs(later - earlier) < LEVEL_TOLERANCE * earlier
+  );
 }
 
 /** Finds counted work that grows for each task over the run, to the point where it keeps cores idle. */
@@ -91,7 +113,10 @@ export function findDecay({ samples }: Ledger): Finding | undefined {
   if (culprit === undefined || !hasGrown || !holdsBackCores || !keepsGrowing(quarters, culprit)) {
     return undefined;
   }
-  const stepsPerTask = quarters.map((quarter) => quarter.steps(culprit) / quarter.tasks);
+  if (levelsOff(samples.all, quarters, culprit)) {
+    return undefined;
+  }
+  const stepsPerTask = quarters.map((quarter) => quarter.stepsPerTask(culprit));
   const [earlyCost, lateCost] = [first, last].map((quarter) => formatDuration(quarter.costPerTaskUs));
   const culpritShare = Math.min(1, addedCostUs(culprit) / (last.costPerTaskUs - first.costPerTaskUs));
   return {
