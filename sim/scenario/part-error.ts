@@ -1,9 +1,12 @@
+import { printable } from '../input/quote.js';
+
 /** A stack frame's file name and line. The folder is left out, since a trace must not depend on where it was made. */
 const FRAME_PLACE = /([^/\\(\s]+:\d+):\d+\)?$/;
 /** In the playground, all the code is clustersim's own and is loaded from a blob. */
 const NOT_THE_USERS = /node:|blob:|<anonymous>\)|[/\\](dist|node_modules)[/\\]/;
 const ENTRY_FRAME = /Simulation\d*\.advance \(.*[/\\](run[/\\]simulation|bin[/\\]core)\./;
 const LONGEST_MESSAGE = 2000;
+const MOST_TRACEBACK_LINES = 40;
 
 /** How a program failed, as plain data. */
 export interface ProgramError {
@@ -27,13 +30,33 @@ export class SchedulerFault extends Error {
   }
 }
 
-function textOf(thrown: unknown): string {
+function wholeTextOf(thrown: unknown): string {
   try {
-    const text = String(thrown instanceof Error ? thrown.message : thrown);
-    return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text;
+    return String(thrown instanceof Error ? thrown.message : thrown);
   } catch {
     return 'a value that cannot be shown';
   }
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text;
+}
+
+/** A traceback's frames are indented. Python says what went wrong after them, and most languages before. */
+function textOf(thrown: unknown): string {
+  const lines = wholeTextOf(thrown).trim().split(/\r?\n/);
+  const afterFrames = lines.findLast((line, index) => /^\S/.test(line) && /^\s+\S/.test(lines[index - 1] ?? ''));
+  return shortened((lines[0]?.startsWith('Traceback') ? afterFrames : undefined) ?? lines[0] ?? '');
+}
+
+/** The lines of a message that has several, less the middle of a long one. */
+function tracebackOf(thrown: unknown): Pick<ProgramError, 'traceback'> {
+  const lines = wholeTextOf(thrown)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '');
+  const half = MOST_TRACEBACK_LINES / 2;
+  const kept = lines.length > MOST_TRACEBACK_LINES ? [...lines.slice(0, half), '...', ...lines.slice(-half)] : lines;
+  return lines.length > 1 ? { traceback: kept.map((line) => printable(shortened(line))) } : {};
 }
 
 function placeOf(error: unknown): string | null {
@@ -50,7 +73,13 @@ function placeOf(error: unknown): string | null {
 }
 
 export function programErrorOf(thrown: unknown): ProgramError {
-  const error = { kind: 'threw', text: textOf(thrown), place: placeOf(thrown), input: null } as const;
+  const error = {
+    kind: 'threw',
+    text: textOf(thrown),
+    place: placeOf(thrown),
+    input: null,
+    ...tracebackOf(thrown),
+  } as const;
   return thrown instanceof SchedulerFault ? { ...error, kind: 'wrong-output', ...thrown.facts } : error;
 }
 

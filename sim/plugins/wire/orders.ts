@@ -21,8 +21,9 @@ const LONGEST_REFUSAL = 1000;
 const TRAILING_PLACE = / \(at ([^()]{0,200}\d)\)$/;
 
 function reportedFault(message: string): SchedulerFault {
-  const { text } = programErrorOf(message.replace(TRAILING_PLACE, ''));
-  return new SchedulerFault(message, { kind: 'threw', text, place: TRAILING_PLACE.exec(message)?.[1] ?? null });
+  const error = programErrorOf(message.replace(TRAILING_PLACE, ''));
+  const place = TRAILING_PLACE.exec(message)?.[1] ?? null;
+  return new SchedulerFault(place === null ? error.text : `${error.text} (at ${place})`, { ...error, place });
 }
 
 type Output<Kind> = Extract<SchedulerOutput, { kind: Kind }>;

@@ -8,6 +8,7 @@ import {
 } from '../../input/text/quantities.js';
 import { table, wrap } from '../../input/text/text-layout.js';
 import type { Fault } from '../../scenario/faults/fault.js';
+import type { ProgramError } from '../../scenario/part-error.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Finding, Metrics, RunResult, WaitMetrics } from '../../verdict/result.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';
@@ -173,8 +174,9 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
 
 export function findingLines(finding: Finding): string[] {
   const lines = wrap(`${finding.kind}: ${finding.message}`);
+  const traceback = (finding.details.error as ProgramError | undefined)?.traceback;
   for (const fact of finding.evidence) {
-    lines.push(...wrap(fact, '  - '));
+    lines.push(...(Array.isArray(traceback) && traceback.includes(fact) ? [`    ${fact}`] : wrap(fact, '  - ')));
   }
   if (finding.tasks.length > 1) {
     lines.push(...wrap(listSome(finding.tasks, 8), '  Tasks: '));

@@ -1,7 +1,9 @@
 import { append } from '../../../src/support/maps.js';
-import { listSome } from '../../input/text/quantities.js';
+import { counted, listSome } from '../../input/text/quantities.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
 import type { StoryCollector } from './story-collector.js';
+
+const MOST_CLAIMS = 8;
 
 export interface Statement {
   readonly side: TraceEntry['side'];
@@ -35,8 +37,9 @@ function replicaStatements(entries: readonly TraceEntry[]): Statement[] {
     append(hostsByClaim, `${file} is ${belief}`, host);
   }
   const claims = [...hostsByClaim].map(([claim, hosts]) => `${claim} on ${listSome(hosts, 4)}`);
+  const more = claims.length > MOST_CLAIMS ? [`the same of ${counted(claims.length - MOST_CLAIMS, 'more file')}`] : [];
   return [
-    ...claims.map((text): Statement => ({ side: 'belief', text })),
+    ...[...claims.slice(0, MOST_CLAIMS), ...more].map((text): Statement => ({ side: 'belief', text })),
     { side: 'truth', text: phantoms.length === 1 ? 'that replica does not exist' : 'none of those replicas exists' },
   ];
 }

@@ -5,7 +5,7 @@ import type { Subject } from './subject.js';
 
 /** The steps of a transfer that its other entries already tell. */
 const ROUTINE_MESSAGES: ReadonlySet<string | undefined> = new Set(['stored', 'download', 'get']);
-const HOST_KINDS: readonly string[] = ['worker', 'worker-belief', 'fault', 'threw'];
+const HOST_KINDS: readonly string[] = ['worker', 'manager', 'worker-belief', 'fault', 'threw'];
 const MAX_NAMES_IN_PATTERN = 200;
 
 function escapePattern(text: string): string {
@@ -53,6 +53,14 @@ function faultsInForce(entries: readonly TraceEntry[]): Set<TraceEntry> {
   return new Set(beginnings.values());
 }
 
+function reachAfter(managerChange: TraceEntry | undefined): string {
+  return managerChange?.event === 'up' || managerChange?.event === 'resumed' ? 'reachable' : 'unreachable';
+}
+
+function hostOf(entry: TraceEntry): string | undefined {
+  return entry.kind === 'manager' ? 'manager' : (entry.worker ?? entry.host);
+}
+
 function isRoutineJoin(entry: TraceEntry): boolean {
   return entry.event === 'up' || entry.belief === 'joined';
 }
@@ -70,6 +78,8 @@ export class StoryCollector {
   /** Those that have been sent an attempt of it so far. */
   private readonly workers: Set<string | undefined> = new Set();
   private readonly candidates: TraceEntry[] = [];
+  /** The manager's last crash, pause or return. */
+  private managerChange: TraceEntry | undefined;
   private lastMove: TraceEntry | undefined;
 
   constructor(readonly subject: Subject) {
@@ -113,7 +123,7 @@ export class StoryCollector {
     const inForce = faultsInForce(this.candidates.slice(0, Math.max(0, firstIndex)));
     return this.candidates.filter((entry, index) => {
       const isAtFarEnd = entry.peer !== 'manager' && concerned.has(entry.peer);
-      const isHostNews = HOST_KINDS.includes(entry.kind) && (concerned.has(entry.worker ?? entry.host) || isAtFarEnd);
+      const isHostNews = HOST_KINDS.includes(entry.kind) && (concerned.has(hostOf(entry)) || isAtFarEnd);
       const isMeanwhile = firstIndex >= 0 && index > firstIndex && index < lastIndex;
       return kept.has(entry) || (isHostNews && (isMeanwhile || inForce.has(entry)));
     });
@@ -167,6 +177,14 @@ export class StoryCollector {
 
   /** A worker's arrival is news only after trouble, and its exclusion only while it has the task. */
   private isHostNews(entry: TraceEntry): boolean {
+    if (entry.kind === 'manager') {
+      this.managerChange = entry;
+      return true;
+    }
+    // Every worker loses and regains its reach with the manager, but no link is cut.
+    if (entry.event === reachAfter(this.managerChange) && entry.timeUs === this.managerChange?.timeUs) {
+      return false;
+    }
     if (entry.belief === 'excluded' || entry.belief === 'readmitted') {
       return this.lastMove?.to === 'RUNNING' && this.lastMove.worker === entry.worker;
     }

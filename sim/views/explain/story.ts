@@ -4,6 +4,7 @@ import { exactSeconds } from '../../run/output/csv-rows.js';
 import { findingLines } from '../../run/output/run-report.js';
 import { isFinalMove, type TraceEntry } from '../../trace/trace-entry.js';
 import type { Finding } from '../../verdict/result.js';
+import { AttemptNumbers } from './attempt-numbers.js';
 import { foldRepeats } from './repeats.js';
 import { foldCycles } from './retry-cycles.js';
 import { type Statement, standingAtEnd } from './standing.js';
@@ -42,12 +43,18 @@ export function tellStory(collector: StoryCollector, findings: readonly Finding[
   const { task, inputs, isComputation = false, isFromLog = false } = collector.subject;
   const entries = isFromLog ? asBeliefs(collector.entries()) : collector.entries();
   const moves = entries.filter((entry) => entry.task === task && entry.kind === 'move');
+  const numbers = new AttemptNumbers(entries);
   const lineOf = (entry: TraceEntry): StoryLine => {
-    return { timeUs: entry.timeUs, side: entry.side, text: describeEntry(entry, collector.subject), entry };
+    return {
+      timeUs: entry.timeUs,
+      side: entry.side,
+      text: describeEntry(numbers.renumber(entry), collector.subject),
+      entry,
+    };
   };
   const lines = foldRepeats(
     foldCycles(entries, task).map((part) => ('laps' in part ? part : lineOf(part))),
-    task,
+    collector.subject,
   );
   return {
     formatVersion: STORY_FORMAT_VERSION,
@@ -60,7 +67,12 @@ export function tellStory(collector: StoryCollector, findings: readonly Finding[
     findings: findings.filter((finding) => finding.tasks.includes(task)),
     lines,
     runEndSeconds: toSeconds(collector.end?.timeUs ?? 0),
-    standing: moves.some(isFinalMove) ? [] : standingAtEnd(collector, entries),
+    standing: moves.some(isFinalMove)
+      ? []
+      : standingAtEnd(
+          collector,
+          entries.map((entry) => numbers.renumber(entry)),
+        ),
   };
 }
 

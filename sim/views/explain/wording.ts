@@ -63,6 +63,14 @@ const WORKER_PHRASES: ReadonlyMap<string | undefined, string> = new Map([
   ['readmitted', 'may take tasks again'],
 ]);
 
+const MANAGER_PHRASES: ReadonlyMap<string | undefined, string> = new Map([
+  ['up', 'starts again'],
+  ['crashed', 'crashes'],
+  ['exited', 'exits'],
+  ['paused', 'freezes'],
+  ['resumed', 'runs again'],
+]);
+
 const UNNAMED_SOURCE = 'a source that the log does not name';
 
 function reasonPhrase(reason: string = 'none'): string {
@@ -157,6 +165,8 @@ export function describeKind(entry: TraceEntry): string {
     case 'worker':
     case 'worker-belief':
       return `${worker} ${WORKER_PHRASES.get(entry.event ?? entry.belief)}`;
+    case 'manager':
+      return `the manager ${MANAGER_PHRASES.get(entry.event)}`;
     case 'fault':
       return describeFaultEntry(entry);
     case 'batch':

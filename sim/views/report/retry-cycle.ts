@@ -2,6 +2,7 @@ import { valueAt } from '../../input/data-document.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
 import type { Finding } from '../../verdict/result.js';
 import type { RetryCycle, RetryCycleStep } from '../charts/sequence-diagram.js';
+import { AttemptNumbers } from '../explain/attempt-numbers.js';
 import type { Subject } from '../explain/subject.js';
 import { describeEntry } from '../explain/wording.js';
 import type { StoryTeller } from './story-teller.js';
@@ -50,6 +51,7 @@ export function lastCycle(loop: Finding, teller: StoryTeller, isFromLog: boolean
     return undefined;
   }
   const shown = [...entries.slice(first, Math.min(next, first + MOST_STEPS)), entries[next] as TraceEntry];
-  const steps = shown.map((entry) => stepOf(entry, collector.subject, isFromLog));
+  const numbers = new AttemptNumbers(entries);
+  const steps = shown.map((entry) => stepOf(numbers.renumber(entry), collector.subject, isFromLog));
   return { task, steps, leftOut: next - first + 1 - steps.length };
 }

@@ -58,11 +58,11 @@ test('a speculative copy is named as one, and stands beside the first attempt at
     entry(0, 'process-started', { task: 'b', attempt: 0, worker: 'w1' }),
     ...dispatched(9, 7, 'w2', { from: 'RUNNING', reason: 'straggler' }),
   ]);
-  expect(textsOf(story)[3]).toContain('a speculative copy, attempt 7, goes to w2');
+  expect(textsOf(story)[3]).toContain('a speculative copy, attempt 2, goes to w2');
   expect(story.standing.map(({ text }) => text)).toEqual([
     'it is RUNNING on w1 and w2',
-    'attempt 0 is still running',
-    'attempt 7 has not started',
+    'attempt 1 is still running',
+    'attempt 2 has not started',
   ]);
 });
 

@@ -23,7 +23,7 @@ describeInBrowser('a report', (open) => {
     await bars(page).first().click();
     expect(await page.textContent('#story h2')).toBe(`Task ${HOSTILE}: DONE after 1 attempt`);
     expect(await page.locator('#story .belief').allTextContents()).toContain('INITIAL → READY');
-    expect(await page.locator('#story .truth').allTextContents()).toContain('attempt 0 starts on w\'"<b>0');
+    expect(await page.locator('#story .truth').allTextContents()).toContain('attempt 1 starts on w\'"<b>0');
     expect(await page.locator('img, b').count()).toBe(0);
     await page.keyboard.press('Escape');
 
