@@ -31,7 +31,7 @@ interface Abandoned {
 export class RerunCheck {
   private readonly lastReasons: Map<TaskId, number> = new Map();
   private readonly abandoned: Map<TaskId, Abandoned> = new Map();
-  /** Killed for no reason, with their processes still to end. */
+  /** Killed for no reason, with their processes still to end, or to start if the dispatch is late. */
   private readonly dying: Set<AttemptId> = new Set();
 
   constructor(
@@ -110,9 +110,9 @@ export class RerunCheck {
 
   private killed(task: TaskId, round: readonly AttemptId[], nowUs: number): void {
     for (const attempt of round) {
-      if (this.attempts.has(attempt, Mark.Runs)) {
+      if (this.attempts.has(attempt, Mark.Runs) || !this.attempts.has(attempt, Mark.Ran)) {
         this.dying.add(attempt);
-      } else if (this.attempts.has(attempt, Mark.Ran)) {
+      } else {
         this.reportKill(attempt, this.ledger.tasks.ranUs.get(task), nowUs);
       }
     }

@@ -55,7 +55,7 @@ function describeUnreturned(ledger: Ledger, attempts: SentAttempts, worker: Work
     return [];
   }
   return [
-    `An attempt of ${names.task(attempts.tasks.get(last))} held ${amounts.join(' and ')} there and did not succeed. Nothing that needs as much has been sent there since, so the scheduler may still count that as taken.`,
+    `An attempt of ${names.task(attempts.tasks.get(last))} held ${amounts.join(' and ')} there and did not succeed. Nothing that needs as much has been sent there since, so the scheduler may still count that as taken, or be keeping work off that worker.`,
   ];
 }
 

@@ -121,6 +121,15 @@ describe('a kill', () => {
     },
   );
 
+  test('of an attempt whose dispatch is only a little late is waste, though it loses no core time', () => {
+    const script = { 'submit a': [send('a', 'node0', 1), wake(5)], 'timer 5s': restart('unanswered')['timer 40s'] };
+    const { findings } = play(tasks, script, {
+      cluster,
+      faults: [{ kind: 'delay', type: 'dispatch', nth: 1, by: 12 }],
+    });
+    expect(findings).toMatchObject([{ details: { label: 'needless-kill', lostCoreSeconds: 0 } }]);
+  });
+
   test.each([
     ['was out of reach', { faults: [{ kind: 'cut', link: 'node0', at: 10, for: 5 }] }],
     ['is slow', { faults: [{ kind: 'slow', worker: 'node0', at: 0, factor: 5 }] }],
