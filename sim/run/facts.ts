@@ -1,4 +1,5 @@
 import type { RunFacts } from '../verdict/ledger/facts.js';
+import type { HostPrograms } from '../world/programs/host-programs.js';
 import type { Uses } from '../world/services.js';
 
 const ONE_SECOND_US = 1_000_000;
@@ -6,10 +7,13 @@ const ONE_SECOND_US = 1_000_000;
 const LEAST_IDLE_THRESHOLD_US = 120 * ONE_SECOND_US;
 
 /** What the checks may know of a simulated run beside its trace. */
-export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, systemTimeoutUs?: number): RunFacts {
+export function factsOf(
+  { scenario, topology }: Uses<'scenario' | 'topology'>,
+  system: Pick<HostPrograms, 'longestTimeoutUs' | 'cancelLagUs'> = {},
+): RunFacts {
   const { transfers, heartbeat, requestTimeoutUs, exclusion } = scenario.scheduler;
   const longestTimeoutUs =
-    systemTimeoutUs ??
+    system.longestTimeoutUs ??
     Math.max(
       transfers.connectTimeoutUs + transfers.idleTimeoutUs,
       heartbeat.timeoutUs,
@@ -19,8 +23,10 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, s
   const roundTripUs = 2 * topology.maxLatencyUs;
   const stallThresholdUs = 2 * longestTimeoutUs + roundTripUs;
   const { perInputUs, perResultUs, steps } = scenario.costs;
-  const isManagerInstant = perInputUs === 0 && perResultUs === 0 && steps.size === 0;
+  const isManagerInstant =
+    perInputUs === 0 && perResultUs === 0 && steps.size === 0 && system.cancelLagUs === undefined;
   const healingUs = requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US;
+  const cancelGraceUs = ONE_SECOND_US + roundTripUs + (system.cancelLagUs ?? 0);
   return {
     workload: scenario.workload,
     declared: { workload: scenario.workload, maxFailures: scenario.scheduler.retry.maxFailures },
@@ -33,7 +39,7 @@ export function factsOf({ scenario, topology }: Uses<'scenario' | 'topology'>, s
     harmlessDelayUs: requestTimeoutUs / 2 - roundTripUs,
     idleThresholdUs: Math.max(LEAST_IDLE_THRESHOLD_US, 2 * healingUs) + scenario.costs.idlePollUs,
     managerLagUs: isManagerInstant ? 0 : stallThresholdUs,
-    cancelReachesUs: scenario.system === undefined ? 0 : ONE_SECOND_US + roundTripUs,
-    cancelGraceUs: ONE_SECOND_US + roundTripUs,
+    cancelReachesUs: scenario.system === undefined ? 0 : cancelGraceUs,
+    cancelGraceUs,
   };
 }

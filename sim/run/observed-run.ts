@@ -13,6 +13,8 @@ export interface ObservedRun {
   readonly nowUs: number;
   /** How many of the workload's tasks have reached a final state. */
   readonly endedTasks: number;
+  /** Has a real system's own logs copied to this folder when the run is over. */
+  keepLogsIn?(folder: string): void;
   /** Runs at most this many events. Returns false once the run is over. */
   advance(maxEvents: number): boolean;
   /** Runs what is left, and judges the run. */

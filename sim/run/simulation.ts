@@ -42,9 +42,9 @@ export class Simulation implements ObservedRun {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
     this.programs = installPrograms(world, parts.seams);
     this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.hasEnded(task) });
-    const { longestTimeoutUs, declared } = this.programs;
+    const { declared } = this.programs;
     const waived = declared && new Set(Object.keys(declared.waives));
-    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, longestTimeoutUs), waived, ...facts });
+    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, this.programs), waived, ...facts });
     this.judge = new Judge(this.ledger, this.world.errors.byCode, parts.policy);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }
@@ -89,6 +89,10 @@ export class Simulation implements ObservedRun {
 
   get endedTasks(): number {
     return this.ledger.tasks.endedCount;
+  }
+
+  keepLogsIn(folder: string): void {
+    this.programs.logFolder = folder;
   }
 
   advance(maxEvents: number): boolean {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { DataObject } from '../input/data-document.js';
+import { isDataObject } from '../input/data-document.js';
 import { label, sha256 } from '../input/fields.js';
 import { validate } from '../input/validate.js';
 import type { ScenarioEnvironment } from './environment.js';
@@ -23,6 +24,10 @@ const systemInFull = z.discriminatedUnion('name', [
     name: z.literal('taskvine'),
     version,
     tune: z.record(z.string(), z.number()).optional().describe("Each is passed to the manager's tune()."),
+    urls: z
+      .record(z.string(), z.enum(['up', 'down']))
+      .optional()
+      .describe('Inputs that workers fetch by URL, each with the state of its server.'),
   }),
   z.strictObject({
     name: z.literal('custom'),
@@ -52,8 +57,18 @@ export interface SystemCode {
 
 export interface ChosenSystem {
   readonly keys: SystemKeys;
+  /** The keys that the scenario gives under `scheduler`, such as `retry.maxFailures`. */
+  readonly schedulerKeys: readonly string[];
   /** Absent where no process can start, as in a browser. */
   readonly code: SystemCode | undefined;
+}
+
+/** Real time, which differs from run to run and is not in the digest. */
+export interface ManagerCpu {
+  readonly seconds: number;
+  readonly msPerSubmission: number;
+  /** Without the submissions, for each quarter of the tasks in the order of their ends. */
+  readonly msPerTaskByQuarter: readonly number[];
 }
 
 /** What a real system adds to a run's result. */
@@ -62,16 +77,23 @@ export interface SystemReport {
   readonly system: { readonly name: string; readonly version: string };
   /** The safety rules that the system does not promise to keep, and that were not checked. */
   readonly waived?: readonly { readonly rule: string; readonly reason: string }[];
+  readonly managerCpu?: ManagerCpu;
 }
 
-/** Whether the system runs on the host protocol, and so names its own messages and detects failures itself. */
+/** Any system names its own messages, and detects failures itself. */
 export function isHosted(system: ChosenSystem | undefined): boolean {
-  return system !== undefined && system.keys.name !== 'taskvine';
+  return system !== undefined;
 }
 
 /** The keys that a name or a path stands for. */
 export function systemKeysOf(given: string): DataObject {
   return isFilePath(given) || given.endsWith('.py') ? { name: 'custom', use: given } : { name: given };
+}
+
+function leafKeys(value: unknown): string[] {
+  return Object.entries(isDataObject(value) ? value : {}).flatMap(([key, inner]) =>
+    isDataObject(inner) && Object.keys(inner).length > 0 ? leafKeys(inner).map((rest) => `${key}.${rest}`) : [key],
+  );
 }
 
 /** A file is named by its absolute path and its hash from here on. */
@@ -83,10 +105,11 @@ export function chooseSystem(
   const place = document.top.at('system');
   const keys = typeof given === 'string' ? validate(systemInFull, systemKeysOf(given), place) : given;
   const code = environment.systemCode?.(keys.name);
+  const schedulerKeys = leafKeys(document.data.scheduler);
   if (keys.name !== 'custom' || environment.findFile === undefined) {
-    return { keys, code };
+    return { keys, schedulerKeys, code };
   }
   const folder = document.folderOf(['system', 'use']);
   const { path, sha256 } = environment.findFile({ path: keys.use, folder, sha256: keys.sha256 ?? undefined, place });
-  return { keys: { ...keys, use: path, sha256 }, code };
+  return { keys: { ...keys, use: path, sha256 }, schedulerKeys, code };
 }

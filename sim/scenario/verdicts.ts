@@ -24,6 +24,8 @@ export const WAIVABLE_RULES = [
   'overcommitted-gpus',
   'unsuited-worker',
   'started-early',
+  // The part of that rule which a task breaks when all that it depends on has truly succeeded.
+  'started-before-done',
   'ended-twice',
   'done-without-success',
   'ranks-missing',

@@ -8,6 +8,8 @@ import { BUILTIN_MESSAGE_TYPES } from './record.js';
 /** The record is reused for the next one, so a listener copies what it wants to keep. */
 export type RecordListener = (record: TraceRecord) => void;
 
+export type RecordFields = Partial<Omit<TraceRecord, 'timeUs' | 'kind'>>;
+
 export class DraftRecord implements TraceRecord {
   timeUs: number = 0;
   kind: RecordKind = 0;
@@ -100,7 +102,7 @@ export class Trace {
   }
 
   /** Drafts and commits in one go. Slower than doing it by hand, and so for the rarer kinds. */
-  add(kind: RecordKind, fields: Partial<Omit<TraceRecord, 'timeUs' | 'kind'>>): void {
+  add(kind: RecordKind, fields: RecordFields): void {
     this.commit(Object.assign(this.draft(kind), fields));
   }
 

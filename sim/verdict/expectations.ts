@@ -99,6 +99,7 @@ type Unbounded =
   | 'seed'
   | 'live'
   | 'system'
+  | 'managerCpu'
   | 'waived'
   | 'site'
   | 'verdict'

@@ -3,6 +3,7 @@ import { NONE } from '../../src/protocol/ids.js';
 import { getOrCreate } from '../../src/support/maps.js';
 import type { EventHandle } from '../engine/engine.js';
 import { NO_EVENT } from '../engine/engine.js';
+import type { RecordFields } from '../trace/trace.js';
 import type { Host } from './host.js';
 import type { Uses } from './services.js';
 import type { Channel, OwnMessage } from './transport.js';
@@ -42,6 +43,9 @@ interface Segment extends OwnMessage {
   readonly to: End;
   readonly position: number;
   readonly input: ConnectionInput;
+  /** For a message that means what ours of that type does. The checks must see it once, and so not when it is resent. */
+  readonly about?: RecordFields | undefined;
+  readonly isResent?: true;
 }
 
 function newEnd(host: Host, number: number, state: End['state']): End {
@@ -64,8 +68,16 @@ export class Connections {
   private readonly channel: Channel<Segment>;
 
   constructor(private readonly world: Uses<'engine' | 'trace' | 'hosts' | 'topology' | 'transport' | 'interference'>) {
+    const describeAsOwn = describeOwn(world.trace);
     this.channel = {
-      describe: describeOwn(world.trace),
+      describe: (segment, record): void => {
+        if (segment.about === undefined) {
+          describeAsOwn(segment, record);
+        } else {
+          const fields = segment.isResent ? { code: world.trace.labelCode('resent') } : segment.about;
+          Object.assign(record, fields, { task: segment.task });
+        }
+      },
       admit: (segment): boolean => {
         this.arrive(segment);
         return false;
@@ -90,10 +102,23 @@ export class Connections {
     this.send(connection, opener, 'connection-open', { kind: 'connection', connection: -number, from: host.id, port });
   }
 
+  /** For a connection that was made before the run began. Neither end is told. */
+  establish(host: Host, number: number, to: HostId): void {
+    const [opener, acceptor] = [newEnd(host, number, 'open'), newEnd(this.world.hosts.get(to), -number, 'open')];
+    this.live.set(number, { opener, acceptor, unsent: [], timeoutEvent: NO_EVENT });
+  }
+
   /** A connection that has ended takes nothing, and its program may not have heard so yet. */
-  write(host: Host, number: number, type: string, data: unknown, task: TaskId): void {
+  write(host: Host, number: number, type: string, data: unknown, task: TaskId, about?: RecordFields): void {
     this.withOpenEnd(host, number, (connection, end) => {
-      this.send(connection, end, type, { kind: 'data', connection: -number, type, data: structuredClone(data) }, task);
+      this.send(
+        connection,
+        end,
+        type,
+        { kind: 'data', connection: -number, type, data: structuredClone(data) },
+        task,
+        about,
+      );
     });
   }
 
@@ -146,8 +171,15 @@ export class Connections {
     this.send(connection, end, 'connection-close', { kind: 'closed', connection: -end.number, cause });
   }
 
-  private send(connection: Connection, from: End, kind: string, input: ConnectionInput, task: TaskId = NONE): void {
-    this.transmit({ kind, task, connection, to: otherEnd(connection, from), position: from.sentCount++, input });
+  private send(
+    connection: Connection,
+    from: End,
+    kind: string,
+    input: ConnectionInput,
+    task: TaskId = NONE,
+    about?: RecordFields,
+  ): void {
+    this.transmit({ kind, task, connection, to: otherEnd(connection, from), position: from.sentCount++, input, about });
   }
 
   private transmit(segment: Segment): void {
@@ -219,7 +251,7 @@ export class Connections {
     }
     for (const segment of isBlocked ? [] : connection.unsent.splice(0)) {
       if (otherEnd(connection, segment.to).state !== 'lost') {
-        this.transmit(segment);
+        this.transmit({ ...segment, isResent: true });
       }
     }
   }

@@ -9,6 +9,7 @@ import {
 import { table, wrap } from '../../input/text/text-layout.js';
 import type { Fault } from '../../scenario/faults/fault.js';
 import type { ProgramError } from '../../scenario/part-error.js';
+import type { ManagerCpu } from '../../scenario/system.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Finding, Metrics, RunResult, WaitMetrics } from '../../verdict/result.js';
 import { faultLines, fetchFailureLines } from './fault-report.js';
@@ -110,6 +111,11 @@ function describeUse({ utilization, coreHours, lostCoreHours }: Metrics): string
     : `${use}, of which ${formatNumber(lostCoreHours)} went to attempts that got no task done`;
 }
 
+function describeManagerCpu({ seconds, msPerTaskByQuarter }: ManagerCpu): string {
+  const quarters = `; ${msPerTaskByQuarter.map(formatNumber).join(', ')} ms a task, by quarter`;
+  return `${formatSeconds(seconds)} in the manager${msPerTaskByQuarter.length === 0 ? '' : quarters}`;
+}
+
 /** A real system logs only the transfers that complete. */
 function describeTransfers({ transfers, failedTransfers, transferredBytes }: Metrics, isFromLog: boolean): string {
   const [completed, moved] = [`${formatCount(transfers)} completed`, `${formatBytes(transferredBytes)} moved`];
@@ -161,6 +167,9 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
   }
   if (metrics.managerBusySeconds > 0) {
     rows.push(['Manager', `busy for ${formatSeconds(metrics.managerBusySeconds)}`]);
+  }
+  if (result.managerCpu !== undefined) {
+    rows.push(['Real CPU', describeManagerCpu(result.managerCpu)]);
   }
   if (result.batches.length > 0) {
     rows.push(['Batches', describeBatchRates(result)]);

@@ -1,5 +1,5 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
-import type { TaskSpec } from '../../../src/protocol/task.js';
+import type { Dependency, TaskSpec } from '../../../src/protocol/task.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import type { TraceRecord } from '../../trace/record.js';
 import { RecordKind } from '../../trace/record.js';
@@ -42,7 +42,7 @@ export class OrderRules {
   private checkPrerequisites({ task, host, timeUs }: TraceRecord, spec: TaskSpec): void {
     const { names, files } = this.ledger;
     const unmet = this.conditions.find(task, (condition) => condition !== 'holds');
-    if (unmet !== undefined) {
+    if (unmet !== undefined && !this.isExcused(unmet)) {
       const parents = `${names.task(unmet.first)}${unmet.count > 1 ? ' and the tasks after it' : ''}`;
       const message = `${names.task(task)} started before the ${unmet.on} of ${parents}, on which it depends.`;
       this.violations.report('started-early', task, timeUs, message, { after: names.task(unmet.first), on: unmet.on });
@@ -53,6 +53,16 @@ export class OrderRules {
       const details = { worker: names.host(host), input: names.file(missing.id) };
       this.violations.report('started-early', task, timeUs, message, details, describeFile(this.ledger, missing.id));
     }
+  }
+
+  private isExcused({ first, count, on }: Dependency): boolean {
+    const { facts, tasks } = this.ledger;
+    const hasSucceeded = (_: unknown, index: number): boolean => tasks.hasSucceeded.get(first + index) === 1;
+    return (
+      on === 'success' &&
+      facts.waived?.has('started-before-done') === true &&
+      Array.from({ length: count }).every(hasSucceeded)
+    );
   }
 
   private checkJobs(record: TraceRecord, jobs: readonly TaskId[]): void {

@@ -52,27 +52,23 @@ function prepareReset(
   target: Target,
 ): ApplyEffect | undefined {
   const crossing = new Crossing(target.hosts, { peers: effect.peers, direction: 'both' });
-  if (isHosted(world.scenario.system)) {
-    const reset = world.connections.prepareReset((from, to) => effect.endpoints === 'all' && crossing.has(from, to));
-    return (
-      reset &&
-      ((injection): void => {
-        reset();
-        injection.end();
-      })
-    );
-  }
   const isUp = (host: HostId): boolean => host !== MANAGER && world.hosts.worker(host).isUp;
+  const resetConnections = world.connections.prepareReset(
+    (from, to) => effect.endpoints === 'all' && crossing.has(from, to),
+  );
   const reconnecting =
-    effect.endpoints === 'spare' ? [] : crossing.workersCutFromManager(world.hosts.workers.length).filter(isUp);
+    effect.endpoints === 'spare' || isHosted(world.scenario.system)
+      ? []
+      : crossing.workersCutFromManager(world.hosts.workers.length).filter(isUp);
   const endpoints = target.hosts
     .filter(isUp)
     .flatMap((worker) => world.endpoints.of(worker))
     .filter(({ worker, peer, isSpare }) => crossing.has(worker, peer) && (isSpare || effect.endpoints === 'all'));
-  if (reconnecting.length + endpoints.length === 0) {
+  if (reconnecting.length + endpoints.length === 0 && resetConnections === undefined) {
     return undefined;
   }
   return (injection): void => {
+    resetConnections?.();
     for (const worker of reconnecting) {
       resetManagerConnection(world, worker, injection);
     }

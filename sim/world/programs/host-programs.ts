@@ -14,7 +14,11 @@ export interface HostPrograms {
   readonly isBusy: boolean;
   /** The scheduler's longest timeout, if the scenario's settings do not tell it. */
   readonly longestTimeoutUs?: number;
-  /** What a system on the host protocol says of itself. Its timers may never end. */
+  /** If the system may be slow to act on a cancel: for how long, beyond the time that it records as busy. */
+  readonly cancelLagUs?: number;
+  /** Set before the start, for a system that writes logs of its own: the folder to keep them in. */
+  logFolder?: string | undefined;
+  /** What a system says of itself. Its timers may never end. */
   readonly declared?: { readonly faults: readonly string[]; readonly waives: Readonly<Record<string, string>> };
   /** The manager's code was cut off in the middle of a call, and must get no other. */
   abandon?(): void;

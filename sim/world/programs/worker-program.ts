@@ -5,16 +5,17 @@ import { WorkerAgent } from '../../../src/worker/agent.js';
 import type { WorkerSetup } from '../../../src/worker/state.js';
 import type { Seams } from '../../scenario/part.js';
 import type { Program } from '../host.js';
-import type { Uses } from '../services.js';
+import type { Services, Uses } from '../services.js';
 import type { WorkerHost } from '../worker-host.js';
 import type { Messages } from './messages.js';
 import type { Stepper } from './stepper.js';
 import { stepperOf } from './stepper.js';
 
 /** What the programs of all workers share. */
-export interface WorkerSurroundings extends Uses<'engine' | 'scenario' | 'errors' | 'processes' | 'streams'> {
+export interface WorkerSurroundings extends Uses<'engine' | 'scenario' | 'errors' | 'streams'> {
+  readonly processes: Pick<Services['processes'], 'start' | 'kill'>;
   readonly seams: Seams;
-  readonly messages: Messages;
+  readonly messages: Pick<Messages, 'toManager' | 'toPeer'>;
   /** Takes the hello of a worker that was there before the run began. Returns false once it has begun. */
   introduce(hello: Heartbeat): boolean;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, existsSync, lstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStoredJson, refuseNewerFormat } from '../../../input/node/stored-json.js';
 import { explainSystemError } from '../../../input/node/system-error.js';
@@ -16,6 +16,13 @@ const CHECKSUMS_FORMAT_VERSION = 1;
 type Checksums = Readonly<Record<string, string | undefined>>;
 
 function checksumOf(path: string): string {
+  if (lstatSync(path).isDirectory()) {
+    const entries = readdirSync(path, { withFileTypes: true });
+    return entries
+      .map((entry) => `${entry.name}=${entry.isFile() ? checksumOf(join(path, entry.name)) : ''}`)
+      .sort()
+      .join(' ');
+  }
   const hash = createHash('sha256');
   const chunk = Buffer.allocUnsafe(MEBIBYTE);
   const descriptor = openSync(path, 'r');
@@ -59,7 +66,7 @@ export function unownedFiles(folder: string): string[] {
     if (stats === undefined || isPipedTrace(folder, name)) {
       return false;
     }
-    if (checksums === undefined || !stats.isFile()) {
+    if (checksums === undefined || !(stats.isFile() || stats.isDirectory())) {
       return true;
     }
     return name !== RUN_FILES.checksums && checksums[name] !== checksumOf(path);

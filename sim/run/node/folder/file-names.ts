@@ -4,6 +4,8 @@ export const RUN_FILES = {
   trace: 'trace.jsonl',
   /** Only a live run has it. */
   recording: 'manager.jsonl',
+  /** A folder, which only a run of the real TaskVine has. */
+  taskvineLogs: 'taskvine',
   tasks: 'tasks.csv',
   transfers: 'transfers.csv',
   throughput: 'throughput.csv',

@@ -60,6 +60,7 @@ class RunFiles {
 
   async write({ savedScenario, charts }: RunToSave, drive: RunDriver): Promise<RunResult> {
     this.writeWhole(RUN_FILES.scenario, jsonDocument(savedScenario));
+    this.run.keepLogsIn?.(join(this.folder, RUN_FILES.taskvineLogs));
     const result = await this.writeDuringRun(drive);
     await this.writeTasks();
     await this.writeOverTime(result, charts);

@@ -1,0 +1,1 @@
+"""Runs TaskVine's real manager for clustersim."""

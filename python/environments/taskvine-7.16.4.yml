@@ -1,0 +1,2 @@
+channels: [conda-forge, nodefaults]
+dependencies: [ndcctools=7.16.4]
