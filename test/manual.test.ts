@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RECORD_LAYOUTS } from '../sim/trace/layout.js';
 import { BIN, clustersim, execute, ROOT, scratchFolder } from './support/cli.js';
+import { linkEnvironments } from './support/environments.js';
+import { NEWEST, pythonOf, skipWithoutTaskVine } from './support/taskvine.js';
 
 const COMMAND = 'npx clustersim';
 
@@ -13,6 +15,7 @@ const PAGES = [
   'README.md',
   ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
   ...readdirSync(join(ROOT, 'scenarios')).map((name) => `scenarios/${name}/README.md`),
+  ...readdirSync(join(ROOT, 'scenarios/systems')).map((name) => `scenarios/systems/${name}/README.md`),
 ].filter((page) => page.endsWith('.md') && !page.startsWith(LESSONS) && existsSync(join(ROOT, page)));
 
 function blocksOf(page, language) {
@@ -44,16 +47,22 @@ test('the manual has examples of both kinds', () => {
 });
 
 describe.for(PAGES.filter((page) => scenariosOf(page).length > 0))('%s', (page) => {
-  test.for(scenariosOf(page))('scenario %$ meets its expectation', (scenario) => {
+  test.for(scenariosOf(page))('scenario %$ meets its expectation', (scenario, context) => {
     const cwd = folderWithScenarios();
+    const isOfTaskVine = scenario.includes('name: taskvine');
+    if (isOfTaskVine) {
+      skipWithoutTaskVine(context);
+    }
+    const env = isOfTaskVine ? { CLUSTERSIM_PYTHON: pythonOf(NEWEST) } : {};
     writeFileSync(join(cwd, 'example.yaml'), scenario);
-    const { status, stdout, stderr } = clustersim(['run', 'example.yaml'], { cwd });
+    const { status, stdout, stderr } = clustersim(['run', 'example.yaml'], { cwd, env });
     expect(status, `${scenario}\n${stdout}${stderr}`).toBe(0);
   });
 });
 
-test.for(PAGES.filter((page) => commandsOf(page).length > 0))('the commands of %s exit as it says', (page) => {
+test.for(PAGES.filter((page) => commandsOf(page).length > 0))('the commands of %s exit as it says', (page, context) => {
   const cwd = folderWithScenarios();
+  linkEnvironments(commandsOf(page).join(), cwd, context);
   for (const line of commandsOf(page)) {
     const script = `set -o pipefail; "$0" "$1"${line.slice(COMMAND.length)}`;
     const { status, stdout, stderr } = execute('bash', ['-c', script, process.execPath, BIN], { cwd });

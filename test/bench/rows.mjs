@@ -5,6 +5,7 @@ import { basename, join, resolve } from 'node:path';
 import { GROWING_WORK, growth } from './growth.mjs';
 import { compareWithLive } from './live.mjs';
 import { BenchError, BIN, besideThis, buildSimGridProgram, pythonWithSimPy, runCommand } from './programs.mjs';
+import { measureTaskVine } from './taskvine.mjs';
 
 const MESSAGE_SECONDS = 256 / 1.25e9;
 
@@ -218,6 +219,9 @@ export function parseRow(text) {
   if (text === 'startup') {
     return startup();
   }
+  if (text === 'taskvine') {
+    return { compare: measureTaskVine };
+  }
   if (text === 'live') {
     return { compare: compareWithLive };
   }
@@ -234,6 +238,6 @@ export function parseRow(text) {
     return shuffle(...sizes);
   }
   throw new BenchError(
-    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, log:FILE, failures:FILE, live, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
+    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
   );
 }

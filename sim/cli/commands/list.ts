@@ -6,6 +6,7 @@ import { commandLine, printJson, printLines } from '../printing/terminal.js';
 
 const HEADINGS = [
   ['case', 'Cases: real scheduler bugs, each with the variants faulty (default), fixed'],
+  ['system', "Cases on a system's real code, which need --python"],
   ['example', 'Examples'],
 ] as const;
 
@@ -21,7 +22,7 @@ async function list({ json }: CommonArguments): Promise<void> {
       .filter((entry) => entry.kind === kind)
       .flatMap(({ name, description, variants, defaultVariant }) => {
         const named = variants.map((variant) => (variant === defaultVariant ? `${variant} (default)` : variant));
-        const needsVariants = kind === 'example' && named.length > 0;
+        const needsVariants = kind !== 'case' && named.length > 0;
         return [[name, description ?? ''], ...(needsVariants ? [['', `Variants: ${named.join(', ')}`]] : [])];
       });
     return rows.length === 0 ? [] : [heading, ...table(rows, '  '), ''];

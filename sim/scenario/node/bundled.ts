@@ -9,7 +9,7 @@ const SCENARIOS = join(PACKAGE_ROOT, 'scenarios');
 
 export interface BundledFile {
   readonly name: string;
-  readonly kind: 'case' | 'example';
+  readonly kind: 'case' | 'system' | 'example';
   readonly path: string;
 }
 
@@ -40,15 +40,18 @@ export function bundledProfiles(): Map<string, string> {
   return yamlFilesByName(join(SCENARIOS, 'profiles'));
 }
 
+function casesIn(folder: string, kind: BundledFile['kind']): BundledFile[] {
+  return namesIn(folder)
+    .map((name): BundledFile => ({ name, kind, path: join(folder, name, 'scenario.yaml') }))
+    .filter(({ path }) => existsSync(path));
+}
+
 /** Finds the cases and the examples without reading them. */
 export function bundledFiles(): BundledFile[] {
-  const cases = namesIn(SCENARIOS)
-    .map((name): BundledFile => ({ name, kind: 'case', path: join(SCENARIOS, name, 'scenario.yaml') }))
-    .filter(({ path }) => existsSync(path));
   const examples = [...yamlFilesByName(join(SCENARIOS, 'examples'))].map(
     ([name, path]): BundledFile => ({ name, kind: 'example', path }),
   );
-  return [...cases, ...examples];
+  return [...casesIn(SCENARIOS, 'case'), ...casesIn(join(SCENARIOS, 'systems'), 'system'), ...examples];
 }
 
 export function listBundled(): BundledScenario[] {

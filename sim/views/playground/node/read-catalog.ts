@@ -41,6 +41,9 @@ export function readCatalog(): Catalog {
   const profiles = Object.fromEntries([...bundledProfiles()].map(([name, path]) => [name, readText(path)]));
   const entries = bundledFiles().flatMap((file): CatalogEntry[] => {
     const { name, kind } = file;
+    if (kind === 'system') {
+      return [];
+    }
     const text = readText(file.path);
     const isUsable = kind === 'case' || runsInPage(text, profiles);
     return isUsable ? [{ name, kind, text, ...presentationOf(file, text, profiles) }] : [];
