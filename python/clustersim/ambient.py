@@ -8,6 +8,7 @@ import socket
 import subprocess
 import threading
 import time
+import uuid
 from typing import Callable, NoReturn
 
 # Libraries take a time of 0 for "never", so the clock begins on 1 January 2020.
@@ -43,11 +44,12 @@ def replace_time() -> None:
 
 
 def seed_entropy(seed: int) -> None:
-    """`uuid` and `secrets` draw from `os.urandom`."""
+    """`uuid4` and `secrets` draw from `os.urandom`."""
     random.seed(f"{seed} random")
     urandom = random.Random(f"{seed} urandom").randbytes
     for owner, name in ((os, "urandom"), (random, "_urandom")):
         setattr(owner, name, urandom)
+    uuid.uuid1 = lambda node=None, clock_seq=None: uuid.UUID(bytes=urandom(16), version=1)
 
 
 def refusal(what: str, fix: str) -> Callable[..., NoReturn]:

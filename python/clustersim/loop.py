@@ -68,7 +68,7 @@ class Schedule:
 class VirtualLoop(_Loop):
     def __init__(self, schedule: Schedule, on_error: Callable[[BaseException], None]) -> None:
         self.is_dead = False
-        self._is_paused = False
+        self.is_paused = False
         self._is_runnable = False
         self._schedule = schedule
         self._on_error = on_error
@@ -84,14 +84,14 @@ class VirtualLoop(_Loop):
             self._schedule.runnable.append(self)
 
     def set_paused(self, is_paused: bool) -> None:
-        self._is_paused = is_paused
+        self.is_paused = is_paused
         self.call_soon(lambda: None)
 
     def run_ready(self) -> None:
         """Runs callbacks until none is left at this instant."""
         ready = self._ready
         asyncio._set_running_loop(self._as_loop)
-        while ready and not (self._is_paused or self.is_dead):
+        while ready and not (self.is_paused or self.is_dead):
             handle = ready.popleft()
             if not handle.cancelled():
                 handle._run()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextvars
+import gc
 import itertools
 import json
+import math
 from collections import deque
 from typing import Callable, Union
 
@@ -13,6 +15,7 @@ from .errors import describe_error
 from .fork_server import Channel
 from .host import Fields, Host
 from .loop import Schedule, VirtualLoop
+from .shortcut import Shortcut
 from .system import Setup, System
 from .work import WorkCounter
 
@@ -20,6 +23,7 @@ SystemSource = Union[System, Callable[[Setup], System]]
 
 #: A turn ends after so many, so that a fast poll is not taken for a hang.
 _MOST_INSTANTS_PER_TURN = 2000
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class Runtime:
@@ -34,6 +38,7 @@ class Runtime:
         self.unread: dict[int, deque[bytes]] = {}
         self.new_number = itertools.count(1).__next__
         self._counter = WorkCounter() if start["countsWork"] else None
+        self._latencies_us: dict[str, int] = {host["name"]: host["latencyUs"] for host in start["hosts"]}
         self._hosts: dict[str, Host] = {}
         self._loops: dict[VirtualLoop, Host] = {}
 
@@ -44,16 +49,21 @@ class Runtime:
         for given in request["inputs"]:
             self._take(given)
         self._finish_instant()
-        wake_us = self.schedule.next_timer_us()
+        shortcut = Shortcut(request.get("watched"), self._latencies_us, self._hosts)
         for _ in range(_MOST_INSTANTS_PER_TURN):
-            if self.outputs or wake_us is None or wake_us >= request["untilUs"]:
+            if not shortcut.takes(self.outputs):
                 break
-            clock.now_us = wake_us
+            self.outputs = []
+            next_us = min(shortcut.next_arrival_us, self.schedule.next_timer_us() or math.inf)
+            if next_us >= request["untilUs"]:
+                break
+            clock.now_us = int(next_us)
             self.schedule.release_due_timers()
+            shortcut.deliver_due()
             self._finish_instant()
-            wake_us = self.schedule.next_timer_us()
         outputs, self.outputs = self.outputs, []
-        return {"nowUs": clock.now_us, "wakeUs": wake_us, "outputs": outputs}
+        wake_us = self.schedule.next_timer_us()
+        return {"earlier": shortcut.moments or None, "nowUs": clock.now_us, "wakeUs": wake_us, "outputs": outputs}
 
     def _take(self, given: Fields) -> None:
         kind = given["kind"]
@@ -109,6 +119,9 @@ def serve_run(first_line: str, channel: Channel, source: SystemSource) -> None:
     start = json.loads(first_line)
     seed_entropy(start["seed"])
     forbid_real_io()
+    # Finalizers must run at the same moments, however many runs the server has forked before this one.
+    gc.collect()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     runtime = Runtime(start, source)
     channel.write(json.dumps(runtime.system.declaration()))
     while (line := channel.read()) is not None:

@@ -61,9 +61,8 @@ export class Simulation implements ObservedRun {
     return this.parts.calls;
   }
 
-  /** The kinds of fault that a hosted system supports. */
-  get declaredFaults(): readonly string[] | undefined {
-    return this.programs.declared?.faults;
+  get declared(): HostPrograms['declared'] {
+    return this.programs.declared;
   }
 
   get taskCount(): number {

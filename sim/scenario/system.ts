@@ -10,7 +10,7 @@ import type { ManagerFaultKind } from './part.js';
 import type { SchedulerPolicy } from './policy.js';
 import type { Scenario } from './scenario.js';
 
-export const SYSTEM_NAMES = ['taskvine'] as const;
+export const SYSTEM_NAMES = ['taskvine', 'dask'] as const;
 /** `custom` is a user's own programs. */
 export type SystemName = (typeof SYSTEM_NAMES)[number] | 'custom';
 
@@ -28,6 +28,15 @@ const systemInFull = z.discriminatedUnion('name', [
       .record(z.string(), z.enum(['up', 'down']))
       .optional()
       .describe('Inputs that workers fetch by URL, each with the state of its server.'),
+  }),
+  z.strictObject({
+    name: z.literal('dask'),
+    version,
+    config: z
+      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .optional()
+      .describe('Passed to dask.config.set().'),
+    log: z.boolean().optional().describe("Prints Dask's log to standard error, in virtual time."),
   }),
   z.strictObject({
     name: z.literal('custom'),

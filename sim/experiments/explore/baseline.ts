@@ -4,6 +4,7 @@ import { TRIGGER_EVENTS } from '../../scenario/faults/trigger-events.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { RecordKind, SUCCESS_CODE } from '../../trace/record.js';
 import type { RunResult } from '../../verdict/result.js';
+import type { Declared } from '../../world/programs/host-programs.js';
 
 /** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
 export interface Baseline {
@@ -15,8 +16,12 @@ export interface Baseline {
   readonly records: number;
   /** How often each event that can set a fault off occurred. */
   readonly events: Readonly<Record<string, number>>;
-  /** For a hosted system: the kinds of fault that it supports, and the types of message that it sent. */
-  readonly hosted?: { readonly faults: readonly string[]; readonly types: readonly string[] };
+  /** For a hosted system: what it declares, and the types of message that it sent. */
+  readonly hosted?: Declared & {
+    readonly types: readonly string[];
+    /** Whether it reports work or sizes, without which a long run shows nothing new. */
+    readonly isMetered: boolean;
+  };
 }
 
 /** Stands in for a length where tasks take no time, or none ran. */
@@ -38,9 +43,15 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
       }
     });
   }
-  const faults = simulation.declaredFaults;
+  const { declared } = simulation;
   const types = new Set<string>();
-  if (faults !== undefined) {
+  let isMetered = declared?.timeouts === undefined;
+  if (declared !== undefined) {
+    for (const kind of [RecordKind.Work, RecordKind.Size]) {
+      trace.on(kind, () => {
+        isMetered = true;
+      });
+    }
     trace.on(RecordKind.Message, ({ code }) => {
       const type = trace.labels[code] as string;
       types.add(type);
@@ -67,6 +78,6 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
     meanProcessUs: Math.max(LEAST_LENGTH_US, Math.round(processUs / (events['process-ended'] ?? 1))),
     records: usefulRecords,
     events,
-    ...(faults !== undefined && { hosted: { faults, types: [...types] } }),
+    ...(declared !== undefined && { hosted: { ...declared, types: [...types], isMetered } }),
   };
 }

@@ -125,8 +125,21 @@ const PROBES: readonly CoverageProbe[] = [
   { name: 'a batch client shuts down', needs: 'batch', ...batch('shutdown') },
 ];
 
-function probesIn({ features }: SearchSpace): CoverageProbe[] {
-  return PROBES.filter(({ needs }) => needs === undefined || features.has(needs));
+/** The others are about our own protocol and its beliefs, of which a system with its own messages shows nothing. */
+function isOfAnySystem({ kind, code }: Sign): boolean {
+  return (
+    kind === RecordKind.Recovery ||
+    kind === RecordKind.CancelRequested ||
+    (kind === RecordKind.Move && code === TaskState.CANCELLED)
+  );
+}
+
+function probesIn({ features, baseline }: SearchSpace): CoverageProbe[] {
+  const probes =
+    baseline.hosted?.timeouts === undefined
+      ? PROBES
+      : PROBES.filter((probe) => isOfAnySystem(probe) && probe.needs !== 'returns');
+  return probes.filter(({ needs }) => needs === undefined || features.has(needs));
 }
 
 /** The probes that a run of this scenario could reach. */

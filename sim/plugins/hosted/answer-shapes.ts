@@ -3,7 +3,7 @@ import { isDataObject } from '../../input/data-document.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import { excerpt } from '../excerpt.js';
 import type { Rule, Shape } from '../shapes.js';
-import { AMOUNT, isBelow, LABEL, listOf, oneOf, optional, REASON, TEXT, WHOLE } from '../shapes.js';
+import { AMOUNT, FLAG, isBelow, LABEL, listOf, oneOf, optional, REASON, TEXT, WHOLE } from '../shapes.js';
 import { FILE, readShapedOutput, TASK, withoutNulls } from '../wire/output-shapes.js';
 import { REPORTED_STATES } from '../wire/protocol.js';
 import type { HostNames } from './host-names.js';
@@ -54,7 +54,7 @@ const OUTPUT_SHAPES: Readonly<Record<ProgramOutput['kind'], Shape<OutputContext>
   listen: { host: HOST, port: WHOLE },
   unlisten: { host: HOST, port: WHOLE },
   connect: { host: HOST, connection: NEW_END, to: HOST, port: WHOLE },
-  write: { host: HOST, connection: END, ...CONTENT },
+  write: { host: HOST, connection: END, delivered: optional(FLAG), ...CONTENT },
   close: { host: HOST, connection: END },
   'start-process': { host: WORKER, process: WHOLE, task: TASK },
   'kill-process': { host: WORKER, process: WHOLE },
@@ -90,6 +90,14 @@ export function readTurnAnswer(given: unknown, { nowUs, untilUs }: Turn): TurnAn
   }
   if (answer.wakeUs !== undefined && !(isBelow(answer.wakeUs, Infinity) && answer.wakeUs >= (reachedUs as number))) {
     throw wrong('"wakeUs" must be a whole number that is not in the past');
+  }
+  const isEarlier = (moment: unknown): boolean =>
+    isDataObject(moment) &&
+    Array.isArray(moment.outputs) &&
+    isBelow(moment.nowUs, (reachedUs as number) + 1) &&
+    moment.nowUs >= nowUs;
+  if (answer.earlier !== undefined && !(Array.isArray(answer.earlier) && answer.earlier.every(isEarlier))) {
+    throw wrong('"earlier" must be a list of { nowUs, outputs }, at times within the turn');
   }
   return answer as unknown as TurnAnswer;
 }

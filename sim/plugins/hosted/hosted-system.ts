@@ -8,13 +8,12 @@ import { describeThrown, printable } from '../../input/quote.js';
 import type { ResubmitEffect } from '../../scenario/faults/client-faults.js';
 import type { Seams } from '../../scenario/part.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
-import type { Scenario } from '../../scenario/scenario.js';
 import type { SystemReport } from '../../scenario/system.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Host, Program } from '../../world/host.js';
 import type { ClientInput } from '../../world/programs/client.js';
 import { Client } from '../../world/programs/client.js';
-import type { HostPrograms } from '../../world/programs/host-programs.js';
+import type { Declared, HostPrograms } from '../../world/programs/host-programs.js';
 import { WorkMeter } from '../../world/programs/work-meter.js';
 import type { Services } from '../../world/services.js';
 import type { OutputContext } from './answer-shapes.js';
@@ -33,11 +32,13 @@ import { UserRequests } from './user-requests.js';
 const LONGEST_TEXT = 2000;
 const MOST_TRACEBACK_LINES = 40;
 
-function startOf({ seed, cluster, scheduler, costs }: Scenario, options: DataObject): HostStart {
+function startOf({ scenario, topology }: Services, options: DataObject): HostStart {
+  const { seed, cluster, scheduler, costs } = scenario;
   const finite = (amount: number): number | null => (amount === Infinity ? null : amount);
-  const others = cluster.workers.map(({ name, isManager, features, capacity }) => {
+  const others = cluster.workers.map(({ name, isManager, features, capacity }, id) => {
+    const host = { name, latencyUs: topology.latencyUs(MANAGER, id) };
     const room = { ...capacity, memoryBytes: finite(capacity.memoryBytes), diskBytes: finite(capacity.diskBytes) };
-    return isManager ? { name, role: 'manager' as const } : { name, role: 'worker' as const, ...room, features };
+    return isManager ? { ...host, role: 'manager' as const } : { ...host, role: 'worker' as const, ...room, features };
   });
   return {
     kind: 'start',
@@ -46,14 +47,18 @@ function startOf({ seed, cluster, scheduler, costs }: Scenario, options: DataObj
     options: structuredClone(options),
     retries: Math.min(scheduler.retry.maxFailures, Number.MAX_SAFE_INTEGER),
     countsWork: costs.steps.size > 0,
-    hosts: [{ name: 'manager', role: 'manager' }, ...structuredClone(others), { name: 'client', role: 'client' }],
+    hosts: [
+      { name: 'manager', role: 'manager', latencyUs: 0 },
+      ...structuredClone(others),
+      { name: 'client', role: 'client', latencyUs: 0 },
+    ],
   };
 }
 
-function declarationOf(peer: HostPeer, scenario: Scenario, options: DataObject): FullDeclaration {
+function declarationOf(peer: HostPeer, world: Services, options: DataObject): FullDeclaration {
   try {
-    const declaration = readDeclaration(peer.start(startOf(scenario, options)));
-    checkFaultsAreSupported(scenario, declaration);
+    const declaration = readDeclaration(peer.start(startOf(world, options)));
+    checkFaultsAreSupported(world.scenario, declaration);
     return declaration;
   } catch (thrown) {
     peer.release();
@@ -69,7 +74,8 @@ function declarationOf(peer: HostPeer, scenario: Scenario, options: DataObject):
 
 /** Puts a peer's programs on all the hosts of a run. */
 export class HostedSystem implements HostPrograms {
-  readonly declared: FullDeclaration;
+  readonly declared: Declared;
+  private readonly declaration: FullDeclaration;
   private readonly surroundings: HostedSurroundings;
   private readonly context: OutputContext;
   private readonly requests: UserRequests;
@@ -92,13 +98,24 @@ export class HostedSystem implements HostPrograms {
       this.requests.ended(task);
       this.client.taskEnded(task, state, reason);
     });
-    this.declared = declarationOf(peer, scenario, options);
-    const { hasClient, longestTimeoutUs, connectionTimeoutUs } = this.declared;
-    const turns = new Turns(world, peer, longestTimeoutUs, (output) => this.route(output));
+    this.declaration = declarationOf(peer, world, options);
+    const { hasClient, faults, waives, longestTimeoutUs, connectionTimeoutUs } = this.declaration;
+    this.declared = { faults, waives, timeouts: { longestUs: longestTimeoutUs, connectionUs: connectionTimeoutUs } };
+    const turns = new Turns(world, names, peer, longestTimeoutUs, (output) => this.route(output));
     let transferCount = 0;
     const newTransfer = (): TransferId => transferCount++;
     const hasSeveralManagers = hosts.managers.length > 1;
-    this.surroundings = { ...world, names, turns, attempts, meter, sizes, hasSeveralManagers, newTransfer };
+    this.surroundings = {
+      ...world,
+      names,
+      turns,
+      attempts,
+      meter,
+      sizes,
+      hasSeveralManagers,
+      newTransfer,
+      deliveredCounts: new Map(),
+    };
     this.context = { names, labels: new Set(), types: new Set() };
     this.requests = new UserRequests(world, names, attempts, hasClient ? [hosts.client] : hosts.managers);
     this.client = new Client({ ...world, seams, meter }, this.requests);
@@ -110,7 +127,7 @@ export class HostedSystem implements HostPrograms {
   }
 
   get longestTimeoutUs(): number {
-    return this.declared.longestTimeoutUs;
+    return this.declaration.longestTimeoutUs;
   }
 
   get isBusy(): boolean {
@@ -151,7 +168,7 @@ export class HostedSystem implements HostPrograms {
   }
 
   report(): SystemReport {
-    const { name, version, waives } = this.declared;
+    const { name, version, waives } = this.declaration;
     return {
       system: { name: printable(name), version: printable(version) },
       waived: Object.entries(waives).map(([rule, reason]) => ({ rule, reason: printable(reason) })),
@@ -169,7 +186,7 @@ export class HostedSystem implements HostPrograms {
 
   /** The client's host has the user, who follows the workload, beside the system's own program. */
   private buildClient(): Program {
-    const program = this.declared.hasClient ? this.buildProgram(this.world.hosts.client) : undefined;
+    const program = this.declaration.hasClient ? this.buildProgram(this.world.hosts.client) : undefined;
     return {
       start: (): void => {
         program?.start();

@@ -27,6 +27,8 @@ export interface HostedSurroundings
   readonly meter: WorkMeter;
   /** The last that was reported of each. */
   readonly sizes: Map<string, HeldSize>;
+  /** For each end of a connection: how many of the next messages to arrive the peer has delivered already. */
+  readonly deliveredCounts: Map<number, number>;
   readonly hasSeveralManagers: boolean;
   newTransfer(): TransferId;
 }
@@ -51,8 +53,9 @@ export class ProgramServices {
     switch (input.kind) {
       case 'connection':
         return { ...input, from: this.world.names.host(input.from) };
-      case 'connected':
       case 'data':
+        return this.countDelivered(input.connection, -1) ? undefined : input;
+      case 'connected':
       case 'closed':
       case 'drain':
         return input;
@@ -106,6 +109,7 @@ export class ProgramServices {
         connections.open(host, output.connection, names.hostId(output.to) as HostId, output.port);
         break;
       case 'write':
+        this.countDelivered(-output.connection, output.delivered ? 1 : 0);
         connections.write(host, output.connection, output.type, output.data, names.taskId(output.task) ?? NONE);
         break;
       case 'close':
@@ -150,6 +154,18 @@ export class ProgramServices {
           world.engine.after(Math.ceil(output.restartAfterUs), () => host.start(), undefined);
         }
     }
+  }
+
+  /** Returns whether any was counted before. */
+  private countDelivered(connection: number, change: number): boolean {
+    const { deliveredCounts } = this.world;
+    const count = deliveredCounts.get(connection) ?? 0;
+    if (count + change > 0) {
+      deliveredCounts.set(connection, count + change);
+    } else {
+      deliveredCounts.delete(connection);
+    }
+    return count > 0;
   }
 
   private send({ to, type, data, task }: Output<'send'>): void {

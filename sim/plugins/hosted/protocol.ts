@@ -9,6 +9,8 @@ export const HOST_PROTOCOL = 1;
 interface HostDescription {
   readonly name: string;
   readonly role: 'manager' | 'worker' | 'client';
+  /** One way, between it and `manager`. */
+  readonly latencyUs: number;
   /** A worker's. Null is unlimited. */
   readonly cores?: number;
   readonly memoryBytes?: number | null;
@@ -80,7 +82,7 @@ export type ProgramOutput = { readonly host: string } & (
   | ({ readonly kind: 'send'; readonly to: string } & Content)
   | { readonly kind: 'listen' | 'unlisten'; readonly port: number }
   | { readonly kind: 'connect'; readonly connection: number; readonly to: string; readonly port: number }
-  | ({ readonly kind: 'write'; readonly connection: number } & Content)
+  | ({ readonly kind: 'write'; readonly connection: number; readonly delivered?: boolean } & Content)
   | { readonly kind: 'close'; readonly connection: number }
   | { readonly kind: 'start-process'; readonly process: number; readonly task: string }
   | { readonly kind: 'kill-process'; readonly process: number }
@@ -109,9 +111,18 @@ export interface Turn {
   /** Nothing happens in the world before this time, so the programs may run their own timers up to it. */
   readonly untilUs: number;
   readonly inputs: readonly TurnInput[];
+  /** If present, no fault will touch or wait for any other message before `untilUs`, so the peer may deliver it itself. */
+  readonly watched?: { readonly hosts: readonly string[]; readonly types: readonly string[] } | undefined;
+}
+
+interface Moment {
+  readonly nowUs: number;
+  readonly outputs: readonly unknown[];
 }
 
 export interface TurnAnswer {
+  /** The writes that the peer went past, in order. */
+  readonly earlier?: readonly Moment[];
   /** The time that the programs have reached, at which the outputs take effect. */
   readonly nowUs?: number;
   /** When their next timer is due. */

@@ -5,6 +5,7 @@ import { isDataObject } from '../../input/data-document.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Uses } from '../../world/services.js';
 import { readTurnAnswer } from './answer-shapes.js';
+import type { HostNames } from './host-names.js';
 import type { HostPeer, Turn, TurnAnswer, TurnInput } from './protocol.js';
 
 /** Hands the peer the inputs of each instant together, and wakes it for its timers. */
@@ -17,7 +18,8 @@ export class Turns {
 
   /** The peer runs ahead by at most `longestLeapUs`, so that the judge gets to see a quiet run. */
   constructor(
-    private readonly world: Uses<'engine' | 'errors'>,
+    private readonly world: Uses<'engine' | 'errors' | 'interference'>,
+    private readonly names: HostNames,
     private readonly peer: HostPeer,
     private readonly longestLeapUs: number,
     private readonly carryOut: (output: unknown) => void,
@@ -61,17 +63,25 @@ export class Turns {
     engine.cancel(this.wakeEvent);
     this.wakeEvent = NO_EVENT;
     const untilUs = Math.min(engine.nextTimeUs, engine.nowUs + this.longestLeapUs);
-    const answer = this.ask({ nowUs: engine.nowUs, untilUs, inputs });
+    const answer = this.ask({ nowUs: engine.nowUs, untilUs, inputs, watched: this.watched() });
     if (answer === undefined) {
       return;
     }
     this.peerUs = answer.nowUs ?? engine.nowUs;
-    if (this.peerUs > engine.nowUs && answer.outputs.length > 0) {
+    for (const moment of answer.earlier ?? []) {
+      engine.at(moment.nowUs, this.accept, moment);
+    }
+    if ((this.peerUs > engine.nowUs || answer.earlier !== undefined) && answer.outputs.length > 0) {
       engine.at(this.peerUs, this.accept, answer);
     } else {
       this.accept(answer);
     }
   };
+
+  private watched(): Turn['watched'] {
+    const watched = this.world.interference.watchedMessages();
+    return watched && { hosts: watched.hosts.map((host) => this.names.host(host)), types: watched.types };
+  }
 
   private ask(turn: Turn): TurnAnswer | undefined {
     return this.world.errors.catching(MANAGER, () => readTurnAnswer(this.peer.turn(turn), turn));

@@ -31,6 +31,8 @@ function managedWorker(from: HostId, to: HostId): WorkerId {
 
 /** Takes each message through the faults in force, which may lose, delay, reorder or repeat it. */
 export class Courier {
+  /** When the last message arrives that a fault has made late. Others may have to wait behind it. */
+  lateUntilUs: number = NONE;
   /** Keeps each connection in order behind a message that is late. */
   private readonly lastArrivalsUs: Map<string, number> = new Map();
   private readonly resetCounts: Map<WorkerId, number> = new Map();
@@ -66,6 +68,9 @@ export class Courier {
     const inOrderUs = this.inOrder(from, to, engine.nowUs + topology.latencyUs(from, to) + lagUs + lateByUs('delay'));
     const arrivesUs = inOrderUs + lateByUs('reorder');
     engine.at(arrivesUs, this.land, inFlight);
+    if (matched.length + lagging.length > 0) {
+      this.lateUntilUs = Math.max(this.lateUntilUs, arrivesUs);
+    }
     for (const injection of lagging) {
       injection.hit({ host: from, peer: to, task, message: message.kind, arrivesUs });
     }

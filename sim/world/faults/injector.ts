@@ -73,7 +73,9 @@ export class FaultInjector {
   }
 
   private awaitEvent(armed: ArmedFault, { event, filter, delayUs }: EventTiming): void {
-    const { trace, engine, liveness } = this.world;
+    const { trace, engine, liveness, interference } = this.world;
+    const trigger = { event };
+    interference.triggers.add(trigger);
     const { kind, code } = TRIGGER_EVENTS.get(event) ?? { kind: RecordKind.Message, code: undefined };
     const isOwnType = isHosted(this.world.scenario.system) && kind === RecordKind.Message;
     const release =
@@ -85,6 +87,7 @@ export class FaultInjector {
       if (isMatch && ++matches === filter.nth) {
         const worker = record.host === MANAGER ? record.peer : record.host;
         release?.();
+        interference.triggers.delete(trigger);
         this.world.external.at(engine.nowUs + delayUs, () => this.fire(armed, worker));
       }
     });

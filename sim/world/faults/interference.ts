@@ -37,6 +37,8 @@ export class Interference implements FaultsInForce {
   private readonly lags: Set<Lag> = new Set();
   private readonly messageFaults: Map<MessageFault, () => void> = new Map();
   readonly courier: Courier;
+  /** The faults that wait for a message of some type. */
+  readonly triggers: Set<{ readonly event: string }> = new Set();
 
   constructor(
     private readonly world: Uses<'engine' | 'scenario' | 'hosts' | 'topology' | 'liveness' | 'streams' | 'connections'>,
@@ -80,6 +82,18 @@ export class Interference implements FaultsInForce {
 
   isCut(from: HostId, to: HostId): boolean {
     return this.cuts.size > 0 && this.cutBetween(from, to) !== undefined;
+  }
+
+  /** What faults may now touch or wait for: the messages of these hosts, and of these types. Nothing if it may be any. */
+  watchedMessages(): { hosts: HostId[]; types: string[] } | undefined {
+    const hosts = [...this.cuts, ...this.lags].flatMap(({ crossing }) => [...crossing.inside]);
+    const types = [...this.triggers].map(({ event }) => event);
+    for (const { effect } of this.messageFaults.keys()) {
+      types.push(...(effect.types ?? []));
+      hosts.push(...(effect.types === undefined ? (effect.filter.worker ?? [MANAGER]) : []));
+    }
+    const isAny = hosts.includes(MANAGER) || this.courier.lateUntilUs >= this.world.engine.nowUs;
+    return isAny ? undefined : { hosts, types };
   }
 
   /** The latency that faults add to something sent now. */

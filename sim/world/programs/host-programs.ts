@@ -4,6 +4,13 @@ import type { SystemReport } from '../../scenario/system.js';
 import type { StopReason } from '../../trace/record.js';
 import type { Services } from '../services.js';
 
+export interface Declared {
+  readonly faults: readonly string[];
+  readonly waives: Readonly<Record<string, string>>;
+  /** Present for a system on the host protocol, which shows none of our messages and sends real heartbeats. */
+  readonly timeouts?: { readonly longestUs: number; readonly connectionUs: number };
+}
+
 /** The programs on all the hosts of one run: ours, or a real system's. */
 export interface HostPrograms {
   /** Brings up the manager, and the workers that are not absent. The client's host starts after the faults do. */
@@ -19,7 +26,7 @@ export interface HostPrograms {
   /** Set before the start, for a system that writes logs of its own: the folder to keep them in. */
   logFolder?: string | undefined;
   /** What a system says of itself. Its timers may never end. */
-  readonly declared?: { readonly faults: readonly string[]; readonly waives: Readonly<Record<string, string>> };
+  readonly declared?: Declared;
   /** The manager's code was cut off in the middle of a call, and must get no other. */
   abandon?(): void;
   /** The run is over. They make their last records, and let go of any process. */

@@ -84,7 +84,9 @@ function followUpFaults(aim: Aim, kinds: readonly DrawnKind[], faults: readonly 
 /** Faults that always heal hide a scheduler that merely waits for them to. At least one worker is spared. */
 function lastingDamage(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
   const { dice, space } = aim;
-  const possible = kinds.filter((kind) => LASTING_KINDS.includes(kind));
+  // A hosted system may take its longest timeout to notice a frozen worker, and sends real heartbeats all the while.
+  const sparesPause = space.baseline.hosted?.timeouts !== undefined && dice.chance(0.7);
+  const possible = kinds.filter((kind) => LASTING_KINDS.includes(kind) && !(sparesPause && kind === 'pause'));
   if (possible.length === 0 || space.workers.length === 1 || dice.chance(0.4)) {
     return [];
   }

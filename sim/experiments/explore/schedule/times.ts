@@ -41,6 +41,15 @@ export class Times {
   /** How long a fault lasts, or how late it makes a message. */
   spanUs(): number {
     const { baseline, latencyUs, scenario } = this.space;
+    if (baseline.hosted?.timeouts !== undefined) {
+      // Its heartbeats are real, so a long fault costs as much as many short ones.
+      const { connectionUs, longestUs } = baseline.hosted.timeouts;
+      const timeoutUs = this.dice.chance(0.15) ? longestUs : Math.min(connectionUs, longestUs);
+      const { meanProcessUs, lengthUs } = baseline;
+      return this.aroundUs(
+        this.dice.pick([Math.max(latencyUs, 1000), meanProcessUs / 10, meanProcessUs, lengthUs / 4, timeoutUs]),
+      );
+    }
     const { heartbeat, requestTimeoutUs, transfers } = scenario.scheduler;
     const timeoutUs = this.dice.pick([heartbeat.timeoutUs, requestTimeoutUs, transfers.connectTimeoutUs]);
     const longUs = this.dice.chance(0.2) ? transfers.idleTimeoutUs : heartbeat.timeoutUs * 2;

@@ -81,7 +81,7 @@ export class Shapes {
     if (this.asWritten.space.scenario.workload.taskCount > MOST_RESHAPED_TASKS) {
       return {};
     }
-    if (isLongSeed(seed)) {
+    if (isLongSeed(seed) && this.asWritten.space.baseline.hosted?.isMetered !== false) {
       // The scenario's own limits are for one workload, and would cut the run short.
       return this.draft.limits === undefined ? { isLong: true } : {};
     }

@@ -93,3 +93,34 @@ async def worker(host):
   expect(result.peakSizes).toEqual(heard);
   expect(result.findings.map(({ kind }) => kind)).toEqual(['stall']);
 });
+
+test.for([
+  [[]],
+  [[{ kind: 'delay', type: 'beat', nth: 7, by: '2.5s' }]],
+  [[{ kind: 'latency', link: 'node1', at: '3s', for: '5s', add: '700ms', jitter: '1s' }]],
+  [[{ kind: 'pause', worker: 'trigger', on: { event: 'beat', nth: 9 }, for: '4s' }]],
+  [[{ kind: 'crash', worker: 'node0', at: '5002500us', for: '1s', silent: true }]],
+])('heartbeats that the programs deliver themselves give the same trace under %j', ([faults]) => {
+  const source = `
+async def manager(host):
+    async def answer(link):
+        while True: link.send("answer", (await link.receive()).data)
+    host.listen(1, answer)
+async def worker(host):
+    link = await host.connect("manager", 1)
+    for count in range(20):
+        link.send("beat", count)
+        assert (await link.receive()).data == count
+        await asyncio.sleep(1)
+    await host.run("a")
+    if host.name == "node1": host.move("a", "DONE")
+`;
+  // A fault that never fires still has every message that it could match go through the world.
+  const [short, long] = [{ type: 'other' }, {}].map((keys) =>
+    runPython(source, {
+      cluster: { workers: [{ count: 2 }], network: { latency: '500us' } },
+      faults: [...faults, { kind: 'drop', nth: 1e6, ...keys }],
+    }),
+  );
+  expect(short).toMatchObject({ verdict: 'ok', digest: long.digest });
+});
