@@ -1,4 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
+import type { SiteCalibration } from '../../sim/experiments/calibrate/site/calibration.js';
 import type { PlanReport } from '../../sim/experiments/plan/report.js';
 import type { ScenarioOverrides } from '../../sim/scenario/compose.js';
 import type { History } from '../../sim/scenario/logs/history.js';
@@ -36,6 +37,7 @@ export interface Sources {
   publicPath(path: string): string;
   sha256(text: string): string;
   plan(question: PlanQuestion): Promise<PlanReport>;
+  calibrateSite(log: string): SiteCalibration;
   costlyRows<Job extends Row<Job>, Measured extends Row<Measured>>(
     table: CostlyTable<Job, Measured>,
   ): (Job & Measured)[];

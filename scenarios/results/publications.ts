@@ -4,6 +4,7 @@ import { cases } from './cases.js';
 import { erlangC } from './erlang-c.js';
 import { estimates } from './estimates.js';
 import { flux } from './flux.js';
+import { inferredSites } from './inferred-sites.js';
 import { loopRecording } from './loop-recording.js';
 import { network } from './network.js';
 import type { Listing, Publication } from './publication.js';
@@ -24,6 +25,7 @@ export const VALIDATIONS: readonly Publication[] = [
   slurm,
   archiveLogs,
   estimates,
+  inferredSites,
   sparkOrder,
   network,
   erlangC,

@@ -4,6 +4,8 @@ import { resolve } from 'node:path';
 import type { CostlyTable, PlanQuestion, Sources } from '../../../scenarios/results/publication.js';
 import { assert } from '../../../src/support/assert.js';
 import { getOrCreate } from '../../../src/support/maps.js';
+import { calibrateJobLog } from '../../experiments/calibrate/node/calibrate-job-log.js';
+import type { SiteCalibration } from '../../experiments/calibrate/site/calibration.js';
 import { parseGoal } from '../../experiments/plan/goal.js';
 import { runPlan } from '../../experiments/plan/node/run-plan.js';
 import type { PlanReport } from '../../experiments/plan/report.js';
@@ -70,6 +72,10 @@ export class NodeSources implements Sources {
     const axes = [parseVaryFlag(vary, parseYaml)] as const;
     const seeds = { first: 1, last: lastSeed };
     return (await runPlan({ scenario: pathOf(scenario), axes, seeds, goals: [parseGoal(goal)], jobs: 1 })).report;
+  }
+
+  calibrateSite(log: string): SiteCalibration {
+    return calibrateJobLog({ log });
   }
 
   costlyRows<Job extends object, Measured>(table: CostlyTable<Job, Measured>): (Job & Measured)[] {

@@ -34,11 +34,17 @@ export interface SpellContext {
   readonly cores: readonly number[];
 }
 
-function parseInstantUs(text: string): number {
+/** Counts from the run's time 0, and so serves a log that has no dates. */
+const SINCE_START = /^\+\d+$/;
+
+function parseInstantUs(text: string, originUs: number): number {
+  if (SINCE_START.test(text)) {
+    return Number(text) * US_PER_SECOND;
+  }
   if (/^(?:unknown|none|unlimited)$/i.test(text)) {
     return Infinity;
   }
-  return /^\d+$/.test(text) ? Number(text) * US_PER_SECOND : parseDate(text, undefined).us;
+  return (/^\d+$/.test(text) ? Number(text) * US_PER_SECOND : parseDate(text, undefined).us) - originUs;
 }
 
 function readSpell(
@@ -48,17 +54,17 @@ function readSpell(
   hint: string,
   { nodes, dates, omissions }: SpellContext,
 ): NodeSpell | undefined {
-  const startUs = row.get('StartTime|TimeStart|Start', parseInstantUs);
-  const endUs = row.get('EndTime|TimeEnd|End', parseInstantUs);
+  const keys = ['StartTime|TimeStart|Start', 'EndTime|TimeEnd|End'];
+  const [startUs, endUs] = keys.map((key) => row.get(key, (text) => parseInstantUs(text, dates?.originUs ?? 0)));
   const members = row.get(nodesKey, nodes.existing);
   if (startUs === undefined || endUs === undefined || members === undefined || endUs < startUs) {
     throw errorAt(head, 'this needs its nodes, a start, and an end that is no earlier', hint);
   }
-  if (dates === undefined) {
+  if (dates === undefined && !keys.every((key) => SINCE_START.test(row.text(key) ?? ''))) {
     omissions.add(head);
     return undefined;
   }
-  return { nodes: members, startUs: startUs - dates.originUs, endUs: endUs - dates.originUs };
+  return { nodes: members, startUs, endUs };
 }
 
 /** One list of settings for each reservation, whether it has one line or several. */
@@ -107,7 +113,7 @@ export function readReservations(source: SiteFile | undefined, context: SpellCon
     ]);
     const read = readSpell(record, head, 'Nodes', RESERVATIONS_HINT, context);
     record.omit('Licenses|BurstBuffer|MaxStartDelay');
-    if (read === undefined || dates === undefined) {
+    if (read === undefined) {
       return [];
     }
     const spell = flags.includes('ALL_NODES') ? { ...read, nodes: [...cores.keys()] } : read;
@@ -119,8 +125,11 @@ export function readReservations(source: SiteFile | undefined, context: SpellCon
       omissions.add(record.find('CoreCnt') ?? head);
     }
     const everyUs = flags.map((flag) => REPEATS_US[flag]).find((each) => each !== undefined);
+    if (everyUs !== undefined && dates === undefined) {
+      omissions.add(record.find('Flags') ?? head);
+    }
     const spells =
-      everyUs === undefined || spell.endUs === Infinity
+      everyUs === undefined || dates === undefined || spell.endUs === Infinity
         ? [spell]
         : repeated(spell, everyUs, dates.endUs - dates.originUs);
     return spells.filter(({ endUs }) => endUs > 0).map((each) => ({ ...each, name: head.value }));

@@ -1,13 +1,12 @@
 import { dirname, relative, resolve } from 'node:path';
 import { type DataObject, isDataObject, Place } from '../../../input/data-document.js';
-import { InputError } from '../../../input/input-error.js';
 import { counted } from '../../../input/text/quantities.js';
 import { validate } from '../../../input/validate.js';
 import { isFilePath, PROJECT_PREFIX } from '../../../scenario/environment.js';
 import { NodeEnvironment } from '../../../scenario/node/load-environment.js';
 import { profileSchema, SCENARIO_VERSION } from '../../../scenario/schema.js';
 import { type Calibration, calibrate } from '../calibration.js';
-import { checkProfilePath, writeProfile } from './profile-file.js';
+import { checkOutput, writeOutput } from './output-file.js';
 import { openRuns } from './read-runs.js';
 
 const TASKVINE_PROFILE = 'taskvine';
@@ -48,10 +47,7 @@ function keptKeys(profile: string, outFolder: string): DataObject {
 export function calibrateFiles(request: CalibrationRequest): Calibration & { readonly profile: string | null } {
   const { logs, out, force = false } = request;
   if (out !== undefined) {
-    checkProfilePath(out, force);
-    if (logs.some((log) => resolve(log) === resolve(out))) {
-      throw new InputError('this is one of the logs', 'Choose another file for --out.', { file: out });
-    }
+    checkOutput(out, force, logs);
   }
   const sources = openRuns(logs);
   const profile = request.profile ?? (sources.every(({ isTaskVine }) => isTaskVine) ? TASKVINE_PROFILE : undefined);
@@ -60,7 +56,7 @@ export function calibrateFiles(request: CalibrationRequest): Calibration & { rea
   const calibration = calibrate(sources.map((source) => source.time(overrides)));
   if (out !== undefined) {
     const description = `Overheads fitted to ${counted(sources.length, 'run')}.`;
-    writeProfile(out, { version: SCENARIO_VERSION, description, ...kept, costs: calibration.costs });
+    writeOutput(out, { version: SCENARIO_VERSION, description, ...kept, costs: calibration.costs });
   }
   return { ...calibration, profile: profile ?? null };
 }

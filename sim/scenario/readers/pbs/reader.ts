@@ -53,6 +53,7 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   }
   return {
     jobs,
+    originUs,
     machineCores: undefined,
     peakGpus: peakHeld(holdings, ({ request }) => request.gpus),
     report: tally.report(),
