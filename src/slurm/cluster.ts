@@ -1,13 +1,12 @@
 import type { PendingReason } from '../protocol/pending-reasons.js';
 import type { Admission } from './admission.js';
 import type { Calendar } from './calendar.js';
-import type { Job } from './job.js';
+import type { Job, Placement } from './job.js';
 import type { NodeSet } from './node-set.js';
 import type { PendingJobs } from './pending-jobs.js';
 import type { Preemption } from './preemption.js';
 import type { Room } from './room.js';
 import type { RunningJobs } from './running-jobs.js';
-import type { Selection } from './selection.js';
 import type { Site } from './site.js';
 
 /** `limited` is for a job that a limit holds. A job that has preempted others is `busy` until they are gone. */
@@ -22,10 +21,11 @@ export interface Cluster {
   readonly room: Room;
   readonly calendar: Calendar;
   readonly admission: Admission;
-  readonly selection: Selection;
   readonly preemption: Preemption;
+  /** It changes nothing. */
+  place(job: Job, allowed: NodeSet): Placement | undefined;
   /** A job that starts stays in `pending` until the pass is over. */
-  tryStart(job: Job, allowed: NodeSet): StartResult;
+  start(job: Job, placement: Placement | undefined): StartResult;
   setReason(job: Job, reason: PendingReason): void;
 }
 

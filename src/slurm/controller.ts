@@ -8,7 +8,7 @@ import { Calendar } from './calendar.js';
 import type { Cluster, StartResult } from './cluster.js';
 import { Directory, standingReason } from './directory.js';
 import type { ControllerHost } from './host.js';
-import type { Job, Run, Share } from './job.js';
+import type { Job, Placement, Run, Share } from './job.js';
 import { LONGEST_PLAN_US } from './limits.js';
 import { MainLoop } from './main-loop.js';
 import type { NodeSet } from './node-set.js';
@@ -28,11 +28,11 @@ const END_CHECK_US = 30e6;
 /** Takes a Slurm site's jobs from submission to their nodes, and stops those that must make way. */
 export class Controller implements Cluster {
   readonly pending: PendingJobs;
-  readonly running: RunningJobs = new RunningJobs();
+  readonly running: RunningJobs;
   readonly room: Room;
   readonly calendar: Calendar;
   readonly admission: Admission = new Admission();
-  readonly selection: Selection;
+  private readonly selection: Selection;
   readonly preemption: Preemption;
   private readonly directory: Directory;
   private readonly shapes: Shapes;
@@ -54,6 +54,7 @@ export class Controller implements Cluster {
     private readonly host: ControllerHost,
   ) {
     this.pending = new PendingJobs(site);
+    this.running = new RunningJobs(site.nodes.length);
     this.room = new Room(site);
     this.calendar = new Calendar(site);
     this.selection = new Selection(site, this.room);
@@ -127,26 +128,30 @@ export class Controller implements Cluster {
     this.pacing.released();
   }
 
-  tryStart(job: Job, allowed: NodeSet): StartResult {
-    const free = this.selection.choose(job, allowed);
-    const displacement = free === undefined ? this.preemption.displace(job, allowed, this.nowUs) : undefined;
-    const shares = free ?? displacement?.shares;
+  place(job: Job, allowed: NodeSet): Placement | undefined {
+    const shares = this.selection.choose(job, allowed);
+    return shares === undefined ? this.preemption.displace(job, allowed, this.nowUs) : { shares, victims: [] };
+  }
+
+  start(job: Job, placement: Placement | undefined): StartResult {
+    const shares = placement?.shares;
     const tres = shares === undefined ? job.shape.tres : allocatedTres(job, shares, this.site);
     const limit = this.admission.reasonToHoldWith(job, tres, shares);
     if (limit !== undefined) {
       this.setReason(job, limit);
       return 'limited';
     }
-    if (free !== undefined) {
-      this.begin(job, free, this.nowUs);
-      this.startedInPass.push(job);
-      this.host.launch(job.task, free);
-      return 'started';
+    if (placement === undefined) {
+      return 'busy';
     }
-    if (displacement !== undefined) {
-      this.preempt(job, displacement.victims);
+    if (placement.victims.length > 0) {
+      this.preempt(job, placement.victims);
+      return 'busy';
     }
-    return 'busy';
+    this.begin(job, placement.shares, this.nowUs);
+    this.startedInPass.push(job);
+    this.host.launch(job.task, placement.shares);
+    return 'started';
   }
 
   setReason(job: Job, reason: PendingReason): void {

@@ -10,6 +10,8 @@ export interface Shape {
   readonly demand: Demand;
   /** The nodes that could take part in it if they were idle. */
   readonly suited: NodeSet;
+  /** It fits on no fewer. */
+  readonly leastNodes: number;
   readonly tres: Tres;
   readonly gpuTypes: readonly string[];
   readonly reservation: string | undefined;
@@ -52,4 +54,10 @@ export interface Job {
   preemptedOthersUs: number;
   reason: PendingReason | undefined;
   run: Run | undefined;
+}
+
+/** Where a job could start, once its victims, if it has any, are gone. */
+export interface Placement {
+  readonly shares: readonly Share[];
+  readonly victims: readonly Run[];
 }

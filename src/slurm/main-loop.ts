@@ -65,7 +65,7 @@ export class MainLoop {
         job,
         cluster.nowUs,
       );
-      const result = cluster.tryStart(job, allowed);
+      const result = cluster.start(job, cluster.place(job, allowed));
       if (result !== 'busy') {
         return result === 'started';
       }

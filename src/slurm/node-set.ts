@@ -59,6 +59,10 @@ export class NodeSet {
     return (word << 5) + 31 - Math.clz32(bits & -bits);
   }
 
+  touches(shares: readonly { readonly node: WorkerId }[]): boolean {
+    return shares.some(({ node }) => this.has(node));
+  }
+
   /** Whether at least `count` of its members are in the other too. */
   shares(other: NodeSet, count: number = 1): boolean {
     let missing = count;

@@ -1,17 +1,10 @@
 import type { Owner } from './directory.js';
-import type { Job, Run, Share } from './job.js';
+import type { Job, Placement, Run, Share } from './job.js';
 import type { NodeSet } from './node-set.js';
 import type { Room } from './room.js';
 import type { RunningJobs } from './running-jobs.js';
 import type { Selection } from './selection.js';
 import type { Site } from './site.js';
-
-interface Displacement {
-  readonly shares: readonly Share[];
-  readonly victims: readonly Run[];
-}
-
-const NO_RUNS: readonly Run[] = [];
 
 function sharedNodes(run: Run, shares: readonly Share[]): number {
   return run.shares.filter(({ node }) => shares.some((share) => share.node === node)).length;
@@ -30,31 +23,32 @@ export class Preemption {
     this.lowestTier = Math.min(...site.partitions.map(({ tier }) => tier));
   }
 
-  /** The jobs on these nodes that the job may preempt now. */
-  candidates({ owner }: Job, nodes: NodeSet, nowUs: number): readonly Run[] {
-    const { by, exemptUs } = this.site.preemption;
-    const mayPreempt = by === 'qos' ? (owner.qos?.preempts.length ?? 0) > 0 : owner.partition.tier > this.lowestTier;
-    if (!mayPreempt || this.running.preemptable.size === 0) {
-      return NO_RUNS;
-    }
-    const found: Run[] = [];
-    for (const run of this.running.preemptable) {
-      const victim = run.job.owner;
-      const isExempt = nowUs < run.startUs + (victim.qos?.preemptExemptUs ?? exemptUs);
-      if (!isExempt && this.outranks(owner, victim) && run.shares.some(({ node }) => nodes.has(node))) {
-        found.push(run);
-      }
-    }
-    return found;
+  /** False only if the job may preempt none that runs. */
+  hasVictims({ owner }: Job): boolean {
+    const { preemption } = this.site;
+    const outranksSome =
+      preemption.by === 'qos' ? (owner.qos?.preempts.length ?? 0) > 0 : owner.partition.tier > this.lowestTier;
+    return outranksSome && this.running.preemptable.size > 0;
+  }
+
+  mayPreempt({ owner }: Job, { job: { owner: victim }, startUs }: Run, nowUs: number): boolean {
+    return (
+      this.outranks(owner, victim) && nowUs >= startUs + (victim.qos?.preemptExemptUs ?? this.site.preemption.exemptUs)
+    );
   }
 
   /**
    * Takes candidates away in turn until the job fits. It then tries again, beginning with the one that made room and
    * those on the chosen nodes, so that fewer are stopped.
    */
-  displace(job: Job, allowed: NodeSet, nowUs: number): Displacement | undefined {
+  displace(job: Job, allowed: NodeSet, nowUs: number): Placement | undefined {
     const { reorderCount, strictOrder } = this.site.preemption;
-    let order = this.candidates(job, allowed, nowUs).toSorted(this.compare);
+    if (!this.hasVictims(job)) {
+      return undefined;
+    }
+    let order = [...this.running.preemptable]
+      .filter((run) => this.mayPreempt(job, run, nowUs) && allowed.touches(run.shares))
+      .sort(this.compare);
     for (let pass = 0; order.length > 0; pass++) {
       const trial = this.removeUntilFits(job, allowed, order);
       if (trial === undefined) {
@@ -75,7 +69,7 @@ export class Preemption {
     return this.site.preemption.by === 'qos' ? (qos?.graceUs ?? 0) : partition.graceUs;
   }
 
-  private removeUntilFits(job: Job, allowed: NodeSet, order: readonly Run[]): Displacement | undefined {
+  private removeUntilFits(job: Job, allowed: NodeSet, order: readonly Run[]): Placement | undefined {
     const { room } = this;
     const { demand } = job.shape;
     let supply = room.totalSupply(demand, allowed);
@@ -91,7 +85,10 @@ export class Preemption {
     return shares && { shares, victims };
   }
 
-  private outranks(owner: Owner, victim: Owner): boolean {
+  outranks(owner: Owner, victim: Owner): boolean {
+    if (victim.preemptMode === 'off') {
+      return false;
+    }
     if (this.site.preemption.by === 'partition') {
       return owner.partition.tier > victim.partition.tier;
     }

@@ -9,6 +9,8 @@ export class Room {
   readonly cores: Int32Array;
   readonly allCores: Int32Array;
   readonly gpus: Int32Array;
+  readonly allGpus: Int32Array;
+  readonly allMemoryBytes: Float64Array;
   /** The nodes with a free core. */
   readonly open: NodeSet;
   private readonly memoryBytes: Float64Array;
@@ -18,6 +20,8 @@ export class Room {
     this.cores = this.allCores.slice();
     this.gpus = Int32Array.from(site.nodes, ({ gpus }) => gpus);
     this.memoryBytes = Float64Array.from(site.nodes, (node) => usableMemoryBytes(node, site));
+    this.allGpus = this.gpus.slice();
+    this.allMemoryBytes = this.memoryBytes.slice();
     this.open = new NodeSet(site.nodes.length, site.nodes.keys());
   }
 
@@ -61,7 +65,14 @@ export class Room {
     return gained;
   }
 
-  private adjust({ node, cores, memoryBytes, gpus }: Share, sign: 1 | -1): void {
+  empty(node: WorkerId): void {
+    this.cores[node] = this.allCores[node] as number;
+    this.memoryBytes[node] = this.allMemoryBytes[node] as number;
+    this.gpus[node] = this.allGpus[node] as number;
+    this.open.add(node);
+  }
+
+  adjust({ node, cores, memoryBytes, gpus }: Share, sign: 1 | -1): void {
     const free = (this.cores[node] as number) + sign * cores;
     this.cores[node] = free;
     this.memoryBytes[node] = (this.memoryBytes[node] as number) + sign * memoryBytes;

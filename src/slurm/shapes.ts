@@ -30,8 +30,10 @@ export class Shapes {
     const { site } = this;
     const demand = demandOf(spec, partition);
     const suited = suitedNodes(spec, partition, site).filter((node) => supplyWhenIdle(demand, node, site) > 0);
+    const mostSupply = suited.reduce((most, node) => Math.max(most, supplyWhenIdle(demand, node, site)), 1);
     return {
       demand,
+      leastNodes: Math.ceil(demand.needed / mostSupply),
       suited: new NodeSet(site.nodes.length, suited),
       tres: requestedTres(spec, partition, site),
       gpuTypes: spec.site?.gpuTypes ?? [],

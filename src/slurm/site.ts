@@ -133,7 +133,6 @@ export interface BackfillLoopSettings {
   readonly maxTests: number;
   readonly maxTestsPer: Readonly<Record<'user' | 'partition' | 'userInPartition' | 'association', number>>;
   readonly maxStarts: number;
-  readonly maxTimeSlots: number;
   readonly maxReservationsPerPartition: number;
   /** A job that is younger, or of lower priority, holds up no other in either loop. */
   readonly minAgeToReserveUs: number;

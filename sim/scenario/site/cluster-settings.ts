@@ -129,7 +129,6 @@ function readBackfill(settings: Settings, parameters: Settings): BackfillLoopSet
       association: bound(parameters, 'bf_max_job_assoc'),
     },
     maxStarts: bound(parameters, 'bf_max_job_start'),
-    maxTimeSlots: parameters.get('bf_node_space_size', parseCount) || maxTests,
     maxReservationsPerPartition: bound(parameters, 'bf_job_part_count_reserve'),
     minAgeToReserveUs: (parameters.get('bf_min_age_reserve', parseCount) ?? 0) * US_PER_SECOND,
     minPriorityToReserve: parameters.get('bf_min_prio_reserve', parseCount) ?? 0,
@@ -201,7 +200,7 @@ export function readClusterSettings(settings: Settings): ClusterSettings {
   settings.omit('TopologyPlugin|MCSPlugin|BurstBufferType', /(?:none|default|flat)$/i);
   settings.omit('SuspendTime', /^(?:-1|none|infinite)$/i);
   parameters.omit(
-    'assoc_limit_stop|bf_busy_nodes|bf_licenses|bf_max_job_array_resv|bf_one_resv_per_job|bf_running_job_reserve|bf_window_linear|pack_serial_at_end',
+    'assoc_limit_stop|bf_busy_nodes|bf_licenses|bf_max_job_array_resv|bf_node_space_size|bf_one_resv_per_job|bf_running_job_reserve|bf_window_linear|pack_serial_at_end',
   );
   parameters.finish(NO_BEARING_ON_LOOPS);
   settings.finish(NO_BEARING);
