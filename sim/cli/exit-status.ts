@@ -41,7 +41,7 @@ function outputFailed(error: Error): void {
 
 /** Runs a program, and turns whatever goes wrong into a message and an exit status. */
 export async function runProgram(program: () => Promise<void>): Promise<void> {
-  guardHeap();
+  guardHeap({ ownsProcess: true });
   process.stdout.on('error', outputFailed);
   // With standard error gone there is nowhere left to complain.
   process.stderr.on('error', () => undefined);

@@ -25,10 +25,10 @@ const SMALL_BYTES = 8 * MEBIBYTE;
 /** V8 gives up soon after this share stays in use. */
 const USABLE_SHARE = 0.8;
 
-let heapBytes = (): number => Infinity;
+let heapBytes = (_neededBytes: number): number => Infinity;
 
 /** Only the host can tell the size of the heap. Until it says how, everything fits. */
-export function measureHeapWith(measure: () => number): void {
+export function measureHeapWith(measure: (neededBytes: number) => number): void {
   heapBytes = measure;
 }
 
@@ -38,10 +38,10 @@ export function checkFitsInHeap(counts: Readonly<Partial<Record<Item, number>>>)
   for (const item in counts) {
     neededBytes += (counts[item as Item] ?? 0) * (BYTES_EACH[item as Item] ?? 0);
   }
-  if (neededBytes > SMALL_BYTES && neededBytes > USABLE_SHARE * heapBytes()) {
+  if (neededBytes > SMALL_BYTES && neededBytes > USABLE_SHARE * heapBytes(neededBytes)) {
     const advised = 1024 * Math.ceil((2 * neededBytes) / MEBIBYTE / 1024);
     throw new MemoryError(
-      `this needs more memory than Node's heap of ${formatCount(Math.round(heapBytes() / MEBIBYTE))} MiB`,
+      `this needs more memory than Node's heap of ${formatCount(Math.round(heapBytes(neededBytes) / MEBIBYTE))} MiB`,
       `Make it smaller, or allow more, as with NODE_OPTIONS=--max-old-space-size=${advised}.`,
     );
   }

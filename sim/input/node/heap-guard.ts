@@ -3,6 +3,7 @@ import { measureHeapWith } from '../memory.js';
 import { requireLibrary } from './require-library.js';
 
 const MEBIBYTE = 1 << 20;
+const LARGE_BYTES = 256 * MEBIBYTE;
 
 let knownBytes: number | undefined;
 
@@ -14,7 +15,18 @@ function heapBytes(): number {
   return Math.min(v8.getHeapStatistics().heap_size_limit, (Number(flagged) || Infinity) * MEBIBYTE);
 }
 
-/** From now on, input that would fill this thread's heap is refused before it does. */
-export function guardHeap(): void {
-  measureHeapWith(() => (knownBytes ??= heapBytes()));
+/**
+ * From now on, input that would fill this thread's heap is refused before it does. V8 lets a heap grow to several times
+ * what is in use, so a caller that owns the process also has it collect sooner once the input is large.
+ */
+export function guardHeap({ ownsProcess = false }: { readonly ownsProcess?: boolean } = {}): void {
+  let isThrifty = false;
+  measureHeapWith((neededBytes) => {
+    if (ownsProcess && !isThrifty && neededBytes > LARGE_BYTES) {
+      isThrifty = true;
+      (requireLibrary('node:v8') as typeof V8).setFlagsFromString('--heap-growing-percent=25');
+    }
+    knownBytes ??= heapBytes();
+    return knownBytes;
+  });
 }

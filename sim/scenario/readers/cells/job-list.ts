@@ -5,9 +5,10 @@ export function earliestSubmitUs(jobs: readonly LoggedJob[]): number {
   return jobs.reduce((earliest, { submitUs }) => Math.min(earliest, submitUs), Infinity);
 }
 
-/** Counts time from `originUs`, and calls the second job with the id 7 "7#2". */
+/** Counts time from `originUs`, and calls the second job with the id 7 "7#2". It changes the jobs themselves, since copies would double the memory. */
 export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally: ImportTally): LoggedJob[] {
   const taken = new Set(jobs.map(({ id }) => id));
+  const hasRepeats = taken.size < jobs.length;
   const lastNumbers = new Map<string, number>();
   return jobs.map((job) => {
     const { nodes = 1, gpus, holdsWholeNodes } = job.request;
@@ -24,7 +25,9 @@ export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally
       taken.add(id);
       tally.change('id repeated, so "#" and a number were added');
     }
-    lastNumbers.set(job.id, number ?? 1);
-    return { ...job, id, submitUs: job.submitUs - originUs };
+    if (hasRepeats) {
+      lastNumbers.set(job.id, number ?? 1);
+    }
+    return Object.assign(job, { id, submitUs: job.submitUs - originUs });
   });
 }

@@ -8,22 +8,27 @@ export interface Holding {
 
 /** The most that was surely held at once. A job with no start time is not known to overlap any other. */
 export function peakHeld(holdings: readonly Holding[], amountOf: (job: LoggedJob) => number): number {
-  const changeByTimeUs = new Map<number, number>();
-  const add = (timeUs: number, amount: number): void => {
-    changeByTimeUs.set(timeUs, (changeByTimeUs.get(timeUs) ?? 0) + amount);
-  };
+  const timesUs = new Float64Array(2 * holdings.length);
+  const changes = new Float64Array(2 * holdings.length);
+  let count = 0;
   let peak = 0;
   for (const { job, startUs } of holdings) {
     const amount = amountOf(job);
     peak = Math.max(peak, amount);
     if (startUs !== undefined && amount > 0) {
-      add(startUs, amount);
-      add(startUs + job.durationUs, -amount);
+      timesUs.set([startUs, startUs + job.durationUs], count);
+      changes.set([amount, -amount], count);
+      count += 2;
     }
   }
+
+  // At one instant, ends come first.
+  const order = Uint32Array.from({ length: count }, (_, index) => index).sort(
+    (a, b) => (timesUs[a] as number) - (timesUs[b] as number) || (changes[a] as number) - (changes[b] as number),
+  );
   let held = 0;
-  for (const timeUs of Float64Array.from(changeByTimeUs.keys()).sort()) {
-    held += changeByTimeUs.get(timeUs) ?? 0;
+  for (const index of order) {
+    held += changes[index] as number;
     peak = Math.max(peak, held);
   }
   return peak;

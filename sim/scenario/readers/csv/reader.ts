@@ -72,8 +72,8 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
     ? collector.jobs.map((job) => ({ ...job, request: { ...job.request, holdsWholeNodes } }))
     : collector.jobs;
   const originUs = keepsItsTimes ? 0 : firstUs;
-  const jobs = finishedJobs(collected, originUs, tally);
   const leftOut = leftOutOf(collector.dropped, collected, originUs);
+  const jobs = finishedJobs(collected, originUs, tally);
   const notes = [...columnNotes(table), ...conventions.notes];
   if (!keepsItsTimes) {
     notes.push('Times count from the first submit.');

@@ -40,6 +40,7 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   }
   collected.finish();
   const originUs = earliestSubmitUs(collected.jobs);
+  const leftOut = leftOutOf(collected.dropped, collected.jobs, originUs);
   const jobs = finishedJobs(collected.jobs, originUs, tally);
   const holdings = jobs.map(gpuHolding);
   const notes = [
@@ -57,7 +58,7 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
     machineCores: undefined,
     peakGpus: peakHeld(holdings, ({ request }) => request.gpus),
     report: tally.report(),
-    leftOut: leftOutOf(collected.dropped, collected.jobs, originUs),
+    leftOut,
     notes,
   };
 }

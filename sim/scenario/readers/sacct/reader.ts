@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Recent } from '../../../../src/support/recent.js';
 import { name } from '../../../input/fields.js';
 import type { LineInput } from '../../../input/line-input.js';
 import { counted } from '../../../input/text/quantities.js';
@@ -26,6 +27,14 @@ const optionsSchema = z.strictObject({
   dateOrder: z.enum(DATE_ORDERS).optional(),
 });
 
+/** Most ids have one row, and so need no longer key. */
+function keyOf({ job: { id }, submitUs, startUs, cluster }: Run, runs: ReadonlyMap<string, Run>): string {
+  const first = runs.get(id);
+  const isFirst =
+    first === undefined || (first.submitUs === submitUs && first.startUs === startUs && first.cluster === cluster);
+  return isFirst ? id : `${id} ${submitUs} ${startUs} ${cluster}`;
+}
+
 /** Exports of neighbouring periods both list a job that ran across their border. The longer record is the later. */
 function distinctRuns(
   records: Iterable<SacctRecord | undefined>,
@@ -40,7 +49,7 @@ function distinctRuns(
       tally.drop(run);
       continue;
     }
-    const { key } = run;
+    const key = keyOf(run, runs);
     const twin = runs.get(key);
     if (twin !== undefined) {
       tally.drop('the same run as another row');
@@ -72,7 +81,15 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
   const header = readHeader(input.head, input.file);
   const tally = new ImportTally(FORMAT);
   const clusters = new ClusterChoice(cluster, place);
-  const context: RunContext = { timeline: new Timeline(dateOrder), arrival, clusters, dropped: [], isForSite };
+  const context: RunContext = {
+    timeline: new Timeline(dateOrder),
+    arrival,
+    clusters,
+    dropped: [],
+    isForSite,
+    names: new Recent(),
+    requests: new Recent(),
+  };
   const rows = distinctRuns(readRecords(input, header, place), context, tally, input.file);
   const runs = isForSite ? joinRuns(rows, tally) : rows;
   clusters.check(input.file);
@@ -84,10 +101,14 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
   }
   const arrivals = runs.map(({ job }) => job);
   // A suspended job keeps its GPUs.
-  const peakGpus = peakHeld(arrivals.map(gpuHolding), ({ request }) => request.gpus);
+  const peakGpus = peakHeld(
+    arrivals.filter(({ request }) => request.gpus > 0).map(gpuHolding),
+    ({ request }) => request.gpus,
+  );
   const originUs = earliestSubmitUs(arrivals);
-  const jobs = finishedJobs(arrivals, originUs, tally);
   const leftOut = leftOutOf(context.dropped, arrivals, originUs);
+  const notes = notesOn(rows, input);
+  const jobs = finishedJobs(arrivals, originUs, tally);
   return {
     jobs,
     machineCores: undefined,
@@ -95,7 +116,7 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
     peakGpus,
     report: tally.report(),
     leftOut,
-    notes: notesOn(rows, input),
+    notes,
   };
 }
 

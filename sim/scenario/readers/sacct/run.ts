@@ -1,3 +1,4 @@
+import type { Recent } from '../../../../src/support/recent.js';
 import { InputError } from '../../../input/input-error.js';
 import { quote } from '../../../input/quote.js';
 import { type Arrival, arrivalOf } from '../cells/arrival.js';
@@ -10,7 +11,7 @@ import { timesWithin } from '../cells/overrun.js';
 import { countHosts } from '../cells/resources.js';
 import { isStateOfUnstarted, NEVER_STARTED } from '../cells/states.js';
 import type { Timeline } from '../cells/timeline.js';
-import type { LoggedJob } from '../job-log.js';
+import type { JobRequest, LoggedJob } from '../job-log.js';
 import { ELAPSED_FIELDS, EXPORT_HINT, ID_FIELDS, LIMIT_FIELDS, USER_FIELDS } from './fields.js';
 import type { SacctRecord } from './records.js';
 import { NO_NODES, readCores, readRequest, withAsked } from './request.js';
@@ -18,8 +19,8 @@ import { NO_NODES, readCores, readRequest, withAsked } from './request.js';
 /** One stretch for which a job held cores. A requeued job has several. Times count from 1970. */
 export interface Run {
   readonly job: LoggedJob;
-  /** Another row with the same key is the same run. */
-  readonly key: string;
+  /** With the id, the start and the cluster, it tells one run from another. */
+  readonly submitUs: number;
   /** It gave up its cores for a while, and the log does not say when. */
   readonly wasSuspended: boolean;
   /** Slurm stopped it, and may have run the job again. */
@@ -34,6 +35,9 @@ export interface RunContext {
   readonly arrival: Arrival;
   readonly clusters: ClusterChoice;
   readonly isForSite: boolean;
+  /** A million jobs have few different ones. */
+  readonly names: Recent<string>;
+  readonly requests: Recent<JobRequest>;
   /** Each row adds to it, if it is of work that cannot be replayed. */
   readonly dropped: DroppedJob[];
 }
@@ -43,6 +47,7 @@ type DropReason = string;
 /** 7, the array task 7_3, the range 7_[4-9%2] (which Slurm may cut short), the component 7+1, and their steps. */
 const JOB_ID = /^\d+(?:_\d+|\+\d+|(_\[[\d,:%.-]*\]?))?(\.[\w+.-]+)?$/;
 const IN_DOUBT: DropReason = 'its text holds the delimiter, which leaves a needed cell in doubt';
+const NO_CHANGES: readonly string[] = [];
 const INTERRUPTIONS: readonly string[] = ['PREEMPTED', 'REQUEUED', 'NODE_FAIL', 'RQ', 'PR', 'NF'];
 /** Slurm may mark a job eligible only in its next pass, which a site models itself. */
 const NOTICE_US = 10e6;
@@ -91,7 +96,9 @@ function neverStarted(record: SacctRecord, state: string, startUs?: number, elap
 function readStartedJob(record: SacctRecord, id: string, jobs: number, context: RunContext): Run | DropReason {
   const instant = (field: string): number | undefined =>
     record.get([field], (text) => parseInstantUs(text, context.timeline));
-  const cluster = record.get(['cluster'], parseName);
+  const name = (fields: readonly string[]): string | undefined =>
+    record.get(fields, (text) => context.names.get(text, () => parseName(text)));
+  const cluster = name(['cluster']);
   if (!context.clusters.keeps(cluster)) {
     return OTHER_CLUSTER;
   }
@@ -134,20 +141,30 @@ function readStartedJob(record: SacctRecord, id: string, jobs: number, context: 
     changes.push('still running, so it lasts as long as it had run');
   }
   const wasHeld = !context.isForSite || (eligibleUs ?? 0) > submitUs + NOTICE_US;
-  const request = readRequest(record, cores, changes);
+  const arrival = arrivalOf(
+    { submitUs, eligibleUs: wasHeld ? eligibleUs : undefined, startUs },
+    context.arrival,
+    changes,
+  );
+  const times = timesWithin(elapsedUs, limitUs, changes);
+  const held = readRequest(record, cores, changes);
+  const request = context.isForSite ? withAsked(held, record, cores) : held;
   const job: LoggedJob = {
     id,
     line: record.line,
-    ...arrivalOf({ submitUs, eligibleUs: wasHeld ? eligibleUs : undefined, startUs }, context.arrival, changes),
-    ...timesWithin(elapsedUs, limitUs, changes),
+    submitUs: arrival.submitUs,
+    recordedWaitUs: arrival.recordedWaitUs,
+    durationUs: times.durationUs,
+    limitUs: times.limitUs,
+    estimateUs: times.estimateUs,
     cores,
-    request: context.isForSite ? withAsked(request, record, cores) : request,
+    request: context.requests.get(JSON.stringify(request), () => request),
     priority: record.get(['priority'], (text) => parseNumber(text, 'point')) ?? 0,
-    user: record.get(USER_FIELDS, parseName),
-    queue: record.get(['partition'], parseName),
-    account: record.get(['account'], parseName),
-    qos: context.isForSite ? record.get(['qos'], parseName) : undefined,
-    reservation: context.isForSite ? record.get(['reservation'], parseName) : undefined,
+    user: name(USER_FIELDS),
+    queue: name(['partition']),
+    account: name(['account']),
+    qos: context.isForSite ? name(['qos']) : undefined,
+    reservation: context.isForSite ? name(['reservation']) : undefined,
   };
   if (record.isInDoubt) {
     changes.push('its text holds the delimiter, so the cells in doubt are left out');
@@ -155,12 +172,12 @@ function readStartedJob(record: SacctRecord, id: string, jobs: number, context: 
   const wasSuspended = suspendedUs > 0 || state === 'SUSPENDED' || (spanUs ?? 0) > elapsedUs + ROUNDING_US;
   return {
     job,
-    key: `${id} ${submitUs} ${startUs} ${cluster}`,
+    submitUs,
     wasSuspended,
     wasInterrupted: INTERRUPTIONS.includes(state),
     cluster,
     startUs,
-    changes,
+    changes: changes.length === 0 ? NO_CHANGES : changes,
   };
 }
 
