@@ -214,6 +214,10 @@ export class Controller implements Cluster {
     this.room.take(shares);
     this.running.add(job.run);
     this.admission.countRunning(job.run, 1);
+    const exemptUs = this.preemption.exemptUsOf(job.owner);
+    if (exemptUs > 0) {
+      this.host.clock.after(exemptUs, () => this.pacing.changed());
+    }
   }
 
   private finish(run: Run): void {

@@ -1,6 +1,5 @@
 import { totalCores } from '../protocol/capacity.js';
-import type { WorkerId } from '../protocol/ids.js';
-import { ANY_WORKERS, hasFeatures, type TaskSpec } from '../protocol/task.js';
+import { ANY_WORKERS, type TaskSpec } from '../protocol/task.js';
 import type { Partition, Site, SiteNode, Tres } from './site.js';
 import { tresOf } from './tres.js';
 
@@ -50,20 +49,8 @@ export function usableMemoryBytes(node: SiteNode, site: Site): number {
   return site.tracksMemory ? node.memoryBytes : Infinity;
 }
 
-export function supplyWhenIdle(demand: Demand, node: WorkerId, site: Site): number {
-  const config = site.nodes[node] as SiteNode;
-  return supplyOf(demand, config.cores, usableMemoryBytes(config, site), config.gpus);
-}
-
-/** The nodes of the partition that have the features and a type of GPU that the job asks for. */
-export function suitedNodes(spec: TaskSpec, partition: Partition, site: Site): WorkerId[] {
-  const types = spec.site?.gpuTypes ?? [];
-  return partition.nodes.filter((index) => {
-    const { features, gpuTypes } = site.nodes[index] as SiteNode;
-    return (
-      hasFeatures(spec.features, features) && (types.length === 0 || types.some((type) => gpuTypes.includes(type)))
-    );
-  });
+export function supplyWhenIdle(demand: Demand, node: SiteNode, site: Site): number {
+  return supplyOf(demand, node.cores, usableMemoryBytes(node, site), node.gpus);
 }
 
 export function requestedTres(spec: TaskSpec, partition: Partition, site: Site): Tres {

@@ -3,7 +3,7 @@ import { type Cluster, mayReserve } from './cluster.js';
 import { supplyWhenIdle } from './demand.js';
 import type { Job } from './job.js';
 import { NodeSet } from './node-set.js';
-import type { Partition } from './site.js';
+import type { Partition, SiteNode } from './site.js';
 
 /** Starts jobs in order. The first that finds no room closes its partition's nodes to all behind it. */
 export class MainLoop {
@@ -92,9 +92,10 @@ export class MainLoop {
   }
 
   private fitsWhenIdle({ shape: { demand } }: Job, nodes: NodeSet): boolean {
+    const { site } = this.cluster;
     let missing = demand.needed;
     for (let node = nodes.next(0); node !== NONE && missing > 0; node = nodes.next(node + 1)) {
-      missing -= supplyWhenIdle(demand, node, this.cluster.site);
+      missing -= supplyWhenIdle(demand, site.nodes[node] as SiteNode, site);
     }
     return missing <= 0;
   }

@@ -38,6 +38,13 @@ export class NodeSet {
     return this;
   }
 
+  addAll(other: NodeSet): void {
+    const { words } = this;
+    for (let word = 0; word < words.length; word++) {
+      words[word] = (words[word] as number) | (other.words[word] as number);
+    }
+  }
+
   subtract(other: NodeSet): void {
     const { words } = this;
     for (let word = 0; word < words.length; word++) {

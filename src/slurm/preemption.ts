@@ -33,7 +33,7 @@ export class Preemption {
 
   mayPreempt({ owner }: Job, { job: { owner: victim }, startUs }: Run, nowUs: number): boolean {
     return (
-      this.outranks(owner, victim) && nowUs >= startUs + (victim.qos?.preemptExemptUs ?? this.site.preemption.exemptUs)
+      this.outranks(owner, victim) && nowUs >= startUs + this.exemptUsOf(victim)
     );
   }
 
@@ -63,6 +63,11 @@ export class Preemption {
       order = [...removed.slice(-1), ...helpers, ...order.slice(removed.length)];
     }
     return undefined;
+  }
+
+  /** How long a job runs before it may be preempted. */
+  exemptUsOf({ qos, preemptMode }: Owner): number {
+    return preemptMode === 'off' ? 0 : (qos?.preemptExemptUs ?? this.site.preemption.exemptUs);
   }
 
   graceUsOf({ partition, qos }: Owner): number {

@@ -58,7 +58,7 @@ function notesOn(unmodelled: readonly Unmodelled[]): string[] {
   const named = unmodelled.map(({ setting, file, line }) => `${setting} (${file}${line === null ? '' : `:${line}`})`);
   return named.length === 0
     ? []
-    : [`These settings affect scheduling, and are not modelled: ${listSome(named, MOST_LISTED)}.`];
+    : [`These settings may affect scheduling, and are not modelled: ${listSome(named, MOST_LISTED)}.`];
 }
 
 /** It gives no site if the scenario has chosen another scheduler for its nodes. */

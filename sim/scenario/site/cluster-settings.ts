@@ -202,6 +202,7 @@ export function readClusterSettings(settings: Settings): ClusterSettings {
   parameters.omit(
     'assoc_limit_stop|bf_busy_nodes|bf_licenses|bf_max_job_array_resv|bf_node_space_size|bf_one_resv_per_job|bf_running_job_reserve|bf_window_linear|pack_serial_at_end',
   );
+  settings.omit('NodeName|PartitionName|NodeSet|DownNodes');
   parameters.finish(NO_BEARING_ON_LOOPS);
   settings.finish(NO_BEARING);
   return read;

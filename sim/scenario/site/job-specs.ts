@@ -1,9 +1,9 @@
 import { ANY_WORKERS, DEFAULT_POOL, type SiteRequest, type TaskSpec } from '../../../src/protocol/task.js';
-import { demandOf, suitedNodes, supplyWhenIdle } from '../../../src/slurm/demand.js';
 import { Directory, type Owner } from '../../../src/slurm/directory.js';
-import type { Partition, Site, SiteNode } from '../../../src/slurm/site.js';
+import { NodeKinds } from '../../../src/slurm/node-kinds.js';
+import type { Partition, Site } from '../../../src/slurm/site.js';
 import { BYTES_PER_MIB } from '../../../src/slurm/tres.js';
-import { getOrCreate } from '../../../src/support/maps.js';
+import { Recent } from '../../../src/support/recent.js';
 import { InputError } from '../../input/input-error.js';
 import { suggest } from '../../input/nearest.js';
 import { printable, quote } from '../../input/quote.js';
@@ -25,16 +25,13 @@ export interface SiteOfJobs {
 const ROUNDING = 1.005;
 const NAMES_SHOWN = 4;
 
-function nodesOf(partition: Partition, site: Site): SiteNode[] {
-  return partition.nodes.map((node) => site.nodes[node] as SiteNode);
-}
-
 /** Turns logged jobs into what they asked of a site. Where they ran, when, and with what priority play no part. */
 export class SiteSpecs {
   private readonly directory: Directory;
-  private readonly layouts: Map<string, TaskSpec> = new Map();
-  /** By owner and layout, the last that was made. */
-  private readonly specs: Map<Owner, Map<TaskSpec, TaskSpec>> = new Map();
+  private readonly kinds: NodeKinds;
+  /** Users submit the same request again and again. */
+  private readonly layouts: Recent<TaskSpec> = new Recent();
+  private readonly requests: Recent<SiteRequest> = new Recent();
   private readonly unlisted: Record<'users' | 'QOS' | 'reservations', Set<string>> = {
     users: new Set(),
     QOS: new Set(),
@@ -49,6 +46,7 @@ export class SiteSpecs {
     private readonly file: string,
   ) {
     this.directory = new Directory(context.site);
+    this.kinds = new NodeKinds(context.site);
   }
 
   specFor(job: LoggedJob): TaskSpec {
@@ -57,19 +55,17 @@ export class SiteSpecs {
     const partition = this.partitionOf(job);
     const owner = this.directory.ownerOf(job.user ?? DEFAULT_POOL, { partition: partition.name, account, qos });
     const key = `${partition.name} ${job.cores} ${JSON.stringify(job.request)}`;
-    const layout = getOrCreate(this.layouts, key, () => this.layOut(job, partition));
+    const layout = this.layouts.get(key, () => this.layOut(job, partition));
+    const asked = layout.site as SiteRequest;
+    const site = this.requests.get(`${account}\n${qos}\n${reservation}\n${key}`, () => ({
+      ...asked,
+      account,
+      qos,
+      reservation,
+    }));
     const { limitUs, estimateUs } = this.timesOf(job, owner);
-    const byLayout = getOrCreate(this.specs, owner, () => new Map());
-    const known: TaskSpec | undefined = byLayout.get(layout);
-    if (known?.limitUs === limitUs && known.estimateUs === estimateUs && known.site?.reservation === reservation) {
-      return known;
-    }
     this.noteUnlisted(owner, job);
-    const isSameRequest = known !== undefined && known.site?.reservation === reservation;
-    const site = isSameRequest ? known.site : { ...(layout.site as SiteRequest), account, qos, reservation };
-    const spec = { ...layout, limitUs, estimateUs, pool: owner.user, site };
-    byLayout.set(layout, spec);
-    return spec;
+    return { ...layout, limitUs, estimateUs, pool: owner.user, site };
   }
 
   finish(): void {
@@ -145,7 +141,7 @@ export class SiteSpecs {
     const gathersFirst = mayGather && (nodes === undefined || (askedNodes ?? nodes) < nodes);
     const tried = gathersFirst ? [ANY_WORKERS] : [...counts, ...(mayGather && counts[0] !== 1 ? [ANY_WORKERS] : [])];
     const layouts = tried.map((count) => this.layoutOn(count, job, partition));
-    const fitting = layouts.find((layout) => this.fits(layout, partition));
+    const fitting = layouts.find((layout) => this.kinds.couldRun(layout, partition));
     if (fitting === undefined && !this.context.allowsMisfits) {
       throw this.misfit(job, partition);
     }
@@ -153,7 +149,7 @@ export class SiteSpecs {
   }
 
   private layoutOn(nodes: number, { cores: heldCores, request }: LoggedJob, partition: Partition): TaskSpec {
-    const sizes = nodesOf(partition, this.context.site);
+    const sizes = this.kinds.of(partition).map(({ node }) => node);
     const { askedCores = heldCores, nodes: heldNodes = 1 } = request;
     const wasGivenWholeNodes =
       askedCores < heldCores && (partition.isExclusive || sizes.some(({ cores }) => cores * heldNodes === heldCores));
@@ -186,15 +182,6 @@ export class SiteSpecs {
       gpuTypes: request.gpuTypes.map((type) => type.toLowerCase()),
     };
     return { ...makeSpec(keys, demands, NO_LINKS, NOTHING, undefined, this.stage), site };
-  }
-
-  private fits(layout: TaskSpec, partition: Partition): boolean {
-    const { site } = this.context;
-    const demand = demandOf(layout, partition);
-    return (
-      suitedNodes(layout, partition, site).reduce((sum, node) => sum + supplyWhenIdle(demand, node, site), 0) >=
-      demand.needed
-    );
   }
 
   private misfit({ id, line, cores, request }: LoggedJob, partition: Partition): MisfitError {

@@ -1,22 +1,25 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import type { PendingReason } from '../../../src/protocol/pending-reasons.js';
 import { plannedUs, type TaskSpec } from '../../../src/protocol/task.js';
-import { demandOf, requestedTres, suitedNodes, supplyWhenIdle } from '../../../src/slurm/demand.js';
+import { demandOf, requestedTres } from '../../../src/slurm/demand.js';
 import { Directory, type Owner, standingReason } from '../../../src/slurm/directory.js';
 import { LONGEST_PLAN_US } from '../../../src/slurm/limits.js';
-import type { Site, SiteNode, Tres } from '../../../src/slurm/site.js';
+import { NodeKinds } from '../../../src/slurm/node-kinds.js';
+import type { Site, Tres } from '../../../src/slurm/site.js';
 import { BYTES_PER_MIB, tresOf } from '../../../src/slurm/tres.js';
 import type { Ledger } from '../ledger/ledger.js';
 
 /** What a site's files rule out, whatever its scheduler does. */
 export class SiteLimits {
   private readonly directory: Directory;
+  private readonly kinds: NodeKinds;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly site: Site,
   ) {
     this.directory = new Directory(site);
+    this.kinds = new NodeKinds(site);
   }
 
   ownerOf(task: TaskId): Owner {
@@ -40,9 +43,7 @@ export class SiteLimits {
     const [spec, { partition }] = [this.ledger.spec(task), this.ownerOf(task)];
     const others = site.reservations.filter(({ name }) => name !== spec.site?.reservation);
     const lost = new Set([...site.outages, ...others].flatMap(({ nodes, endUs }) => (endUs === Infinity ? nodes : [])));
-    const demand = demandOf(spec, partition);
-    const usable = suitedNodes(spec, partition, site).filter((node) => isUsable(node) && !lost.has(node));
-    return usable.reduce((sum, node) => sum + supplyWhenIdle(demand, node, site), 0) >= demand.needed;
+    return this.kinds.couldRun(spec, partition, (node) => isUsable(node) && !lost.has(node));
   }
 
   /** Whether a reservation or an outage that will end may be what keeps a waiting task from its nodes. */
@@ -81,9 +82,7 @@ export class SiteLimits {
     const { site } = this;
     const asked = requestedTres(spec, partition, site);
     const demand = demandOf(spec, partition);
-    const suited = suitedNodes(spec, partition, site)
-      .filter((node) => supplyWhenIdle(demand, node, site) > 0)
-      .map((node) => site.nodes[node] as SiteNode);
+    const suited = this.kinds.suitedTo(spec, partition).map(({ node }) => node);
     const largest = suited.reduce((most, { cores }) => Math.max(most, cores), 1);
     const nodes = Math.max(asked.node ?? 1, Math.ceil(demand.totalCores / largest));
     const least = (key: 'cores' | 'gpus'): number =>
