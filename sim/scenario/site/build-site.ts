@@ -1,5 +1,6 @@
 import type { Outage, Site, SiteNode } from '../../../src/slurm/site.js';
 import type { DataObject } from '../../input/data-document.js';
+import { printable } from '../../input/quote.js';
 import { listSome } from '../../input/text/quantities.js';
 import type { WorkerConfig } from '../scenario.js';
 import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
@@ -82,7 +83,7 @@ export function buildSite(
   names.defineSets(conf.nodeSets, omissions);
   const nodes = workers.map((worker, node) => nodeOf(worker, names.groups[node] as NodeGroup));
   const qoses = readQoses(files['qos.psv'], keys.qos, place.at('qos'), defaults.preemptMode, omissions);
-  const spells: SpellContext = { nodes: names, omissions, dates, cores: nodes.map(({ cores }) => cores) };
+  const spells: SpellContext = { nodes: names, omissions, notes, dates, cores: nodes.map(({ cores }) => cores) };
   const qosNames = qoses.map(({ name }) => name);
   const built: Site = {
     ...settings,
@@ -104,6 +105,14 @@ export function buildSite(
       (each) => each.nodes.length > 0,
     ),
   };
+  const lacking = new Set(
+    built.associations.flatMap(({ defaultQos }) => defaultQos ?? []).filter((name) => !qosNames.includes(name)),
+  );
+  if (lacking.size > 0) {
+    notes.push(
+      `qos.psv lacks the default QOS of some associations: ${listSome([...lacking].map(printable), MOST_LISTED)}.`,
+    );
+  }
   const unmodelled = omissions.all;
   return { site: { ...built, unmodelled }, notes: new Set([...notes, ...notesOn(unmodelled)]) };
 }

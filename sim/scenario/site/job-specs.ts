@@ -3,6 +3,7 @@ import { Directory, type Owner } from '../../../src/slurm/directory.js';
 import { NodeKinds } from '../../../src/slurm/node-kinds.js';
 import type { Partition, Site } from '../../../src/slurm/site.js';
 import { BYTES_PER_MIB } from '../../../src/slurm/tres.js';
+import { getOrCreate } from '../../../src/support/maps.js';
 import { Recent } from '../../../src/support/recent.js';
 import { InputError } from '../../input/input-error.js';
 import { suggest } from '../../input/nearest.js';
@@ -23,6 +24,7 @@ export interface SiteOfJobs {
 
 /** `sacct` may round memory to two decimals of a larger unit. */
 const ROUNDING = 1.005;
+const LIMITS_KEPT = 16;
 const NAMES_SHOWN = 4;
 
 /** Turns logged jobs into what they asked of a site. Where they ran, when, and with what priority play no part. */
@@ -31,7 +33,8 @@ export class SiteSpecs {
   private readonly kinds: NodeKinds;
   /** Users submit the same request again and again. */
   private readonly layouts: Recent<TaskSpec> = new Recent();
-  private readonly requests: Recent<SiteRequest> = new Recent();
+  private readonly requests: Recent<{ readonly site: SiteRequest; readonly specs: Map<Owner, TaskSpec[]> }> =
+    new Recent();
   private readonly unlisted: Record<'users' | 'QOS' | 'reservations', Set<string>> = {
     users: new Set(),
     QOS: new Set(),
@@ -57,15 +60,22 @@ export class SiteSpecs {
     const key = `${partition.name} ${job.cores} ${JSON.stringify(job.request)}`;
     const layout = this.layouts.get(key, () => this.layOut(job, partition));
     const asked = layout.site as SiteRequest;
-    const site = this.requests.get(`${account}\n${qos}\n${reservation}\n${key}`, () => ({
-      ...asked,
-      account,
-      qos,
-      reservation,
+    const { site, specs } = this.requests.get(`${account}\n${qos}\n${reservation}\n${key}`, () => ({
+      site: { ...asked, account, qos, reservation },
+      specs: new Map(),
     }));
     const { limitUs, estimateUs } = this.timesOf(job, owner);
+    const alike = getOrCreate(specs, owner, () => []);
+    const known = alike.find((spec) => spec.limitUs === limitUs && spec.estimateUs === estimateUs);
+    if (known !== undefined) {
+      return known;
+    }
     this.noteUnlisted(owner, job);
-    return { ...layout, limitUs, estimateUs, pool: owner.user, site };
+    const spec = { ...layout, limitUs, estimateUs, pool: owner.user, site };
+    if (alike.length < LIMITS_KEPT) {
+      alike.push(spec);
+    }
+    return spec;
   }
 
   finish(): void {

@@ -28,6 +28,7 @@ const RESERVATIONS_HINT = 'Export the file again with: scontrol --oneliner show 
 export interface SpellContext {
   readonly nodes: NodeNames;
   readonly omissions: Omissions;
+  readonly notes: string[];
   /** The start of the run, and the end of its log, since 1970. Undefined if the workload has no dates. */
   readonly dates: { readonly originUs: number; readonly endUs: number } | undefined;
   /** Cores by `WorkerId`. */
@@ -52,7 +53,7 @@ function readSpell(
   head: Setting,
   nodesKey: string,
   hint: string,
-  { nodes, dates, omissions }: SpellContext,
+  { nodes, dates, omissions, notes }: SpellContext,
 ): NodeSpell | undefined {
   const keys = ['StartTime|TimeStart|Start', 'EndTime|TimeEnd|End'];
   const [startUs, endUs] = keys.map((key) => row.get(key, (text) => parseInstantUs(text, dates?.originUs ?? 0)));
@@ -63,6 +64,9 @@ function readSpell(
   if (dates === undefined && !keys.every((key) => SINCE_START.test(row.text(key) ?? ''))) {
     omissions.add(head);
     return undefined;
+  }
+  if (members.length === 0) {
+    notes.push('Reservations and outages of nodes that the site lacks are left out.');
   }
   return { nodes: members, startUs, endUs };
 }
@@ -140,12 +144,13 @@ export function readOutages(source: SiteFile | undefined, context: SpellContext)
   return (source === undefined ? [] : readTable(source, 'NodeName', EVENTS_COMMAND)).flatMap(({ cells }) => {
     const row = new Settings(cells, context.omissions);
     const head = row.find('NodeName') as Setting;
-    // A row with no node is about the cluster's resources.
-    const spell =
-      head.value === ''
-        ? undefined
-        : readSpell(row, head, 'NodeName', `Export the file again with: ${EVENTS_COMMAND}`, context);
     const state = row.text('State') ?? 'DOWN';
+    // A row with no node and no state is about the cluster's resources.
+    if (head.value === '' && row.text('State') === undefined) {
+      return [];
+    }
+    const spell = readSpell(row, head, 'NodeName', `Export the file again with: ${EVENTS_COMMAND}`, context);
+    row.omit('State', /DOWN|DRAIN|DRNG|FAIL|MAINT|BOOT|FUTURE|INVAL|IDLE|ALLOC|MIX|POWER|CLOUD/i);
     const isOut = /DOWN|DRAIN|DRNG|FAIL|MAINT|REBOOT|BOOT|FUTURE|INVAL/i.test(state.replace(/POWER\w*_DOWN/i, ''));
     return spell === undefined || spell.endUs <= 0 || !isOut ? [] : [{ ...spell, stopsJobs: /^DOWN/i.test(state) }];
   });

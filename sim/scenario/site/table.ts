@@ -18,6 +18,9 @@ function keyOf(title: string): string {
   return title.replace(/[\s_-]/g, '');
 }
 
+/** Slurm's own names are in lower case, so "Total" is a spreadsheet's. */
+const REMARK = /^(?:#|```|Total:?$)/;
+
 function findHeader(
   { lines }: SiteFile,
   needed: RegExp,
@@ -57,7 +60,7 @@ export function readTable(source: SiteFile, needed: string, command: string): Ta
   for (const { line, cells } of readRows(lines, file, { delimiter, hasQuotes: true, firstLine: header.line + 1 })) {
     if (
       isEmptyRow(cells) ||
-      cells[0]?.startsWith('#') ||
+      REMARK.test(cells[0] ?? '') ||
       keys.every((key, position) => key === keyOf(cells[position] ?? ''))
     ) {
       continue;
@@ -69,7 +72,7 @@ export function readTable(source: SiteFile, needed: string, command: string): Ta
     rows.push({
       line,
       cells: keys.flatMap((key, position) =>
-        key === '' ? [] : { key, value: cells[position] ?? '', location: { file, line } },
+        key === '' ? [] : { key, value: (cells[position] ?? '').normalize('NFKC'), location: { file, line } },
       ),
     });
   }

@@ -15,8 +15,13 @@ export function listOf(text: string): string[] {
     .filter((item) => item !== '' && item !== '(null)');
 }
 
+/** A spreadsheet may have saved it as 16.0 or 1.6E+01. In 1.000, the point may part thousands. */
 export function parseCount(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > LARGEST_COUNT) {
+  if (
+    !/^\d+(?:\.0{1,2}|(?:\.\d+)?e\+\d+)?$/i.test(text) ||
+    !Number.isInteger(Number(text)) ||
+    Number(text) > LARGEST_COUNT
+  ) {
     throw new InputError(
       `${quote(text)} is not a whole number up to ${formatCount(LARGEST_COUNT)}`,
       'Write digits only, as in 16.',
@@ -31,7 +36,7 @@ export function parseLimit(text: string): number {
 
 /** A spreadsheet may have saved it with a decimal comma. */
 export function parseFactor(text: string): number {
-  if (!/^(?:\d+[.,]?\d*|\.\d+)$/.test(text)) {
+  if (!/^(?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:e[-+]\d\d?)?$/i.test(text)) {
     throw new InputError(`${quote(text)} is not a number`, 'Write, for example, 1.5.');
   }
   return Number(text.replace(',', '.'));

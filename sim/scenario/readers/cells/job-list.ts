@@ -6,13 +6,18 @@ export function earliestSubmitUs(jobs: readonly LoggedJob[]): number {
 }
 
 /** Counts time from `originUs`, and calls the second job with the id 7 "7#2". It changes the jobs themselves, since copies would double the memory. */
-export function finishedJobs(jobs: readonly LoggedJob[], originUs: number, tally: ImportTally): LoggedJob[] {
+export function finishedJobs(
+  jobs: readonly LoggedJob[],
+  originUs: number,
+  tally: ImportTally,
+  keepsUnevenJobs: boolean = false,
+): LoggedJob[] {
   const taken = new Set(jobs.map(({ id }) => id));
   const hasRepeats = taken.size < jobs.length;
   const lastNumbers = new Map<string, number>();
   return jobs.map((job) => {
     const { nodes = 1, gpus, holdsWholeNodes } = job.request;
-    if ((!holdsWholeNodes && job.cores % nodes !== 0) || gpus % nodes !== 0) {
+    if ((!holdsWholeNodes && !keepsUnevenJobs && job.cores % nodes !== 0) || gpus % nodes !== 0) {
       tally.change('uneven over its nodes, so it takes another count of them, or rounded shares');
     }
     let { id } = job;

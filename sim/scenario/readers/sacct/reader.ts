@@ -108,7 +108,7 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
   const originUs = earliestSubmitUs(arrivals);
   const leftOut = leftOutOf(context.dropped, arrivals, originUs);
   const notes = notesOn(rows, input);
-  const jobs = finishedJobs(arrivals, originUs, tally);
+  const jobs = finishedJobs(arrivals, originUs, tally, isForSite);
   return {
     jobs,
     machineCores: undefined,
