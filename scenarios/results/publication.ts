@@ -31,6 +31,7 @@ export interface Sources {
   scenario(target: string, overrides?: ScenarioOverrides): Scenario;
   scenarioFromData(document: object): Scenario;
   namesIn(folder: string): string[];
+  readText(path: string): string;
   readJson<Contents>(path: string): Contents;
   readLog(path: string): History;
   /** Only for a publication that `needsPublicData`. */

@@ -9,6 +9,7 @@ import { loopRecording } from './loop-recording.js';
 import { network } from './network.js';
 import type { Listing, Publication } from './publication.js';
 import { slurm } from './slurm.js';
+import { slurmSites } from './slurm-sites.js';
 import { sparkOrder } from './spark-order.js';
 import { stuckLoop } from './stuck-loop.js';
 import { stuckShare } from './stuck-share.js';
@@ -23,6 +24,7 @@ export const VALIDATIONS: readonly Publication[] = [
   flux,
   loopRecording,
   slurm,
+  slurmSites,
   archiveLogs,
   estimates,
   inferredSites,

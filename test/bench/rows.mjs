@@ -1,10 +1,12 @@
 // The work that is compared. Each program has a command, its answer as a list of seconds, and how far that may differ.
+
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { GROWING_WORK, growth } from './growth.mjs';
 import { compareWithLive } from './live.mjs';
 import { BenchError, BIN, besideThis, buildSimGridProgram, pythonWithSimPy, runCommand } from './programs.mjs';
+import { siteYear } from './site-year.mjs';
 import { measureTaskVine } from './taskvine.mjs';
 
 const MESSAGE_SECONDS = 256 / 1.25e9;
@@ -227,7 +229,7 @@ export function parseRow(text) {
   }
   const sizes = fields.map(Number);
   const areCounts = sizes.every((size) => Number.isSafeInteger(size) && size > 0);
-  const withTwoSizes = { bag, files, trace, pipe, explore, sweep, report };
+  const withTwoSizes = { bag, files, trace, pipe, explore, sweep, report, site: siteYear };
   if (Object.hasOwn(withTwoSizes, kind) && areCounts && sizes.length === 2) {
     return withTwoSizes[kind](...sizes);
   }
@@ -238,6 +240,6 @@ export function parseRow(text) {
     return shuffle(...sizes);
   }
   throw new BenchError(
-    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
+    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, site:JOBS:NODES, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
   );
 }

@@ -1,8 +1,9 @@
-// Writes a made-up Slurm site and a log of its jobs: node site-year.mjs FOLDER JOBS [NODES] [LOAD] [MIX].
+// A made-up Slurm site with 500 users, and a log of its jobs.
 // A million jobs take a year. Fewer arrive at the same pace, and so take less.
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import seedrandom from 'seedrandom';
+import { runCommand } from './programs.mjs';
 
 const CORES = 32;
 const USERS = 500;
@@ -37,7 +38,7 @@ function drawJobs(count, mix) {
   });
 }
 
-export function writeSiteYear(folder, count, nodeCount = 1000, load = 0.85, mix = 'shared') {
+export function writeSiteYear(folder, count, nodeCount = 1000, load = 0.93, mix = 'shared') {
   const users = Array.from({ length: USERS }, (_, user) => `a${user % ACCOUNTS}|u${user}|1\n`);
   const accounts = Array.from({ length: ACCOUNTS }, (_, account) => `a${account}||${1 + (account % 5)}\n`);
   mkdirSync(folder, { recursive: true });
@@ -71,4 +72,22 @@ PartitionName=batch Nodes=ALL Default=YES MaxTime=2-0
     appendFileSync(log, rows.join(''));
   }
   return log;
+}
+
+/** Here the peers are the same jobs under `easy`, and a tenth of the jobs. */
+export function siteYear(jobs, nodes) {
+  const program = (name, count, folder, ...flags) => {
+    const site = join(folder, `site-${count}-${nodes}`);
+    const command = [...runCommand(writeSiteYear(site, count, nodes)), '--site', site, ...flags];
+    return { name, command, answer: ({ tasks }) => [tasks.done / tasks.total], tolerance: () => 0 };
+  };
+  return {
+    title: `A Slurm site: ${jobs} jobs on ${nodes} nodes`,
+    answerTitle: 'share of jobs done',
+    ours: (folder) => program('the site', jobs, folder),
+    peers: (folder) => [
+      program('easy', jobs, folder, '--set', 'scheduler.queue=easy'),
+      program('a tenth', Math.ceil(jobs / 10), folder),
+    ],
+  };
 }

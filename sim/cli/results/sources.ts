@@ -51,6 +51,10 @@ export class NodeSources implements Sources {
     return namesIn(resolve(PACKAGE_ROOT, folder));
   }
 
+  readText(path: string): string {
+    return readFileSync(resolve(PACKAGE_ROOT, path), 'utf8');
+  }
+
   readJson<Contents>(path: string): Contents {
     return JSON.parse(readFileSync(resolve(PACKAGE_ROOT, path), 'utf8')) as Contents;
   }

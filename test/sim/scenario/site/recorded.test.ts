@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
+import { rankCorrelation } from '../../../../dist/scenarios/results/slurm-sites.js';
 import { Simulation } from '../../../../dist/sim/run/simulation.js';
 import { loadScenario } from '../../../../dist/sim/scenario/node/load-scenario.js';
 import { requestedTres } from '../../../../dist/src/slurm/demand.js';
@@ -33,15 +34,6 @@ function meanWaits(loaded) {
     mean(results.map(({ queues }) => queues[name].meanWaitSeconds)),
   ]);
   return { all: mean(results.map(({ metrics }) => metrics.meanWaitSeconds)), ...Object.fromEntries(byPartition) };
-}
-
-function rankCorrelation(left, right) {
-  const [x, y] = [left, right].map((values) => {
-    const sorted = values.toSorted((a, b) => a - b);
-    return values.map((value) => (sorted.indexOf(value) + sorted.lastIndexOf(value) - values.length + 1) / 2);
-  });
-  const product = (a, b) => mean(a.map((value, index) => value * b[index]));
-  return product(x, y) / Math.sqrt(product(x, x) * product(y, y));
 }
 
 describe.for(['campus', 'condo'])('%s', (site) => {
