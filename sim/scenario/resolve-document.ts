@@ -1,3 +1,4 @@
+import type { DataObject } from '../input/data-document.js';
 import { printable } from '../input/quote.js';
 import { validate } from '../input/validate.js';
 import { buildCluster, workerKinds } from './cluster.js';
@@ -26,6 +27,8 @@ export interface LoadedScenario {
   redraw(seed: number, faults: readonly unknown[]): Scenario;
   /** A scenario, as JSON data, that gives the same `Scenario` from any folder and with no flags. */
   readonly saved: unknown;
+  /** The same with its workers listed even if a site gives them, for a caller that edits those. */
+  readonly spelledOut: DataObject;
   /** What each `file` source holds, by its position in the workload. */
   readonly imports: ReadonlyMap<number, ImportedSource>;
   readonly variants: readonly string[];
@@ -121,20 +124,22 @@ export function resolveDocument(
   // The profile's values are merged in, and the variant is left as an empty one that keeps its label.
   const { profile: _profile, $schema: _schema, ...ownKeys } = merged.data;
   const variantLabel = variant === undefined ? {} : { defaultVariant: variant, variants: { [variant]: {} } };
+  const saved = {
+    version: keys.version,
+    ...ownKeys,
+    ...(opened && savedKeysOf(opened, merged.data)),
+    name,
+    seed: keys.seed,
+    parts: savedParts,
+    ...(system?.keys.name === 'custom' && { system: system.keys }),
+    workload: savedSources,
+    ...variantLabel,
+  };
   return {
     scenario,
     redraw: (seed, faults): Scenario => draw(seed, validate(compiledFaultsSchema(), faults, top.at('faults'))),
-    saved: {
-      version: keys.version,
-      ...ownKeys,
-      ...(opened && savedKeysOf(opened, merged.data)),
-      name,
-      seed: keys.seed,
-      parts: savedParts,
-      ...(system?.keys.name === 'custom' && { system: system.keys }),
-      workload: savedSources,
-      ...variantLabel,
-    },
+    saved,
+    spelledOut: { ...saved, cluster: merged.data.cluster },
     imports,
     variants: outline.variants,
     description: keys.description === undefined ? undefined : printable(keys.description).trim(),

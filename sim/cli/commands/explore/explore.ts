@@ -20,7 +20,6 @@ import type { SearchSpace } from '../../../experiments/explore/search-space.js';
 import { searchSpaceOf } from '../../../experiments/explore/search-space.js';
 import { usableCores } from '../../../experiments/node/threads/usable-cores.js';
 import { WHOLE } from '../../../experiments/sweep/shard.js';
-import type { DataObject } from '../../../input/data-document.js';
 import { InputError } from '../../../input/input-error.js';
 import { MOST_SEEDS } from '../../flags/batch-options.js';
 import { printNote } from '../../printing/terminal.js';
@@ -75,7 +74,7 @@ export async function explore(given: ExploreArguments): Promise<void> {
   const corpus = openCorpus(given, { name: loaded.scenario.name, kinds, varies });
   const extent = extentOf(given, corpus);
   const { first: firstSeed, stopsAtFailure } = extent;
-  const question = { document: loaded.saved as DataObject, kinds, firstSeed, stopsAtFailure, isGuided, varies };
+  const question = { document: loaded.spelledOut, kinds, firstSeed, stopsAtFailure, isGuided, varies };
   const id = (): string => searchId(question, extent, request, shrinks);
   if (given.executor !== undefined) {
     const { searchOnSlurm } = await import('./search-on-slurm.js');

@@ -64,7 +64,7 @@ function openGeneral(request: SearchRequest): OpenedSearch {
   const set = request.set?.filter((assignment) => !/^(workload|faults|expect)\b/.test(assignment));
   const plain = openData({ ...request, set }, PLAIN_SCENARIO);
   const runner = runnerFor(plain, request);
-  const keys = { ...(plain.load().saved as DataObject), limits: { events: PROBING_EVENTS } };
+  const keys = { ...plain.load().spelledOut, limits: { events: PROBING_EVENTS } };
   let hasHung = false;
   const { document, refused } = generalScenario((workload) => {
     const probe = (): Scenario[] => {

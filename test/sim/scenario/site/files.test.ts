@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../../dist/sim/input/input-error.js';
 import { loadScenario, scenarioFromData } from '../../../../dist/sim/scenario/node/load-scenario.js';
 import { parseHostList, parseSlurmTimeUs } from '../../../../dist/sim/scenario/site/values.js';
+import { clustersim, scratchFolder } from '../../../support/cli.js';
 import { refusal, scratchFiles } from '../../../support/inputs.js';
 import { runSite, sacctOf, siteScenario } from '../../../support/sites.js';
 
@@ -222,4 +223,10 @@ describe('changes', () => {
     const { site, cluster } = load('scheduler.queue=easy').scenario;
     expect([site, cluster.workers.length]).toEqual([undefined, 3]);
   });
+});
+
+test('a site can be explored', () => {
+  const site = 'scenarios/examples/small-site';
+  const words = ['explore', `${site}/sacct.psv`, '--site', site, '--seeds', '1..20', '--out', scratchFolder()];
+  expect(clustersim(words).status).toBe(0);
 });
