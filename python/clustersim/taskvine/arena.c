@@ -89,11 +89,21 @@ void *calloc(size_t count, size_t bytes) {
   return memory ? memset(memory, 0, total) : NULL;
 }
 
+char *strdup(const char *text) {
+  size_t bytes = strlen(text) + 1;
+  char *copy = is_library(__builtin_return_address(0)) ? allocate(bytes) : __libc_malloc(bytes);
+  return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+char *__strdup(const char *text) __attribute__((alias("strdup"), malloc, nonnull, nothrow, leaf));
+
 static void release(struct block *block) {
   if (block->is_free) {
     fputs("double free\n", stderr);
     abort();
   }
+  /* glibc overwrites as much, so a use after free shows here when it would there. */
+  memset(block + 1, 0xa5, ALIGNMENT);
   block->is_free = true;
   block->next_free = free_blocks[block->size_class];
   free_blocks[block->size_class] = block;

@@ -48,6 +48,7 @@ export interface RealManager {
   resume(resumption: Resumption): Stretch;
   /** The transactions log does not say what a recovery task is for. */
   recoveryOf(vineId: number): { readonly commandLine: string; readonly cachedName: string };
+  lastMessages(): readonly string[];
   /** Ends the process. Its logs are copied into the folder, if one is given. */
   close(logFolder: string | undefined): void;
 }

@@ -50,8 +50,8 @@ export class ManagerHost implements Program {
 
   /** Runs it up to time 0. Gives the names in `tune` that it does not know. */
   prepare(setup: DriverSetup): readonly string[] {
-    const { process, sockets, errors } = this.world;
-    const unknown = errors.catching(MANAGER, () => {
+    const { process, sockets } = this.world;
+    const unknown = this.blamingManager(() => {
       let stretch = process.start(setup);
       const { unknownSettings } = stretch.news;
       do {
@@ -93,10 +93,13 @@ export class ManagerHost implements Program {
       this.world.sockets.receive(input);
     } else if (input.kind === 'stream-ended' && input.failure !== undefined) {
       this.world.sockets.uploadFailed(input.transfer);
-    } else if (input === RESUME) {
-      this.resume();
     }
-    this.step();
+    this.blamingManager(() => {
+      if (input === RESUME) {
+        this.resume();
+      }
+      this.step();
+    });
   }
 
   /** Lets the manager of a finished run release its workers and end its logs. The world hears nothing of it. */
@@ -118,6 +121,21 @@ export class ManagerHost implements Program {
   close(): void {
     this.stretch = undefined;
     this.recordBlockedTime();
+  }
+
+  /** Any other exception is ours, or bad input. */
+  private blamingManager<Result>(call: () => Result): Result | undefined {
+    try {
+      return call();
+    } catch (thrown) {
+      if (!(thrown instanceof SchedulerFault)) {
+        throw thrown;
+      }
+      this.stretch = undefined;
+      const traceback = this.world.process.lastMessages();
+      this.world.errors.report(MANAGER, new SchedulerFault(thrown.message, { ...thrown.facts, traceback }));
+      return undefined;
+    }
   }
 
   private begin(stretch: Stretch): void {
@@ -166,10 +184,9 @@ export class ManagerHost implements Program {
   }
 
   private resume(): void {
-    const { engine, process, sockets, errors } = this.world;
+    const { engine, process, sockets } = this.world;
     const { stretch } = this;
     this.isResumeDue = false;
-    this.stretch = undefined;
     if (stretch === undefined) {
       return;
     }
@@ -187,7 +204,7 @@ export class ManagerHost implements Program {
       commands: Array.from({ length }, () => this.commands.shift() as DriverCommand),
       hasMoreCommands: this.commands.size > 0,
     };
-    errors.catching(MANAGER, () => this.begin(process.resume(resumption)));
+    this.begin(process.resume(resumption));
   }
 
   /** The time in which it could not see to anything else, as when it sends or receives a file. */

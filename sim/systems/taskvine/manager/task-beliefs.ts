@@ -2,6 +2,7 @@ import type { AttemptId, TaskId, WorkerId } from '../../../../src/protocol/ids.j
 import { NONE } from '../../../../src/protocol/ids.js';
 import type { Outcome, Reason } from '../../../../src/protocol/reasons.js';
 import { TaskState } from '../../../../src/protocol/task-state.js';
+import { SchedulerFault } from '../../../scenario/part-error.js';
 import { recordBelief } from '../../../trace/recorders.js';
 import type { Uses } from '../../../world/services.js';
 import type { Application } from '../application/application.js';
@@ -64,7 +65,10 @@ export class TaskBeliefs {
 
   /** The order comes before its line in the log, and in a trace the move comes first. */
   dispatched(vineId: number, worker: WorkerId): Readonly<VineTask> {
-    const known = this.byVineId.get(vineId) as VineTask;
+    const known = this.byVineId.get(vineId);
+    if (known === undefined) {
+      throw new SchedulerFault(`the manager sent out its task ${vineId}, which it had already given back`);
+    }
     if (known.attempt === NONE) {
       Object.assign(known, { attempt: this.attemptCount++, worker, outcome: undefined });
       this.move(known, TaskState.RUNNING, 'none');

@@ -47,6 +47,11 @@ function lastLines(path: string): string[] {
   return lines;
 }
 
+/** Drops the time, and the path and address of a frame. */
+function withoutNoise(line: string): string {
+  return line.replace(/^.*? vine_manager\[\d+\] ?/, '').replace(/\S*\/(_cvine.*) \[0x\w+\]$/, '$1');
+}
+
 /** The logs that the manager writes into its working folder. */
 export class ManagerLogs {
   private readonly folder: string;
@@ -85,10 +90,11 @@ export class ManagerLogs {
 
   /** The end of its debug log, and then of what it printed. */
   lastMessages(): string[] {
-    return [join(this.folder, 'debug'), join(this.workingFolder, 'printed')]
-      .filter(existsSync)
-      .flatMap(lastLines)
-      .map((line) => line.replace(/^.*? vine_manager\[\d+\] ?/, '').replace(/\S*\/(_cvine.*) \[0x\w+\]$/, '$1'));
+    const paths = [join(this.folder, 'debug'), join(this.workingFolder, 'printed')];
+    const [logged = [], printed = []] = paths.map((path) =>
+      existsSync(path) ? lastLines(path).map(withoutNoise) : [],
+    );
+    return [...logged, ...printed.filter((line) => !logged.includes(line))];
   }
 
   close(copyTo: string | undefined): void {

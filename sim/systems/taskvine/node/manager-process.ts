@@ -25,7 +25,7 @@ const dialects: WeakMap<object, Dialect> = new WeakMap();
 
 /** One run of the manager, under the shim. */
 class ManagerProcess {
-  protected readonly run: ForkedRun;
+  private readonly run: ForkedRun;
   private readonly logs: ManagerLogs;
 
   constructor(setup: PythonSetup) {
@@ -50,6 +50,10 @@ class ManagerProcess {
     return this.logs.recoveryOf(vineId);
   }
 
+  lastMessages(): string[] {
+    return this.logs.lastMessages();
+  }
+
   close(logFolder: string | undefined): void {
     try {
       this.run.end();
@@ -60,14 +64,7 @@ class ManagerProcess {
   }
 
   private exchange(line: string): Stretch {
-    try {
-      return readStretch(this.run.exchange(line), () => this.logs.newTransactions());
-    } catch (thrown) {
-      if (thrown instanceof SchedulerFault) {
-        throw new SchedulerFault(thrown.message, { ...thrown.facts, traceback: this.logs.lastMessages() });
-      }
-      throw thrown;
-    }
+    return readStretch(this.run.exchange(line), () => this.logs.newTransactions());
   }
 }
 
@@ -105,15 +102,13 @@ function probeDialect(probe: ManagerProcess, { python }: PythonSetup): Dialect {
     protocol = findProtocol(probe);
   } catch (thrown) {
     throw thrown instanceof SchedulerFault
-      ? refusal(
-          `did not start: ${[thrown.message, ...(thrown.facts.traceback ?? []).slice(-1)].map(printable).join(': ')}`,
-        )
+      ? refusal(`did not start: ${[thrown.message, ...probe.lastMessages().slice(-1)].map(printable).join(': ')}`)
       : thrown;
   } finally {
     probe.close(undefined);
   }
   if (protocol === undefined || !PROTOCOLS.includes(protocol)) {
-    const known = `the simulated workers speak only ${PROTOCOLS.join(' and ')}, as 7.10, 7.11 and 7.14 to 7.16 do`;
+    const known = `the simulated workers speak only ${PROTOCOLS.join(', ')}, as 7.10, 7.11 and 7.14 to 7.17 do`;
     throw refusal(`speaks ${protocol === undefined ? 'an unknown protocol' : `protocol ${protocol}`}, and ${known}`);
   }
   return dialectOf(version, protocol);

@@ -10,12 +10,18 @@ export type Order =
       readonly inputs: readonly Mount[];
       readonly outputs: readonly Mount[];
     }
-  | { readonly kind: 'put'; readonly name: string; readonly bytes: number; readonly modifiedAt: number }
+  | {
+      readonly kind: 'put';
+      readonly name: string;
+      readonly level: number;
+      readonly bytes: number;
+      readonly modifiedAt: number;
+    }
   | {
       readonly kind: 'puturl';
       readonly name: string;
       readonly url: string;
-      readonly level: string;
+      readonly level: number;
       readonly uuid: string;
     }
   | { readonly kind: 'get' | 'unlink'; readonly name: string }
@@ -39,6 +45,7 @@ interface TaskSoFar {
 /** Reads one connection's orders from its text, which comes in pieces. The contents of files are not in it. */
 export class OrderReader {
   private unread: string = '';
+  private levelOfPut: number = 0;
   private task: TaskSoFar | undefined = undefined;
   /** After `cmd N` or `env N`, so many characters are no lines. */
   private payload: { readonly key: string; readonly length: number } | undefined = undefined;
@@ -79,13 +86,14 @@ export class OrderReader {
         this.task = { kind, vineId: Number(first), commandLine: '', inputs: [], outputs: [] };
         return undefined;
       case 'put':
-        // The `file` line that follows says it all.
+        // A `file` line follows.
+        this.levelOfPut = Number(second);
         return undefined;
       case 'file':
-        return { kind: 'put', name: first, bytes: Number(second), modifiedAt: Number(fourth) };
+        return { kind: 'put', name: first, level: this.levelOfPut, bytes: Number(second), modifiedAt: Number(fourth) };
       case 'puturl':
       case 'puturl_now':
-        return { kind: 'puturl', url: decodeURIComponent(first), name: second, level: third, uuid: sixth };
+        return { kind: 'puturl', url: decodeURIComponent(first), name: second, level: Number(third), uuid: sixth };
       case 'get':
       case 'unlink':
         return { kind, name: first };
@@ -99,7 +107,7 @@ export class OrderReader {
       default:
         throw new InputError(
           `this build of TaskVine sent ${quote(words.join(' '))}, which the simulated workers do not know`,
-          'Use a release from 7.10 to 7.16, and leave out any "tune" that turns on such messages.',
+          'Use a release from 7.10 to 7.17, and leave out any "tune" that turns on such messages.',
         );
     }
   }

@@ -7,9 +7,9 @@ import { EPOCH_US, hostnameOf, TRANSFER_PORT, wholeMebibytes, workerIdOf } from 
 
 /** What a worker declares for a resource that the scenario does not limit: a pebibyte. */
 const UNLIMITED_MIB = 1 << 30;
-/** A regular file that all may read, which the worker reports where the time of its last change belongs. */
+/** A regular file that all may read, which a worker before 7.17 reports where the time of its last change belongs. */
 const FILE_MODE = 0o100644;
-const [LOCAL_FILE, URL_FILE] = [1, 2];
+export const FILE_TYPES = { none: 0, local: 1, url: 2 } as const;
 
 /** TaskVine's result and the process's exit code. Any other outcome is a forsaken attempt. */
 const CODES: Readonly<Partial<Record<Outcome, string>>> = {
@@ -24,6 +24,10 @@ const FORSAKEN = '40 1';
 export interface Span {
   readonly startUs: number;
   readonly endUs: number;
+}
+
+function epochSeconds(timeUs: number): number {
+return Math.floor((EPOCH_US + timeUs) / 1_000_000);
 }
 
 function declared(bytes: number): number {
@@ -53,11 +57,21 @@ export function resultLine(vineId: number, outcome: Outcome, span: Span, { holds
   return holdsResults ? `result ${codes} 0 ${times} ${vineId}\n` : `complete ${codes} 0 0 ${times} 0 ${vineId}\n`;
 }
 
-/** `level` is the cache level that the manager asked for. A task's output has none. */
-export function cacheUpdateLine(name: string, bytes: number, span: Span, level?: string, uuid: string = 'X'): string {
-  const origin = level === undefined ? `${LOCAL_FILE} 0` : `${URL_FILE} ${level}`;
+export interface Arrival extends Span {
+  readonly name: string;
+  readonly type: number;
+  /** The cache level that the manager asked for. A task's output has 0. */
+  readonly level: number;
+  readonly bytes: number;
+  readonly modifiedAt?: number;
+/** The manager's id of the transfer, if there was one. */
+  readonly uuid: string | undefined;
+}
+
+export function cacheUpdateLine({ name, type, level, bytes, modifiedAt, uuid = 'X', ...span }: Arrival, dialect: Dialect): string {
+const stamp = dialect.confirmsPuts ? (modifiedAt ?? epochSeconds(span.endUs)) : FILE_MODE;
   const times = `${span.endUs - span.startUs} ${EPOCH_US + span.startUs}`;
-  return `cache-update ${name} ${origin} ${bytes} ${FILE_MODE} ${times} ${uuid}\n`;
+  return `cache-update ${name} ${type} ${level} ${bytes} ${stamp} ${times} ${uuid}\n`;
 }
 
 export function cacheInvalidLines(name: string, cause: TransferFailure, uuid: string | undefined): string {
@@ -66,7 +80,7 @@ export function cacheInvalidLines(name: string, cause: TransferFailure, uuid: st
 }
 
 export function fileLine(name: string, bytes: number, nowUs: number): string {
-  return `file ${name} ${bytes} 0644 ${Math.floor((EPOCH_US + nowUs) / 1_000_000)}\n`;
+  return `file ${name} ${bytes} 0644 ${epochSeconds(nowUs)}\n`;
 }
 
 export function noSuchFileLine(name: string): string {

@@ -39,6 +39,8 @@ export class Session {
   /** The `put` or `get` under way. The worker has one thread, and does nothing else meanwhile. */
   private busyWith: WireOrder | undefined = undefined;
 
+  private putSinceUs: number = NONE;
+
   constructor(
     private readonly world: VineWorkerSurroundings,
     private readonly host: WorkerHost,
@@ -128,6 +130,7 @@ export class Session {
         break;
       case 'put':
         this.busyWith = message;
+        this.putSinceUs = this.world.engine.nowUs;
         this.agent.fetch(file, transfer, MANAGER);
         break;
       case 'get':
@@ -170,14 +173,14 @@ export class Session {
     }
   }
 
-  private hearOfPut(news: Download | Stored | FetchFailed, { order, file, transfer }: WireOrder): void {
+  private hearOfPut(news: Download | Stored | FetchFailed, put: WireOrder): void {
+    const { order, transfer } = put;
     if (news.kind === 'download') {
       this.download(news);
       // The connection is there already, so no timeout for making one applies.
       this.agent.receive({ kind: 'stream-started', transfer });
     } else if (news.kind === 'stored' && order.kind === 'put') {
-      this.files.received(file, order.name);
-      this.send('stored', { acknowledged: order.bytes }, { file, id: transfer });
+      this.files.received(order, put, this.putSinceUs);
       this.busyWith = undefined;
     } else {
       this.end = 'failure';

@@ -6,10 +6,10 @@ import { Fifo } from '../../../../src/support/fifo.js';
 import { reasonCode } from '../../../trace/record.js';
 import type { Dialect } from '../dialect.js';
 import { hostOfUrl } from '../names.js';
-import type { Send, WireReport } from '../wire/messages.js';
+import type { Send, WireOrder, WireReport } from '../wire/messages.js';
 import type { Order } from '../wire/orders.js';
-import type { Span } from '../wire/worker-lines.js';
-import { cacheInvalidLines, cacheUpdateLine } from '../wire/worker-lines.js';
+import type { Arrival, Span } from '../wire/worker-lines.js';
+import { cacheInvalidLines, cacheUpdateLine, FILE_TYPES } from '../wire/worker-lines.js';
 import type { Agent } from './agent.js';
 
 interface CachedFile {
@@ -19,7 +19,7 @@ interface CachedFile {
   startUs: number;
   readonly source?: HostId;
   readonly transfer?: TransferId;
-  readonly level?: string;
+  readonly level?: number;
 }
 
 interface FileSurroundings {
@@ -60,31 +60,35 @@ export class WorkerFiles {
     }
   }
 
-  /** The manager has sent the file itself, and needs no answer. */
-  received(file: FileId, name: string): void {
-    this.put(file, { name, status: 'ready', startUs: NONE });
+  /** The manager has sent the file itself. */
+  received({ name, level, bytes, modifiedAt }: Order & { kind: 'put' }, { file, transfer }: WireOrder, startUs: number): void {
+    const { dialect, clock, send } = this.around;
+    if (dialect.confirmsPuts) {
+      this.arrived(file, NONE, { name, type: FILE_TYPES.none, level, bytes, modifiedAt, startUs, endUs: clock.nowUs });
+    }
+    send('stored', { acknowledged: bytes }, { file, id: transfer });
+    this.put(file, { name, status: 'ready', startUs });
   }
 
   made({ id, bytes }: FileSpec, name: string, span: Span): void {
-    const line = cacheUpdateLine(
-      name,
-      this.around.dialect.holdsResults ? 0 : bytes,
-      span,
-      undefined,
-      this.takeUuid(id),
-    );
-    this.around.send('stored', { text: line, replica: { file: id, belief: 'ready' } }, { file: id });
-    this.received(id, name);
+    const { confirmsPuts, holdsResults } = this.around.dialect;
+    const type = confirmsPuts ? FILE_TYPES.none : FILE_TYPES.local;
+    this.arrived(id, NONE, { name, type, level: 0, bytes: holdsResults ? 0 : bytes, ...span });
   }
 
   fetched(file: FileId): void {
     const entry = this.table.get(file);
     if (entry?.status === 'fetching') {
-      const { files, clock, send } = this.around;
-      const span = { startUs: entry.startUs, endUs: clock.nowUs };
-      const text = cacheUpdateLine(entry.name, (files[file] as FileSpec).bytes, span, entry.level, this.takeUuid(file));
-      send('stored', { text, replica: { file, belief: 'ready' } }, { file, id: entry.transfer ?? NONE });
-      this.put(file, { ...entry, status: 'ready' });
+      const { name, level = 0, transfer = NONE, startUs } = entry;
+      const { bytes } = this.around.files[file] as FileSpec;
+      this.arrived(file, transfer, {
+        name,
+        type: FILE_TYPES.url,
+        level,
+        bytes,
+        startUs,
+        endUs: this.around.clock.nowUs,
+      });
     }
   }
 
@@ -102,6 +106,12 @@ export class WorkerFiles {
     this.failed(file, 'aborted', NONE);
     this.table.delete(file);
     this.around.agent.evict(file);
+  }
+
+  private arrived(file: FileId, transfer: TransferId, arrival: Omit<Arrival, 'uuid'>): void {
+    const text = cacheUpdateLine({ ...arrival, uuid: this.takeUuid(file) }, this.around.dialect);
+    this.around.send('stored', { text, replica: { file, belief: 'ready' } }, { file, id: transfer });
+    this.put(file, { name: arrival.name, status: 'ready', startUs: arrival.startUs });
   }
 
   private put(file: FileId, entry: CachedFile): void {

@@ -21,6 +21,8 @@ test.for([
   ['taskvine-dead-url', 'faulty', NEWEST],
   ['taskvine-dead-url', 'fixed', NEWEST],
   ['taskvine-dead-url', 'capped', NEWEST],
+['taskvine-cancel-crash', 'faulty', NEWEST],
+['taskvine-cancel-crash', 'fixed', '7.15.10'],
 ])('%s is as expected when %s, on %s', ([name, variant, version]) => {
   const { result } = runVine(version, name, { variant });
   expect([result.system, result.expectation.problems]).toEqual([{ name: 'taskvine', version }, []]);

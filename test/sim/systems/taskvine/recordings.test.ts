@@ -20,7 +20,7 @@ function masked(text) {
     .replace(/^(taskvine \d+) \S+/, '$1 HOST')
     .replace(/worker-[0-9a-f]{32}/, 'WORKER')
     .replace(/transfer-port \d+/, 'transfer-port PORT')
-    .replace(/-rnd-[a-z]+/g, '-NAME')
+    .replace(/-rnd-[a-z]+|-meta-\w+/g, '-NAME')
     .replace(/[0-9A-F-]{36}/g, 'UUID')
     .replace(/^(cache-update(?: \S+){5}) \d+/gm, '$1 DURATION')
     .replace(/\b1\d{15}\b|\b1\d{9}\b/g, 'TIME')
@@ -28,20 +28,24 @@ function masked(text) {
     .split('\n');
 }
 
-test.for(VERSIONS)('the workers send the lines that real ones of %s did', (version) => {
-  const received = vi.spyOn(Sockets.prototype, 'receive');
-  onTestFinished(() => received.mockRestore());
-  runVine(version, dataFile('taskvine/exchange.yaml'));
-  const saidOn = (connection) =>
-    received.mock.calls
-      .map(([input]) => input)
-      .filter((input) => input.kind === 'data' && input.connection === connection)
-      .map(({ data }) => (data.text ?? '') + '\0'.repeat(data.zeros ?? 0))
-      .join('');
-  const { a, b } = JSON.parse(readFileSync(dataFile(`taskvine/${version}.json`), 'utf8'));
-  const unmask = (text) => masked(text.replaceAll('\0', '0\n'));
-  expect([saidOn(-1), saidOn(-2)].map(unmask)).toEqual([a, b].map((lines) => unmask(lines.join('\n'))));
-});
+/** conda-forge lacks some releases. `CLUSTERSIM_VINE_BUILT=7.17.1` adds one that is built into the same cache. */
+test.for([...VERSIONS, ...(process.env.CLUSTERSIM_VINE_BUILT?.split(',') ?? [])])(
+  'the workers send the lines that real ones of %s did',
+  (version) => {
+    const received = vi.spyOn(Sockets.prototype, 'receive');
+    onTestFinished(() => received.mockRestore());
+    runVine(version, dataFile('taskvine/exchange.yaml'));
+    const saidOn = (connection) =>
+      received.mock.calls
+        .map(([input]) => input)
+        .filter((input) => input.kind === 'data' && input.connection === connection)
+        .map(({ data }) => (data.text ?? '') + '\0'.repeat(data.zeros ?? 0))
+        .join('');
+    const { a, b } = JSON.parse(readFileSync(dataFile(`taskvine/${version}.json`), 'utf8'));
+    const unmask = (text) => masked(text.replaceAll('\0', '0\n'));
+    expect([saidOn(-1), saidOn(-2)].map(unmask)).toEqual([a, b].map((lines) => unmask(lines.join('\n'))));
+  },
+);
 
 test('the leak leaves as many tasks undone, and nearly as many attempts forsaken, as in the recording', () => {
   const results = SEEDS.map((seed) => runVine('7.10.0', 'taskvine-4038', { seed, set: ['limits.time=425s'] }).result);
