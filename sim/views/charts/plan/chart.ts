@@ -182,7 +182,9 @@ export function planFigure(
   const { path, points, baseline } = report;
   const across = { path, values: points.map(({ value }) => value) };
   const scale = comparesOptions(report) ? undefined : scaleOf(across);
-  const x = acrossEncoding({ across, scale, colour: undefined, names });
+  // Names would otherwise come in the order of the layers, which begin with the answer.
+  const order = scale === undefined && { sort: across.values.map(chartLabel) };
+  const x = { ...acrossEncoding({ across, scale, colour: undefined, names }), ...order };
   const text = titleOf(report, axisName(path, names));
   const notes = [
     ...(baseline?.replays.filter(({ reproduced }) => !reproduced).map(describeReplay) ?? []),

@@ -93,6 +93,8 @@ describe('a plan of options on a site', () => {
     writeFileSync(join(cwd, 'options.yaml'), OPTIONS.replace('900', '600'));
     expect(answerTo(GPU_GOAL)).toBe('both');
     expect(readFileSync(join(cwd, 'out/journal.jsonl'), 'utf8')).toBe(journal);
+    const labels = readFileSync(join(cwd, 'out/plan.svg'), 'utf8').match(/(?<=>)(today|more-cpu|both|more-gpu)(?=<)/g);
+    expect(labels.slice(0, 4)).toEqual(['today', 'more-cpu', 'both', 'more-gpu']);
     expect(clustersim(['report', 'out'], { cwd }).status).toBe(0);
     expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain('<th scope="row">more-cpu</th>');
   });
