@@ -36,6 +36,7 @@ export class Executions {
   private newestSeen: AttemptId = NONE;
   private freeCores: number;
   private usedMemoryBytes: number = 0;
+  private usedDiskBytes: number = 0;
   private usedGpus: number = 0;
   private awaiting: Map<FileId, AttemptId[]> | undefined = undefined;
 
@@ -200,17 +201,22 @@ export class Executions {
   }
 
   private hasRoomFor({ cores, spec }: Dispatch): boolean {
-    return cores <= this.freeCores && (needsOnlyCores(spec) || this.hasMemoryAndGpusFor(spec));
+    return cores <= this.freeCores && (needsOnlyCores(spec) || this.hasRoomBesideCores(spec));
   }
 
-  private hasMemoryAndGpusFor({ memoryBytes, gpus }: TaskSpec): boolean {
+  private hasRoomBesideCores({ memoryBytes, diskBytes, gpus }: TaskSpec): boolean {
     const { capacity } = this.owner.setup;
-    return this.usedMemoryBytes + memoryBytes <= capacity.memoryBytes && this.usedGpus + gpus <= capacity.gpus;
+    return (
+      this.usedMemoryBytes + memoryBytes <= capacity.memoryBytes &&
+      this.usedDiskBytes + diskBytes <= capacity.diskBytes &&
+      this.usedGpus + gpus <= capacity.gpus
+    );
   }
 
   private account({ cores, spec }: Dispatch, sign: 1 | -1): void {
     this.freeCores -= sign * cores;
     this.usedMemoryBytes += sign * spec.memoryBytes;
+    this.usedDiskBytes += sign * spec.diskBytes;
     this.usedGpus += sign * spec.gpus;
   }
 }
