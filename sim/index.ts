@@ -1,5 +1,5 @@
 /** biome-ignore-all assist/source/organizeImports: grouped by use. */
-// The library. docs/testing.md describes the first group, and docs/schedulers.md the other two.
+// The library. docs/testing.md describes the first group, and docs/schedulers.md and docs/systems.md the others.
 
 // Running a scenario from a test or a script.
 export type { Invariant } from './run/api/invariants.js';
@@ -8,7 +8,7 @@ export type { Run, TaskStatus } from './run/api/stepped-run.js';
 export type { TraceEntry } from './trace/trace-entry.js';
 export { InputError } from './input/input-error.js';
 export { simulateFlows } from './world/network/simulate-flows.js';
-export { type SimulateOptions, simulate, startRun } from './run/api/node/simulate.js';
+export { type SimulateOptions, simulate, simulateAsync, startRun } from './run/api/node/simulate.js';
 export { type LiveReplay, type ReplayLiveOptions, replayLive } from './run/node/live/replay.js';
 export type { Finding, RunResult } from './verdict/result.js';
 export type { Verdict } from './scenario/verdicts.js';
@@ -23,6 +23,9 @@ export type {
   SchedulerSetup,
   SchedulerTask,
 } from './plugins/wire/protocol.js';
+
+// Writing a whole system.
+export type { Connection, Host, Message, Submission, System, SystemSetup } from './systems/custom/programs.js';
 
 // Writing a part.
 export type { BatchInput, BatchMachine, BatchOutput } from '../src/batch/io.js';

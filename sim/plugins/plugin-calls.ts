@@ -9,6 +9,8 @@ export class PluginCalls {
   /** Undefined between calls. */
   input: object | undefined = undefined;
   nowUs: number = 0;
+  /** Whether that code has started a promise, a real timer or I/O. To yield to them would change the run. */
+  hasAsyncWork: boolean = false;
 
   /** After `timeoutMs` of real time, a call counts as hung. */
   constructor(readonly timeoutMs: number) {}

@@ -110,7 +110,9 @@ export function checkOutput<Context>(
 export function refusePromise(value: unknown, source: string): void {
   if (value instanceof Promise) {
     value.catch(() => undefined);
-    throw new SchedulerFault(`${source} returned a promise, but it must be synchronous: remove "async" and "await"`);
+    throw new SchedulerFault(
+      `${source} returned a promise, but it must be synchronous: remove "async" and "await", or run it with --system`,
+    );
   }
 }
 

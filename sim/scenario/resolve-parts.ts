@@ -37,6 +37,9 @@ interface FoundPart extends Omit<ChosenPart, 'options'> {
 }
 
 function checkPart(candidate: unknown, seam: SeamName, use: string, place: Place): Part {
+  if (isDataObject(candidate) && typeof candidate.manager === 'function') {
+    throw place.error(`${quote(use)} is a whole system`, 'Run it with --system.');
+  }
   if (!isDataObject(candidate) || typeof candidate.create !== 'function') {
     const part = `{ seam: '${seam}', create(context, builtin, options) { ... } }`;
     const scheduler = '(setup) => ({ step(input) { ... } })';

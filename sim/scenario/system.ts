@@ -40,7 +40,9 @@ const systemInFull = z.discriminatedUnion('name', [
   }),
   z.strictObject({
     name: z.literal('custom'),
-    use: label.describe('A Python file, or an executable that speaks the host protocol.'),
+    use: label.describe(
+      'A module in Python, JavaScript or TypeScript, or an executable that speaks the host protocol.',
+    ),
     sha256: sha256.nullish(),
     options: z.record(z.string(), z.unknown()).optional().describe('They are passed to its programs.'),
   }),

@@ -16,6 +16,9 @@ export const FINDING_KINDS = [
 export type FindingKind = (typeof FINDING_KINDS)[number];
 export type Verdict = FindingKind | 'ok';
 
+/** These show only in how a run ends, so one that was cut short has not ruled them out. */
+export const JUDGED_AT_THE_END: readonly Verdict[] = ['livelock', 'stall', 'blocked'];
+
 /** The safety rules that a system may decline to promise. `overcommitted` goes by resource. */
 export const WAIVABLE_RULES = [
   'overcommitted-cores',

@@ -6,7 +6,7 @@ import { commandLine, printJson, printLines } from '../printing/terminal.js';
 
 const HEADINGS = [
   ['case', 'Cases: real scheduler bugs, each with the variants faulty (default), fixed'],
-  ['system', "Cases on a system's real code, which need --python"],
+  ['system', "Cases on a system's real code, which must be installed"],
   ['example', 'Examples'],
 ] as const;
 

@@ -87,6 +87,10 @@ export class SteppedRun implements Run {
     return this.hasStopped || this.simulation.endedTasks === this.simulation.taskCount;
   }
 
+  get hasAsyncWork(): boolean {
+    return this.simulation.pluginCalls?.hasAsyncWork === true;
+  }
+
   step(): TraceEntry[] {
     return this.collectWhile((records) => records.length === 0);
   }
@@ -136,8 +140,10 @@ export class SteppedRun implements Run {
     return this.finalResult;
   }
 
-  private advance(maxEvents: number): void {
+  /** Returns whether the run goes on. */
+  advance(maxEvents: number): boolean {
     this.hasStopped ||= !this.advanceBy(maxEvents);
+    return !this.hasStopped;
   }
 
   private collectWhile(goesOn: (records: readonly TraceEntry[]) => boolean): TraceEntry[] {

@@ -5,6 +5,7 @@ import type { PluginCalls } from '../../plugins/plugin-calls.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Simulation } from '../simulation.js';
+import { AsyncWatch } from './async-watch.js';
 
 /** Each watched stretch costs a thread's start, so stretches grow for as long as they stay far within the timeout. */
 const FIRST_STRETCH_EVENTS = 32;
@@ -37,6 +38,7 @@ export function watchedAdvance(simulation: Simulation): (maxEvents: number) => b
     return (maxEvents: number): boolean => simulation.advance(maxEvents);
   }
   const { timeoutMs } = calls;
+  const asyncWatch = new AsyncWatch(calls);
   let stretchEvents = FIRST_STRETCH_EVENTS;
   return (maxEvents: number): boolean => {
     let eventsLeft = maxEvents;
@@ -44,11 +46,12 @@ export function watchedAdvance(simulation: Simulation): (maxEvents: number) => b
     do {
       const events = Math.min(eventsLeft, stretchEvents);
       const startMs = performance.now();
-      const goesOn = callWatched(timeoutMs, () => simulation.advance(events));
+      const goesOn = asyncWatch.during(() => callWatched(timeoutMs, () => simulation.advance(events)));
       if (goesOn === TIMED_OUT) {
         endAsHung(simulation, calls);
       }
       if (goesOn !== true) {
+        asyncWatch.refuseIfStuck(simulation);
         return false;
       }
       const affordable = Math.ceil((events * timeoutMs) / STRETCHES_PER_TIMEOUT / (performance.now() - startMs));

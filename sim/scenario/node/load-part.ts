@@ -36,9 +36,12 @@ function loadError(thrown: unknown, path: string, place: Place): InputError {
 export function loadDefaultExport(path: string, place: Place, callTimeoutMs: number): unknown {
   const timeoutMs = Math.max(callTimeoutMs, DEFAULT_TIMEOUT_MS);
   const { createJiti } = requireLibrary('jiti') as typeof Jiti;
+  const compiler = createJiti(import.meta.url, { fsCache: false });
   const load = createJiti(import.meta.url, {
     // The default wraps exports in a proxy, which slows every call into the part.
     interopDefault: false,
+    // Without this, the default import of a CommonJS or built-in module is undefined.
+    transform: (options) => ({ code: compiler.transform({ ...options, interopDefault: true }) }),
     fsCache: false,
     moduleCache: false,
     virtualModules: OWN_MODULES,

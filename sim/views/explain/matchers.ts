@@ -2,7 +2,7 @@ import { isDataObject } from '../../input/data-document.js';
 import { suggest } from '../../input/nearest.js';
 import { describeValue } from '../../input/quote.js';
 import type { FindingKind, Verdict } from '../../scenario/verdicts.js';
-import { FINDING_KINDS } from '../../scenario/verdicts.js';
+import { FINDING_KINDS, JUDGED_AT_THE_END } from '../../scenario/verdicts.js';
 import type { RunResult } from '../../verdict/result.js';
 import { failureReport } from './failure-report.js';
 
@@ -28,9 +28,6 @@ function checkWord(word: string, words: readonly string[], plural: string): void
 function outcome(result: RunResult, pass: boolean, headline: string): Outcome {
   return { pass, message: (): string => `${headline}\n\n${failureReport(result)}\n` };
 }
-
-/** These show only in how a run ends, so one that was cut short has not ruled them out. */
-const JUDGED_AT_THE_END: readonly Verdict[] = ['livelock', 'stall', 'blocked'];
 
 function isUndecided({ findings }: RunResult, kind: Verdict): boolean {
   return JUDGED_AT_THE_END.includes(kind) && findings.some((finding) => finding.kind === 'inconclusive');

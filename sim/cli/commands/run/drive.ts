@@ -22,8 +22,10 @@ export async function drive(run: ObservedRun | Simulation, afterTurn?: () => voi
   try {
     while (advance(EVENTS_PER_TURN)) {
       afterTurn?.();
-      await progress.show(run.endedTasks / run.taskCount, () => progressText(run));
-      await yieldToSignals();
+      if (!('pluginCalls' in run && run.pluginCalls?.hasAsyncWork)) {
+        await progress.show(run.endedTasks / run.taskCount, () => progressText(run));
+        await yieldToSignals();
+      }
     }
     // A signal, or a part's stray rejection, from the last turn must come before any result does.
     await yieldToSignals();

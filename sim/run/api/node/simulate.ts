@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../../input/input-error.js';
 import { suggest } from '../../../input/nearest.js';
@@ -33,6 +34,8 @@ export interface SimulateOptions {
   /** By name. Each that breaks is a finding of the kind `violation`. */
   readonly invariants?: Readonly<Record<string, Invariant>>;
 }
+
+const EVENTS_PER_TURN = 256;
 
 const OPTION_NAMES: readonly string[] = [
   'variant',
@@ -92,8 +95,7 @@ export function loadForTest(source: ScenarioSource, options: SimulateOptions): L
   return { scenario, replay };
 }
 
-/** Loads a scenario, and returns its run at time 0, to be stepped. Bad input throws an `InputError`. */
-export function startRun(source: ScenarioSource, options: SimulateOptions = {}): Run {
+function openRun(source: ScenarioSource, options: SimulateOptions): SteppedRun {
   const { scenario, replay } = loadForTest(source, options);
   const origin = { scenario, watch: watchedAdvance, replayLines: (): string[] => replayLines(replay) };
   return new SteppedRun(scenario, {
@@ -103,7 +105,23 @@ export function startRun(source: ScenarioSource, options: SimulateOptions = {}):
   });
 }
 
+/** Loads a scenario, and returns its run at time 0, to be stepped. Bad input throws an `InputError`. */
+export function startRun(source: ScenarioSource, options: SimulateOptions = {}): Run {
+  return openRun(source, options);
+}
+
 /** Runs a scenario to its end, and returns what `clustersim run --json` prints. Bad input throws an `InputError`. */
 export function simulate(source: ScenarioSource, options: SimulateOptions = {}): RunResult {
   return startRun(source, options).result();
+}
+
+/** Gives what `simulate` gives, and lets the caller's timers, I/O and other runs go on meanwhile. */
+export async function simulateAsync(source: ScenarioSource, options: SimulateOptions = {}): Promise<RunResult> {
+  const run = openRun(source, options);
+  while (run.advance(EVENTS_PER_TURN)) {
+    if (!run.hasAsyncWork) {
+      await yieldToOthers();
+    }
+  }
+  return run.result();
 }

@@ -9,6 +9,7 @@ import { LinePeer } from '../../../plugins/node/line-peer.js';
 import { LineProcess } from '../../../plugins/node/line-process.js';
 import type { SystemCode } from '../../../scenario/system.js';
 import type { InstallPrograms } from '../../../world/programs/host-programs.js';
+import { JavaScriptPeer } from './javascript/javascript-peer.js';
 
 const PYTHON_HINT = 'Fix the file, or name a Python of 3.9 or later that has its packages, with --python.';
 
@@ -17,6 +18,9 @@ function peerOf(file: string, sha256: string, setup: PythonSetup): HostPeer {
   if (file.endsWith('.py')) {
     const module = { module: 'clustersim.user_module', moduleArguments: [file, sha256] };
     return new LinePeer(new ForkedRun({ ...setup, ...module, installHint: PYTHON_HINT }));
+  }
+  if (/\.[cm]?[jt]s$/i.test(file)) {
+    return new JavaScriptPeer(file, setup.timeoutMs);
   }
   const process = new LineProcess(shellQuote(file), setup.timeoutMs);
   return new LinePeer({ exchange: (line): string => process.exchange(line), release: (): void => process.kill() });

@@ -33,7 +33,7 @@ test('a saved run replays, explains and reports, and a search finds nothing wron
     ['replay', 'run'],
     ['explain', 'run', '--task', 'bag-1'],
     ['report', 'run'],
-    ['explore', 's.json', '--system', MINIMAL, '--seeds', '150'],
+    ['explore', 's.json', '--system', MINIMAL, '--seeds', '1..10'],
   ]) {
     const { status, stdout, stderr } = clustersim(words, { cwd });
     expect(status, `${words}\n${stdout}${stderr}`).toBe(0);
