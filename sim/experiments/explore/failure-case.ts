@@ -22,7 +22,7 @@ export interface FailureCase {
   readonly shrinking: Shrinking;
 }
 
-export type CaseSetting = Pick<Regression, 'flags' | 'folder' | 'projectFolder'>;
+export type CaseSetting = Pick<Regression, 'flags' | 'folder' | 'projectFolder' | 'homeFolder'>;
 
 /** Work is counted in events, and not in time, so that every machine shrinks to the same file. */
 const MOST_SHRINKING_WORK = 10_000_000;

@@ -6,13 +6,16 @@ import { wrap } from '../../input/text/text-layout.js';
 import { PROJECT_PREFIX } from '../../scenario/environment.js';
 import { DEFAULT_TIMEOUT_MS } from '../../scenario/part.js';
 import { scenarioSchema } from '../../scenario/schema.js';
+import { JUDGED_AT_THE_END, type Verdict } from '../../scenario/verdicts.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Failure } from './failure.js';
+import { hasPythonSystem, pytestFile } from './pytest-file.js';
 
 /** The flags of a search that a scenario file cannot hold. */
 export interface RunFlags {
   readonly schedulerCommand?: string | undefined;
   readonly schedulerTimeoutMs?: number | undefined;
+  /** A program's name, or an absolute path. */
   readonly python?: string | undefined;
   /** An absolute path. */
   readonly invariants?: string | undefined;
@@ -32,6 +35,7 @@ export interface Regression {
   readonly folder: string;
   /** The project that the files are written into, if any. Paths within it then hold in any checkout. */
   readonly projectFolder?: string;
+  readonly homeFolder?: string;
 }
 
 export interface RegressionFile {
@@ -60,10 +64,25 @@ function pathFrom(folder: string, file: string): string {
   return [...(from.length > shared ? from.slice(shared).map(() => '..') : ['.']), ...to.slice(shared)].join('/');
 }
 
+/** Undefined unless the path lies in the folder. */
+function pathWithin(folder: string | undefined, path: string): string | undefined {
+  const isWithin = folder !== undefined && path.startsWith(folder) && /^[/\\]/.test(path.slice(folder.length));
+  return isWithin ? path.slice(folder.length + 1).replaceAll('\\', '/') : undefined;
+}
+
+/** Where it can be, it is named from the files' own folder or from the home folder. */
+function pythonOf({ flags: { python }, folder, projectFolder, homeFolder }: Regression): string | undefined {
+  if (python === undefined || pathWithin(projectFolder, python) !== undefined) {
+    return python && pathFrom(folder, python);
+  }
+  const fromHome = pathWithin(homeFolder, python);
+  return fromHome === undefined ? python : `~/${fromHome}`;
+}
+
 function portable(value: unknown, projectFolder: string): unknown {
   if (typeof value === 'string') {
-    const isWithin = value.startsWith(projectFolder) && /^[/\\]/.test(value.slice(projectFolder.length));
-    return isWithin ? PROJECT_PREFIX + value.slice(projectFolder.length + 1).replaceAll('\\', '/') : value;
+    const within = pathWithin(projectFolder, value);
+    return within === undefined ? value : PROJECT_PREFIX + within;
   }
   if (Array.isArray(value)) {
     return value.map((item) => portable(item, projectFolder));
@@ -93,11 +112,13 @@ function toYaml(data: DataObject): string {
 }
 
 function scenarioText({ name, failure, document, flags, folder, projectFolder }: Regression): string {
-  const words = runFlagWords({ ...flags, invariants: flags.invariants && pathFrom(folder, flags.invariants) });
+  const hasPythonPath = flags.python?.includes('/') === true;
+  const invariants = flags.invariants && pathFrom(folder, flags.invariants);
+  const words = runFlagWords({ ...flags, invariants, python: hasPythonPath ? undefined : flags.python });
   const comment = [
     ...wrap(printable(`${failure.kind}: ${failure.message}`)),
     '',
-    'This run fails until the bug is fixed:',
+    `This run fails until the bug is fixed${hasPythonPath ? ", with CLUSTERSIM_PYTHON set to the system's Python" : ''}:`,
     `  npx clustersim run ${[`${name}.yaml`, ...words].map(shellQuote).join(' ')}`,
   ];
   const data = projectFolder === undefined ? document : portable(document, projectFolder);
@@ -108,11 +129,30 @@ function stringLiteral(text: string): string {
   return `'${escapeControls(text.replace(/['\\]/g, '\\$&'))}'`;
 }
 
-function assertionOf({ failure: { kind }, isShrunk, result }: Regression): string {
+/** Whether the test asks only that this kind of finding is gone. */
+function asksForAbsence({ failure: { kind }, isShrunk, result }: Regression): boolean {
   // Starvation shows only in a run that a limit cuts short, which is never `ok`.
   const mayNeverBeOk = kind === 'starvation' || !isShrunk;
   const isFinding = result.findings.some((finding) => finding.kind === kind);
-  return mayNeverBeOk && isFinding ? `not.toHaveFinding('${kind}')` : 'toMeetExpectation()';
+  return mayNeverBeOk && isFinding;
+}
+
+function assertionOf(regression: Regression): string {
+  return asksForAbsence(regression) ? `not.toHaveFinding('${regression.failure.kind}')` : 'toMeetExpectation()';
+}
+
+function pythonTest(regression: Regression): RegressionFile {
+  const { name, failure, flags, folder } = regression;
+  const kind = failure.kind as Verdict;
+  const absentKinds: Verdict[] = JUDGED_AT_THE_END.includes(kind) ? [kind, 'inconclusive'] : [kind];
+  return pytestFile({
+    name,
+    cause: failure.cause,
+    python: pythonOf(regression),
+    invariants: flags.invariants && pathFrom(folder, flags.invariants),
+    words: runFlagWords({ ...flags, python: undefined, invariants: undefined }),
+    absentKinds: asksForAbsence(regression) ? absentKinds : undefined,
+  });
 }
 
 function testText(regression: Regression): string {
@@ -142,10 +182,12 @@ function testText(regression: Regression): string {
   ].join('\n');
 }
 
-/** The scenario, and then a vitest file that fails until the bug is fixed. They belong in one folder. */
+/** The scenario, and then a pytest or vitest file that fails until the bug is fixed. They belong in one folder. */
 export function regressionFiles(regression: Regression): RegressionFile[] {
   return [
     { fileName: `${regression.name}.yaml`, text: scenarioText(regression) },
-    { fileName: `${regression.name}.test.ts`, text: testText(regression) },
+    hasPythonSystem(regression.document)
+      ? pythonTest(regression)
+      : { fileName: `${regression.name}.test.ts`, text: testText(regression) },
   ];
 }

@@ -59,7 +59,8 @@ function checkKinds(space: SearchSpace, kinds: readonly DrawnKind[]): void {
 }
 
 function runFlagsOf({ schedulerCommand, schedulerTimeoutMs, python, invariants }: ExploreArguments): RunFlags {
-  return { schedulerCommand, schedulerTimeoutMs, python, invariants: invariants && resolve(invariants) };
+  const interpreter = python?.includes('/') ? resolve(python) : python;
+  return { schedulerCommand, schedulerTimeoutMs, python: interpreter, invariants: invariants && resolve(invariants) };
 }
 
 export async function explore(given: ExploreArguments): Promise<void> {

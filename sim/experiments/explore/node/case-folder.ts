@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../../input/input-error.js';
 import { refuseSweepFolder } from '../../../input/node/own-files.js';
@@ -82,7 +82,7 @@ export function writeSearch(folder: string, outcome: SearchOutcome, isFinished: 
   const reportFile = isFinished ? REPORT_FILE : PARTIAL_REPORT_FILE;
   return inFolder(folder, () => {
     refuseUnownedReport(folder, reportFile);
-    const setting = { flags, folder: resolve(folder), projectFolder: projectFolderOf(folder) };
+    const setting = { flags, folder: resolve(folder), projectFolder: projectFolderOf(folder), homeFolder: homedir() };
     const files: RegressionFile[] = [];
     const paths = cases.map((found): CasePaths => {
       const name = isFinished ? caseName(found) : `${caseName(found)}-so-far`;

@@ -56,5 +56,5 @@ test('within a project, the scenario finds its scheduler from any folder of any 
   writeFileSync(path('two/src/mine.js'), THROWS.replace('broken', 'moved'));
   mkdirSync(path('two/test/deep'), { recursive: true });
   writeFileSync(path('two/test/deep/bug.yaml'), text);
-  expect(simulate(path('two/test/deep/bug.yaml')).findings[0].message).toContain('moved');
+  expect(simulate(path('two/test/deep/bug.yaml')).findings[0].evidence.join()).toContain('moved');
 });
