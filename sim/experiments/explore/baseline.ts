@@ -5,6 +5,8 @@ import type { Scenario } from '../../scenario/scenario.js';
 import { RecordKind, SUCCESS_CODE } from '../../trace/record.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Declared } from '../../world/programs/host-programs.js';
+import type { Amounts } from './growth.js';
+import { GrowthWatch } from './growth.js';
 
 /** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
 export interface Baseline {
@@ -16,6 +18,8 @@ export interface Baseline {
   readonly records: number;
   /** How often each event that can set a fault off occurred. */
   readonly events: Readonly<Record<string, number>>;
+  /** What the scheduler held at the end. */
+  readonly finalSizes: Amounts;
   /** For a hosted system: what it declares, and the types of message that it sent. */
   readonly hosted?: Declared & {
     readonly types: readonly string[];
@@ -71,6 +75,7 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
   trace.onEvery(() => {
     records += 1;
   });
+  const growth = new GrowthWatch(trace);
   run(simulation);
   return {
     firstSubmitUs: Math.max(0, firstSubmitUs),
@@ -78,6 +83,7 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
     meanProcessUs: Math.max(LEAST_LENGTH_US, Math.round(processUs / (events['process-ended'] ?? 1))),
     records: usefulRecords,
     events,
+    finalSizes: { ...growth.sizes },
     ...(declared !== undefined && { hosted: { ...declared, types: [...types], isMetered } }),
   };
 }

@@ -34,13 +34,12 @@ export function examine(
   scenario: Scenario,
   run: RunToEnd,
   { invariants, hasWitness, rival }: Criteria,
-  listen?: (simulation: Simulation) => void,
+  runFirst: RunToEnd = run,
 ): Examination {
   const simulation = simulationWith(scenario, invariants);
   const tries =
     hasWitness && Object.keys(scenario.parts).length > 0 ? new FairTries(simulation.trace, scenario) : undefined;
-  listen?.(simulation);
-  const result = run(simulation);
+  const result = runFirst(simulation);
   const found = failuresOf(result).map(failureOf);
   const failed = found.find(({ isExcusable }) => isExcusable);
   const needless = failed && tries && needlessFailure({ scenario, simulation, failed, tries }, run);

@@ -7,14 +7,18 @@ import { survivesManagerFault } from '../../scenario/part.js';
 import type { LoadedScenario } from '../../scenario/resolve-document.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { RunResult } from '../../verdict/result.js';
+import type { Tried } from './amplify.js';
+import { amplify, isGrowth } from './amplify.js';
 import type { Baseline } from './baseline.js';
 import { isHang } from './cause.js';
 import type { Rival } from './comparison.js';
 import { watchProbes } from './coverage-probes.js';
-import type { Criteria } from './examine.js';
+import type { Criteria, Examination } from './examine.js';
 import { examine } from './examine.js';
 import type { Failure } from './failure.js';
 import type { FailureCase } from './failure-case.js';
+import { GrowthWatch } from './growth.js';
+import type { Coverage } from './guide/coverage.js';
 import { CoverageWatch } from './guide/coverage.js';
 import type { Lesson } from './guide/guide.js';
 import { mutate } from './guide/mutate.js';
@@ -48,6 +52,8 @@ export interface SearchPlan {
 export interface Runner {
   load(document: unknown): LoadedScenario;
   run(simulation: Simulation): RunResult;
+  /** Reports the branches that users' modules take, from now until it is called again. */
+  listenToBranches?(listener: ((branch: number) => void) | undefined): void;
   readonly invariants?: InvariantMaker | undefined;
   readonly rival?: Rival['swap'] | undefined;
 }
@@ -66,6 +72,8 @@ export interface SeedOutcome extends Lesson {
 export const NONDETERMINISM = 'nondeterminism';
 
 const SEEDS_PER_RERUN = 25;
+/** Looking into each faint sign of growth would slow the search of a scheduler that has many. Long seeds are among these. */
+const SEEDS_PER_AMPLIFYING = 4;
 
 /** Each hang costs a whole timeout of real time, so the first ends any search. */
 export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolean {
@@ -77,6 +85,12 @@ interface Prepared {
   readonly origin: 'drawn' | 'varied' | 'long' | 'mutated' | 'saved';
   readonly shaped: ShapedScenario;
   readonly scenario: Scenario;
+}
+
+interface Run extends Examination, Tried {
+  readonly prepared: Prepared;
+  readonly probesReached: ReadonlySet<string>;
+  readonly coverage: Coverage | undefined;
 }
 
 interface Found {
@@ -122,14 +136,12 @@ export class Explorer {
     const { seed } = recipe;
     const prepared = this.prepare(recipe);
     const { trial, scenario, origin } = prepared;
-    let probesReached: ReadonlySet<string> = new Set();
-    let watch: CoverageWatch | undefined;
-    const { result, failures, standing } = examine(scenario, this.runner.run, this.criteria, ({ trace }) => {
-      probesReached = watchProbes(trace, this.space);
-      watch =
-        this.plan.isGuided && !trial.shape.isLong ? new CoverageWatch(trace, scenario, trial.faults.length) : undefined;
-    });
+    const run = this.run(prepared, this.criteria);
+    const { result, failures, standing, probesReached, coverage } = run;
     const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
+    if (found.length === 0 && this.plan.varies && this.shapes.mayReshape && seed % SEEDS_PER_AMPLIFYING === 0) {
+      found.push(...this.amplified(run));
+    }
     const isRerun = (seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0) && !result.findings.some(isHang);
     if (isRerun && this.runner.run(new Simulation(scenario)).digest !== result.digest) {
       const message = `Two runs of seed ${seed} gave different traces.`;
@@ -160,7 +172,30 @@ export class Explorer {
       situations: countOnce(probesReached),
       failures: cases.map(({ group }) => group),
     };
-    return { seed, trial, tally, cases, coverage: cases.length > 0 || isCutShort ? undefined : watch?.coverage };
+    return { seed, trial, tally, cases, coverage: cases.length > 0 || isCutShort ? undefined : coverage };
+  }
+
+  private run(prepared: Prepared, criteria: Criteria): Run {
+    const { trial, scenario } = prepared;
+    const isCovered = this.plan.isGuided && trial.shape.copies === undefined;
+    let seen: Pick<Run, 'growth' | 'probesReached' | 'coverage'> | undefined;
+    const examination = examine(scenario, this.runner.run, criteria, (simulation) => {
+      const { trace } = simulation;
+      const watches = { growth: new GrowthWatch(trace), probesReached: watchProbes(trace, this.space) };
+      const watch = isCovered ? new CoverageWatch(trace, scenario, trial.faults.length) : undefined;
+      this.runner.listenToBranches?.(watch?.seeBranch.bind(watch));
+      const result = this.runner.run(simulation);
+      this.runner.listenToBranches?.(undefined);
+      seen = { ...watches, coverage: watch?.coverage };
+      return result;
+    });
+    return { ...examination, ...(seen as NonNullable<typeof seen>), trial, prepared };
+  }
+
+  private amplified(first: Run): Found[] {
+    const run = (trial: Trial): Run | undefined => ifValid(() => this.run(this.load(trial, 'long'), {}));
+    const last = amplify(first, { shapes: this.shapes, kinds: this.plan.kinds, run });
+    return last?.failures.filter(isGrowth).map((failure) => ({ ...last, failure })) ?? [];
   }
 
   private caseOf({ failure, prepared, result }: Found, seed: number): FailureCase {
@@ -217,22 +252,24 @@ export class Explorer {
   }
 
   private mutated(mutation: Mutation, seed: number): Prepared | undefined {
-    const { space } = this.shapedAs(mutation.parent.shape);
+    const { parent } = mutation;
+    const shape = this.plan.varies ? this.shapes.retime(parent.shape, seed) : parent.shape;
+    const { space } = this.shapedAs(shape);
     const faults = mutate(space, kindsFor(space, this.plan.kinds), mutation, seed);
     return faults.length === 0
       ? undefined
-      : this.load({ ...mutation.parent, faults: this.bearable(faults) }, 'mutated');
+      : this.load({ seed: parent.seed, shape, faults: this.bearable(faults) }, 'mutated');
   }
 
   private drawn(shape: Shape, seed: number): Prepared {
     const { space } = this.shapedAs(shape);
-    const faults = (shape.isLong ? drawRecurringFaults : drawFaultSchedule)(
+    const faults = (shape.copies === undefined ? drawFaultSchedule : drawRecurringFaults)(
       space,
       kindsFor(space, this.plan.kinds),
       seed,
     );
     const origin = shape.variation === undefined ? 'drawn' : 'varied';
-    return this.load({ seed, shape, faults: this.bearable(faults) }, shape.isLong ? 'long' : origin);
+    return this.load({ seed, shape, faults: this.bearable(faults) }, shape.copies === undefined ? origin : 'long');
   }
 
   /** Leaves out the faults of the manager that the other scheduler of a comparison does not claim to survive. */

@@ -1,9 +1,11 @@
-import type { HostId, TaskId } from '../../../src/protocol/ids.js';
+import type { HostId, TaskId, WorkerId } from '../../../src/protocol/ids.js';
 import { NONE } from '../../../src/protocol/ids.js';
+import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
+import { fitsWithin, hasFeatures } from '../../../src/protocol/task.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { counted } from '../../input/text/quantities.js';
 import { Simulation } from '../../run/simulation.js';
-import type { Scenario } from '../../scenario/scenario.js';
+import type { Scenario, WorkerConfig } from '../../scenario/scenario.js';
 import { RecordKind, reasonCode, SUCCESS_CODE } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
 import type { RunToEnd } from './examine.js';
@@ -11,9 +13,10 @@ import type { Failure } from './failure.js';
 
 /** How often to retry is a scheduler's own choice. One that gave a task this many fair tries has done enough. */
 const ENOUGH_TRIES = 3;
-/** A retry is no fair try if it goes back sooner than this to the worker that has just failed it. */
+/** A retry is no fair try if it goes back to the worker that has just failed it: this soon, or while another stands idle. */
 const LEAST_REST_US = 1_000_000;
 
+const KILLED = reasonCode('killed');
 const TIME_LIMIT = reasonCode('time-limit');
 
 /** Counts the chances that a scheduler gave each task. */
@@ -23,6 +26,10 @@ export class FairTries {
   private readonly timedOut: Set<TaskId> = new Set();
   /** The task that each recomputation stands for. */
   private readonly originals: Map<TaskId, TaskId> = new Map();
+  /** The workers that the scheduler may use, with the tasks that it has on each. */
+  private readonly usable: Map<WorkerId, Set<TaskId>> = new Map();
+  /** Since the scheduler may have its reasons to avoid them. */
+  private readonly troubled: Set<WorkerId> = new Set();
   private readonly enough: number;
 
   constructor(
@@ -36,13 +43,31 @@ export class FairTries {
     trace.on(RecordKind.ProcessEnded, ({ task, host, timeUs, reason }) => {
       if (reason === TIME_LIMIT) {
         this.timedOut.add(this.originalOf(task));
-      } else if (reason !== SUCCESS_CODE) {
+      } else if (reason !== SUCCESS_CODE && reason !== KILLED) {
         this.lastFailures.set(task, { host, timeUs });
+        this.troubled.add(host);
+      }
+    });
+    trace.on(RecordKind.WorkerBelief, ({ host, code }) => {
+      if (WORKER_BELIEFS[code] === 'joined' && !this.usable.has(host)) {
+        this.usable.set(host, new Set());
+      } else {
+        this.troubled.add(host);
+      }
+    });
+    trace.on(RecordKind.Fault, ({ host }) => this.troubled.add(host));
+    trace.on(RecordKind.Move, ({ task, host, code }) => {
+      if (code === TaskState.RUNNING) {
+        this.usable.get(host)?.add(task);
+        return;
+      }
+      for (const tasks of this.usable.values()) {
+        tasks.delete(task);
       }
     });
     trace.onCode(RecordKind.Move, TaskState.RUNNING, ({ task, host, timeUs }) => {
       const last = this.lastFailures.get(task);
-      if (last?.host !== host || timeUs - last.timeUs >= restUs) {
+      if (last?.host !== host || (timeUs - last.timeUs >= restUs && !this.hasIdleWorkerFor(task))) {
         const original = this.originalOf(task);
         this.counts.set(original, (this.counts.get(original) ?? 0) + 1);
       }
@@ -63,6 +88,16 @@ export class FairTries {
       }
     }
     return false;
+  }
+
+  private hasIdleWorkerFor(task: TaskId): boolean {
+    const { workload, cluster } = this.scenario;
+    const spec = workload.spec(this.originalOf(task));
+    return [...this.usable].some(([worker, tasks]) => {
+      const { features, capacity } = cluster.workers[worker] as WorkerConfig;
+      const suits = spec.workers === 1 && hasFeatures(spec.features, features) && fitsWithin(spec, capacity);
+      return suits && tasks.size === 0 && !this.troubled.has(worker);
+    });
   }
 
   private originalOf(task: TaskId): TaskId {

@@ -3,10 +3,15 @@ import type { FaultKeys } from './schedule/aim.js';
 
 /** Which version of the scenario a run uses. */
 export interface Shape {
-  /** The seed that varied its settings and its workload. Without one, they are as written. */
+  /** The seed that varied its policies and its workload. Without one, they are as written. */
   readonly variation?: number;
-  /** Whether the workload is repeated many times over. */
-  readonly isLong?: boolean;
+  /** The same for its timeouts. */
+  readonly timeouts?: number;
+  /** For a long run: how often the workload comes. */
+  readonly copies?: number;
+  /** The positions of the only sources that a long run has. */
+  readonly sources?: readonly number[];
+  readonly stepCost?: { readonly label: string; readonly eachUs: number };
 }
 
 /** One run of a search, as plain data. */

@@ -54,6 +54,8 @@ interface InMemory {
   readonly data?: unknown;
   /** What modules would export, by their paths. */
   readonly code?: ReadonlyMap<string, unknown>;
+  /** Rewrites the modules that are loaded. */
+  readonly babelPlugin?: object;
 }
 
 export function openRequest(request: ScenarioRequest, inMemory: InMemory = {}): OpenedScenario {
@@ -66,6 +68,7 @@ export function openRequest(request: ScenarioRequest, inMemory: InMemory = {}): 
       : (setup: SchedulerSetup): CommandScheduler => new CommandScheduler(command, timeoutMs, setup),
   );
   environment.givenCode = inMemory.code;
+  environment.babelPlugin = inMemory.babelPlugin;
   const python = request.python ?? (process.env.CLUSTERSIM_PYTHON || 'python3');
   environment.systemCode = (name): SystemCode => SYSTEMS[name]({ python, timeoutMs });
   const resolveData = (data: unknown, overrides?: ScenarioOverrides): LoadedScenario =>

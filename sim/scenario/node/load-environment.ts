@@ -89,6 +89,7 @@ export class NodeEnvironment implements ScenarioEnvironment {
   /** What modules would export, by paths that are no files. */
   givenCode: ReadonlyMap<string, unknown> | undefined = undefined;
   systemCode: ScenarioEnvironment['systemCode'] = undefined;
+  babelPlugin: object | undefined = undefined;
   private readonly profiles: Map<string, ScenarioDocument> = new Map();
   private readonly workloads: Map<string, WorkloadFile> = new Map();
   private readonly sites: Map<string, SiteFolder> = new Map();
@@ -141,7 +142,7 @@ export class NodeEnvironment implements ScenarioEnvironment {
     return getOrCreate(this.parts, path, () => ({
       path,
       sha256,
-      contents: loadDefaultExport(path, reference.place, this.partTimeoutMs),
+      contents: loadDefaultExport(path, reference.place, this.partTimeoutMs, this.babelPlugin),
     }));
   }
 

@@ -33,7 +33,7 @@ function loadError(thrown: unknown, path: string, place: Place): InputError {
 }
 
 /** Runs a user's TypeScript or JavaScript module, and returns its default export. */
-export function loadDefaultExport(path: string, place: Place, callTimeoutMs: number): unknown {
+export function loadDefaultExport(path: string, place: Place, callTimeoutMs: number, babelPlugin?: object): unknown {
   const timeoutMs = Math.max(callTimeoutMs, DEFAULT_TIMEOUT_MS);
   const { createJiti } = requireLibrary('jiti') as typeof Jiti;
   const compiler = createJiti(import.meta.url, { fsCache: false });
@@ -45,6 +45,7 @@ export function loadDefaultExport(path: string, place: Place, callTimeoutMs: num
     fsCache: false,
     moduleCache: false,
     virtualModules: OWN_MODULES,
+    transformOptions: babelPlugin && { babel: { plugins: [babelPlugin] } },
   });
   loadedPartPaths.add(path);
   let exported: unknown;

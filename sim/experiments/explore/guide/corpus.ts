@@ -78,7 +78,7 @@ export class Corpus {
       [this.broad, SHALLOW_FIRST],
       [this.broad, SHALLOW_FIRST],
       [this.narrow, SHALLOW_FIRST],
-      [this.narrow, RARE_FIRST],
+      [dice.pick([this.broad, this.narrow]), RARE_FIRST],
     ] as const);
     const first = leastOf(targets, order);
     if (first === undefined) {

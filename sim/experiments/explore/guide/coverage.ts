@@ -42,7 +42,7 @@ export function momentIn(rows: Float64Array, start: number): Moment {
   return { atUs, event, nth, owner, task, worker, depth };
 }
 
-/** A broad feature pairs an event with the bare state of its task or worker. The others tell more of either. */
+/** A broad feature pairs an event with the bare state of its task, or is a branch. The others tell more of either. */
 export function isBroad(feature: number): boolean {
   return (feature & 1) === 1;
 }
@@ -81,6 +81,7 @@ interface TaskView {
   readonly traits: number;
   /** Itself, or the task that it recomputes. */
   readonly original: TaskId;
+  readonly files: ReadonlySet<FileId>;
   readonly eventCounts: number[];
 }
 
@@ -100,12 +101,12 @@ function mix(hash: number, value: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-function hashOf(...values: number[]): number {
-  return values.reduce(mix, 1);
+function hashOf(a: number, b: number = 0, c: number = 0, d: number = 0, e: number = 0, f: number = 0): number {
+  return mix(mix(mix(mix(mix(mix(1, a), b), c), d), e), f);
 }
 
-function hashOfText(text: string): number {
-  return hashOf(...Array.from(text, (letter) => letter.charCodeAt(0)));
+export function hashOfText(text: string): number {
+  return Array.from(text, (letter) => letter.charCodeAt(0)).reduce(mix, 1);
 }
 
 function traitsOf({
@@ -142,6 +143,8 @@ export class CoverageWatch {
   private readonly eventCounts: number[] = [];
   private readonly labelHashes: Map<number, number> = new Map();
   private readonly now: { -readonly [Key in keyof Moment]: number };
+  private readonly branches: Set<number> = new Set();
+  private readonly newBranches: number[] = [];
   private records: number = 0;
 
   /** The scenario's last `drawnCount` faults are the drawn ones. */
@@ -159,6 +162,14 @@ export class CoverageWatch {
 
   get coverage(): Coverage {
     return { rows: Float64Array.from(this.rows), effectsUs: this.effectsUs };
+  }
+
+  /** A branch of a user's code takes the moment of the next record, which is mostly of what that code did. */
+  seeBranch(branch: number): void {
+    if (!this.branches.has(branch)) {
+      this.branches.add(branch);
+      this.newBranches.push(branch);
+    }
   }
 
   private add(hash: number, breadth: 0 | 1 = 0, task: TaskId = this.now.task): void {
@@ -185,8 +196,27 @@ export class CoverageWatch {
         ? undefined
         : getOrCreate(this.files, record.file, () => ({ copies: 0, transfers: 0 }));
     this.moveOn(record, task, host);
+    if (task === undefined && file !== undefined) {
+      this.now.task = this.userOf(record);
+    }
+    for (const branch of this.newBranches.splice(0)) {
+      this.add(hashOf(branch), 1);
+    }
     this.addPairs(record, task, worker, file);
     this.apply(record, task, worker, file);
+  }
+
+  /** A task on either host of the record that reads or writes its file. */
+  private userOf({ host, peer, file }: TraceRecord): TaskId {
+    for (const worker of [host, peer]) {
+      for (const id of this.workers.get(worker)?.tasks ?? []) {
+        const { original, files } = this.tasks.get(id) as TaskView;
+        if (files.has(file)) {
+          return original;
+        }
+      }
+    }
+    return NONE;
   }
 
   private noteEffect({ id, detail: phase, timeUs }: TraceRecord): void {
@@ -202,9 +232,20 @@ export class CoverageWatch {
     return getOrCreate(this.tasks, task, () => {
       const original = kind === Recovery ? (this.tasks.get(detail)?.original ?? NONE) : task;
       const isDeclared = original !== NONE && original < this.scenario.workload.taskCount;
-      const traits = isDeclared ? traitsOf(this.scenario.workload.spec(original)) : 0;
-      const fresh = { state: 0, reason: 0, processes: 0, tries: 0, isCancelled: 0, worker: NONE, eventCounts: [] };
-      return { ...fresh, traits: kind === Recovery ? ~traits : traits, original: isDeclared ? original : NONE };
+      const spec = isDeclared ? this.scenario.workload.spec(original) : undefined;
+      const traits = spec === undefined ? 0 : traitsOf(spec);
+      return {
+        state: 0,
+        reason: 0,
+        processes: 0,
+        tries: 0,
+        isCancelled: 0,
+        worker: NONE,
+        traits: kind === Recovery ? ~traits : traits,
+        original: isDeclared ? original : NONE,
+        files: new Set(spec?.inputs.concat(spec.outputs).map(({ id }) => id)),
+        eventCounts: [],
+      };
     });
   }
 

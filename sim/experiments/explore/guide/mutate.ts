@@ -43,6 +43,7 @@ const TURNS: readonly DrawnKind[] = [
   ] as const),
 ];
 const TYPES_WITH_TASK: readonly string[] = ['dispatch', 'kill', 'result'];
+const UPSETS: readonly DrawnKind[] = ['cancel', 'crash', 'cut', 'reset', 'pause'];
 const MOST_FAULTS = 40;
 
 /** Draws faults that begin at one moment of a run, on the worker of that moment. */
@@ -93,6 +94,9 @@ function onMessages(aim: FocusedAim, kind: DrawnKind): FaultKeys {
   if (types.includes(event) && dice.chance(0.8)) {
     return { type: event, ...aim.occurrence(), ...lateness };
   }
+  if (aim.messageTypes.includes('heartbeat') && dice.chance(0.25)) {
+    return { type: 'heartbeat', worker: aim.worker(), nth: 1, count: dice.int(1, 8), ...aim.timing(0), ...lateness };
+  }
   const whose =
     moment.task !== NONE && space.baseline.hosted === undefined && dice.chance(0.5)
       ? {
@@ -103,11 +107,16 @@ function onMessages(aim: FocusedAim, kind: DrawnKind): FaultKeys {
   return { ...whose, nth: 1, ...dice.maybe(0.3, { count: dice.int(2, 6) }), ...aim.timing(0), ...lateness };
 }
 
-function isForGood({ kind, for: length }: FaultKeys): boolean {
+export function isForGood({ kind, for: length }: FaultKeys): boolean {
   return length === undefined && LASTING_KINDS.includes(kind);
 }
 
-function aimedFaults(aim: FocusedAim, kind: DrawnKind, others: readonly FaultKeys[]): FaultKeys[] {
+function aimedFaults(
+  aim: FocusedAim,
+  kind: DrawnKind,
+  kinds: readonly DrawnKind[],
+  others: readonly FaultKeys[],
+): FaultKeys[] {
   const { dice, space, moment } = aim;
   if (kind === 'cancel') {
     return [
@@ -115,7 +124,11 @@ function aimedFaults(aim: FocusedAim, kind: DrawnKind, others: readonly FaultKey
     ];
   }
   if (Object.hasOwn(MESSAGE_FAULTS, kind)) {
-    return [{ kind, ...onMessages(aim, kind) }];
+    const late = { kind, ...onMessages(aim, kind) };
+    // A message that is held back is most out of place if its task or its worker is gone by the time that it arrives.
+    const meanwhile = kinds.filter((each) => UPSETS.includes(each) && (each !== 'cancel' || moment.task !== NONE));
+    const isUpset = kind !== 'drop' && meanwhile.length > 0 && dice.chance(0.5);
+    return [late, ...(isUpset ? aimedFaults(aim, dice.pick(meanwhile), kinds, others) : [])];
   }
   return drawFaults(aim, kind).map((fault) => {
     const mayLast =
@@ -141,7 +154,7 @@ export function mutate(space: SearchSpace, kinds: readonly DrawnKind[], mutation
   for (const { moment, turn } of mutation.aims) {
     const possible = TURNS.filter((kind) => kinds.includes(kind) && (kind !== 'cancel' || moment.task !== NONE));
     const kind = possible[turn % possible.length];
-    faults.push(...(kind === undefined ? [] : aimedFaults(new FocusedAim(dice, space, moment), kind, faults)));
+    faults.push(...(kind === undefined ? [] : aimedFaults(new FocusedAim(dice, space, moment), kind, kinds, faults)));
   }
   return faults;
 }

@@ -34,7 +34,7 @@ const corpusSchema = z.object({
   trials: z.array(
     z.object({
       seed,
-      shape: z.object({ variation: seed.optional() }),
+      shape: z.object({ variation: seed.optional(), timeouts: seed.optional() }),
       faults: z.array(z.record(z.string(), z.unknown())),
     }),
   ),

@@ -13,6 +13,7 @@ import { isHang } from '../cause.js';
 import type { Runner } from '../explorer.js';
 import { generalScenario, PLAIN_SCENARIO } from '../vary/general-scenario.js';
 import { ifValid } from '../vary/shapes.js';
+import { listenToBranches, reportBranches } from './branches.js';
 
 /** A search as the command line asks for it. It is plain data, so that it can be sent to a thread. */
 export interface SearchRequest extends Omit<ScenarioRequest, 'scenario'> {
@@ -30,7 +31,7 @@ const SHIPPED = 'builtin';
 const PROBING_EVENTS = 200_000;
 
 export function openData(request: SearchRequest, data: DataObject): OpenedScenario {
-  return openRequest({ ...request, scenario: 'general' }, { data });
+  return openRequest({ ...request, scenario: 'general' }, { data, babelPlugin: reportBranches });
 }
 
 function rivalOf({ against, againstCommand, schedulerTimeoutMs }: SearchRequest): Runner['rival'] {
@@ -51,7 +52,7 @@ function rivalOf({ against, againstCommand, schedulerTimeoutMs }: SearchRequest)
 
 export function runnerFor(opened: OpenedScenario, request: SearchRequest = {}): Runner {
   const invariants = request.invariants === undefined ? undefined : loadInvariants(request.invariants);
-  return { load: opened.loadData, run: runToEnd, invariants, rival: rivalOf(request) };
+  return { load: opened.loadData, run: runToEnd, listenToBranches, invariants, rival: rivalOf(request) };
 }
 
 interface OpenedSearch {
@@ -87,6 +88,6 @@ export function openSearch(given: SearchRequest): OpenedSearch {
   if (request.scenario === undefined) {
     return openGeneral(request);
   }
-  const opened = openRequest({ ...request, scenario: request.scenario });
+  const opened = openRequest({ ...request, scenario: request.scenario }, { babelPlugin: reportBranches });
   return { loaded: opened.load(), runner: runnerFor(opened, request) };
 }

@@ -13,7 +13,7 @@ interface Shot {
   readonly worker: string;
 }
 
-const EVENTS_WITH_WORKER: ReadonlySet<string> = new Set([
+export const EVENTS_WITH_WORKER: ReadonlySet<string> = new Set([
   ...MESSAGE_KINDS,
   ...['RUNNING', 'WAITING_RETRIEVAL', 'DONE'],
   ...['process-started', 'process-ended', 'transfer-started', 'transfer-ended'],

@@ -2,7 +2,7 @@ import type { Aim, FaultKeys } from './aim.js';
 import { timeText } from './times.js';
 
 /** The moments in a task's life at which a cancel races with something else. */
-const TASK_EVENTS: readonly string[] = [
+export const TASK_EVENTS: readonly string[] = [
   'submit',
   'READY',
   'dispatch',
@@ -22,9 +22,9 @@ function someTask({ dice, space }: Aim): string {
   return workload.taskName(longest);
 }
 
-export function cancelOfOneTask(aim: Aim): FaultKeys {
+export function cancelOfOneTask(aim: Aim, events: readonly string[] = TASK_EVENTS): FaultKeys {
   const task = someTask(aim);
-  return { task, ...aim.justAfter({ event: aim.dice.pick(TASK_EVENTS), task }) };
+  return { task, ...aim.justAfter({ event: aim.dice.pick(events), task }) };
 }
 
 /** One task at a telling moment, or several at once, as when a user gives up. */

@@ -3,7 +3,7 @@ import { Dice } from '../dice.js';
 import type { SearchSpace } from '../search-space.js';
 import type { FaultKeys } from './aim.js';
 import { Aim } from './aim.js';
-import { cancelOfOneTask } from './client-faults.js';
+import { cancelOfOneTask, TASK_EVENTS } from './client-faults.js';
 import type { DrawnKind } from './draw-schedule.js';
 import { MESSAGE_FAULTS } from './message-faults.js';
 import { timeText } from './times.js';
@@ -15,33 +15,42 @@ const MOST_CANCELS = 120;
 /** A leak must outgrow what a scheduler may hold anyway, so each kind comes about this often. */
 const OCCURRENCES: readonly number[] = [60, 150];
 
-function recurring(aim: Aim, kind: DrawnKind): FaultKeys[] {
+function recurring(aim: Aim, kind: DrawnKind, stretch: number): FaultKeys[] {
   const { dice, space, times } = aim;
   const { firstSubmitUs, lengthUs, meanProcessUs } = space.baseline;
+  const occurrences = stretch * dice.pick(OCCURRENCES);
   const [at, until] = [timeText(0, firstSubmitUs), timeText(lengthUs, firstSubmitUs)];
   if (kind === 'cancel') {
-    const count = Math.min(MOST_CANCELS, Math.ceil(space.scenario.workload.taskCount / 8));
-    return dice.times(count, count, () => ({ kind, ...cancelOfOneTask(aim) }));
+    const count = Math.min(stretch * MOST_CANCELS, Math.ceil(space.scenario.workload.taskCount / 8));
+    const events = dice.some(0.3, TASK_EVENTS);
+    return dice.times(count, count, () => ({ kind, ...cancelOfOneTask(aim, events) }));
   }
   if (Object.hasOwn(MESSAGE_FAULTS, kind)) {
     const types = aim.messageTypes.filter((type) => type !== 'heartbeat');
     const lateness = kind === 'drop' ? {} : { by: timeText(times.aroundUs(meanProcessUs)) };
-    return [{ kind, type: dice.some(0.5, types), share: 0.1, count: dice.pick(OCCURRENCES), ...lateness }];
+    return [{ kind, type: dice.some(0.5, types), share: 0.1, count: occurrences, ...lateness }];
   }
   // Most tasks must still get through between two faults.
-  const upUs = Math.max(4 * meanProcessUs, (lengthUs * space.workers.length) / dice.pick(OCCURRENCES));
+  const upUs = Math.max(4 * meanProcessUs, (lengthUs * space.workers.length) / occurrences);
   const downUs = dice.pick([meanProcessUs, upUs / 4, 1.5 * space.scenario.scheduler.heartbeat.timeoutUs]);
   const target = kind === 'cut' || kind === 'reset' ? { link: space.workers } : { worker: 'all' };
   const length = kind === 'reset' ? {} : { for: timeText(times.aroundUs(downUs)) };
   return [{ kind, ...target, at, until, mtbf: timeText(upUs), ...length }];
 }
 
-/** One to three kinds of fault that go on all through a long run. */
-export function drawRecurringFaults(space: SearchSpace, kinds: readonly DrawnKind[], seed: number): FaultKeys[] {
-  const possible = kinds.filter(
-    (kind) => kind === 'cancel' || RECURRING_KINDS.includes(kind) || Object.hasOwn(MESSAGE_FAULTS, kind),
-  );
+/** One to three kinds of fault that go on all through a long run, `stretch` times as long as usual. */
+export function drawRecurringFaults(
+  space: SearchSpace,
+  kinds: readonly DrawnKind[],
+  seed: number,
+  stretch: number = 1,
+): FaultKeys[] {
+  const possible = kinds.filter((kind) => RECURRING_KINDS.includes(kind) || Object.hasOwn(MESSAGE_FAULTS, kind));
   const aim = new Aim(new Dice(randomStream(seed, 'explore')), space);
-  const chosen = possible.length === 0 ? [] : aim.dice.times(1, 3, () => aim.dice.pick(possible));
-  return [...new Set(chosen)].flatMap((kind) => recurring(aim, kind));
+  // Cancels end tasks in every state, and so leave the most to clear up. They come last, as they take the most draws.
+  const cancels = kinds.includes('cancel') && aim.dice.chance(0.5) ? (['cancel'] as const) : [];
+  // One kind alone leaves the clearest trend.
+  const count = possible.length === 0 ? 0 : aim.dice.pick([1, 1, 2, 3]) - cancels.length;
+  const drawn = aim.dice.times(count, count, () => aim.dice.pick(possible));
+  return [...new Set([...drawn, ...cancels])].flatMap((kind) => recurring(aim, kind, stretch));
 }

@@ -23,11 +23,16 @@ function copyOf(source: DataObject, prefix: string, delayUs: number): DataObject
   }));
 }
 
+/** Of the names in a copy. The first, number 0, is the workload itself. */
+export function prefixOfCopy(copy: number): string {
+  return copy === 0 ? '' : `r${copy + 1}.`;
+}
+
 /** The workload, so many times over. */
 export function repeated(draft: Draft, times: number, periodUs: number): Draft {
   const { workload } = withNamedSources(draft);
   const copies = Array.from({ length: times - 1 }, (_, index) =>
-    workload.map((source) => copyOf(source, `r${index + 2}.`, (index + 1) * periodUs)),
+    workload.map((source) => copyOf(source, prefixOfCopy(index + 1), (index + 1) * periodUs)),
   );
   return { ...draft, workload: [...workload, ...copies.flat()] };
 }

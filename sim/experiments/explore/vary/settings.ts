@@ -7,13 +7,12 @@ import type { Draft } from '../shrink/draft.js';
 
 type Choices = Readonly<Record<string, readonly unknown[]>>;
 
-/** The workers' settings, and those that a whole scheduler is told of. */
-const OF_ANY_SCHEDULER: Choices = {
-  workerOrder: ['random'],
+/** Which of them runs out first decides what a scheduler hears of a fault, so each can be the shortest. */
+const TIMEOUTS: Choices = {
   heartbeat: [{ timeout: '25s' }, { interval: '30s', timeout: '3min' }],
   requestTimeout: ['10s', '2min'],
-  'transfers.connectTimeout': ['5s', '1min'],
-  'transfers.idleTimeout': ['1min'],
+  'transfers.connectTimeout': ['5s', '2min'],
+  'transfers.idleTimeout': ['5s', '40s'],
 };
 
 const OF_THE_SHIPPED_MANAGER: Choices = {
@@ -31,15 +30,25 @@ const OF_THE_SHIPPED_MANAGER: Choices = {
 };
 
 /** Changes some of the settings that the scenario leaves to their defaults. One that it states, or has a part for, stays. */
-export function withOtherSettings(draft: Draft, parts: ChosenParts, dice: Dice): Draft {
-  const isWhole = typeof parts.manager?.code === 'function';
-  const scheduler = structuredClone(draft.scheduler ?? {}) as Record<string, unknown>;
-  for (const [name, values] of Object.entries({ ...OF_ANY_SCHEDULER, ...(isWhole ? {} : OF_THE_SHIPPED_MANAGER) })) {
+function withSomeOf(choices: Choices, share: number, draft: Draft, dice: Dice): Draft {
+  const scheduler: Record<string, unknown> = { ...(draft.scheduler as DataObject | undefined) };
+  for (const [name, values] of Object.entries(choices)) {
     const [key, inner] = name.split('.') as [string, string?];
-    if (valueAt(scheduler, name.split('.')) === undefined && !Object.hasOwn(parts, key) && dice.chance(0.3)) {
+    const isOpen = (valueAt(scheduler, name.split('.')) ?? valueAt(draft, ['parts', key])) === undefined;
+    if (isOpen && dice.chance(share)) {
       const value = dice.pick(values);
       scheduler[key] = inner === undefined ? value : { ...(scheduler[key] as DataObject | undefined), [inner]: value };
     }
   }
   return { ...draft, scheduler };
+}
+
+export function withOtherPolicies(draft: Draft, { manager }: ChosenParts, dice: Dice): Draft {
+  const isWhole = typeof manager?.code === 'function';
+  return withSomeOf({ workerOrder: ['random'], ...(isWhole ? {} : OF_THE_SHIPPED_MANAGER) }, 0.3, draft, dice);
+}
+
+/** They change nothing in a run before its first fault. */
+export function withOtherTimeouts(draft: Draft, dice: Dice): Draft {
+  return withSomeOf(TIMEOUTS, 0.6, draft, dice);
 }

@@ -1,5 +1,6 @@
 import { randomStream } from '../../../engine/random.js';
 import type { DataObject } from '../../../input/data-document.js';
+import { valueAt } from '../../../input/data-document.js';
 import { InputError } from '../../../input/input-error.js';
 import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { Baseline } from '../baseline.js';
@@ -13,7 +14,7 @@ import { without } from '../shrink/draft.js';
 import { withNamedSources } from '../shrink/list-tasks.js';
 import type { Shape } from '../trial.js';
 import { repeated } from './repeat.js';
-import { withOtherSettings } from './settings.js';
+import { withOtherPolicies, withOtherTimeouts } from './settings.js';
 import { RESHAPINGS } from './workload-shape.js';
 
 /** The scenario in one shape, ready for faults to be drawn. */
@@ -26,6 +27,9 @@ export interface ShapedScenario {
 
 const SEEDS_PER_LONG_RUN = 64;
 const VARIED_SHARE = 0.5;
+const RETIMED_SHARE = 0.4;
+/** Few enough that each is loaded once for many runs. */
+const SETS_OF_TIMEOUTS = 24;
 /** A larger scenario is long enough as it is, and too dear to load again and again. */
 const MOST_RESHAPED_TASKS = 1000;
 /** A long run has about this many tasks, and at least two copies of the workload in each quarter. */
@@ -77,26 +81,50 @@ export class Shapes {
     this.asWritten = this.shaped(this.draft, baseline);
   }
 
+  /** The scenario's own limits are for its own workload, and would cut another short. */
+  get mayReshape(): boolean {
+    return this.draft.limits === undefined && this.asWritten.space.scenario.workload.taskCount <= MOST_RESHAPED_TASKS;
+  }
+
   draw(seed: number): Shape {
-    if (this.asWritten.space.scenario.workload.taskCount > MOST_RESHAPED_TASKS) {
+    const { taskCount } = this.asWritten.space.scenario.workload;
+    if (taskCount > MOST_RESHAPED_TASKS) {
       return {};
     }
-    if (isLongSeed(seed) && this.asWritten.space.baseline.hosted?.isMetered !== false) {
-      // The scenario's own limits are for one workload, and would cut the run short.
-      return this.draft.limits === undefined ? { isLong: true } : {};
+    if (isLongSeed(seed) && this.mayReshape && this.asWritten.space.baseline.hosted?.isMetered !== false) {
+      return { copies: Math.min(MOST_REPEATS, Math.max(LEAST_REPEATS, Math.ceil(LONG_RUN_TASKS / taskCount))) };
     }
-    return randomStream(seed, 'explore shape')() < VARIED_SHARE ? { variation: seed } : {};
+    return randomStream(seed, 'explore shape')() < VARIED_SHARE ? this.retime({ variation: seed }, seed) : {};
+  }
+
+  /** The same shape, at times with other timeouts. */
+  retime(shape: Shape, seed: number): Shape {
+    const { system, workload } = this.asWritten.space.scenario;
+    const dice = new Dice(randomStream(seed, 'explore timeouts'));
+    const mayChange = system === undefined && workload.taskCount <= MOST_RESHAPED_TASKS && shape.timeouts === undefined;
+    return mayChange && dice.chance(RETIMED_SHARE) ? { ...shape, timeouts: dice.int(1, SETS_OF_TIMEOUTS) } : shape;
   }
 
   /** Undefined for a shape that the scenario or the scheduler does not allow. */
-  get({ variation, isLong }: Shape): ShapedScenario | undefined {
-    if (variation === undefined && !isLong) {
+  get(shape: Shape): ShapedScenario | undefined {
+    const { variation, timeouts, copies } = shape;
+    if ((variation ?? timeouts ?? copies) === undefined) {
       return this.asWritten;
     }
-    const key = String(variation);
-    const shaped = this.kept.has(key)
-      ? this.kept.get(key)
-      : ifValid(() => (variation === undefined ? this.long() : this.varied(variation)));
+    const make = (): ShapedScenario | undefined => {
+      if (copies !== undefined) {
+        return this.long(shape, copies);
+      }
+      return timeouts === undefined
+        ? this.varied(variation as number)
+        : this.retimed(this.get({ variation }), timeouts);
+    };
+    // Of the long shapes, which are large, only the usual ones come again.
+    if (shape.sources !== undefined || shape.stepCost !== undefined) {
+      return ifValid(make);
+    }
+    const key = `${variation} ${timeouts} ${copies}`;
+    const shaped = this.kept.has(key) ? this.kept.get(key) : ifValid(make);
     this.kept.delete(key);
     this.kept.set(key, shaped);
     if (this.kept.size > MOST_KEPT_SHAPES) {
@@ -111,18 +139,27 @@ export class Shapes {
     return { document, loaded, space: searchSpaceOf(loaded.scenario, baseline) };
   }
 
-  private measured(draft: Draft, growth: number): ShapedScenario {
-    const { scenario } = this.runner.load(withEventLimit(draft, growth * this.asWritten.space.baseline.records));
-    return this.shaped(draft, measureBaseline(scenario, this.runner.run));
+  private retimed(shaped: ShapedScenario | undefined, timeouts: number): ShapedScenario | undefined {
+    const dice = new Dice(randomStream(timeouts, 'explore set of timeouts'));
+    return shaped && this.shaped(withOtherTimeouts(shaped.document as Draft, dice), shaped.space.baseline);
   }
 
-  private long(): ShapedScenario {
-    const { scenario, baseline } = this.asWritten.space;
-    const times = Math.min(
-      MOST_REPEATS,
-      Math.max(LEAST_REPEATS, Math.ceil(LONG_RUN_TASKS / scenario.workload.taskCount)),
-    );
-    return this.measured(repeated(this.draft, times, Number(baseline.lengthUs.toPrecision(2))), times);
+  private long({ variation, timeouts, sources, stepCost }: Shape, copies: number): ShapedScenario {
+    const { document, space } = this.get({ variation, timeouts }) as ShapedScenario;
+    const { lengthUs, records } = space.baseline;
+    const { workload, costs } = withNamedSources(document as Draft);
+    const once = {
+      ...(without(document, 'limits') as Draft),
+      workload: workload.filter((_, position) => sources?.includes(position) ?? true),
+    };
+    const steps = stepCost && {
+      ...(valueAt(costs, ['steps']) as DataObject | undefined),
+      [stepCost.label]: `${stepCost.eachUs}us`,
+    };
+    const priced = steps === undefined ? once : { ...once, costs: { ...(costs as DataObject | undefined), steps } };
+    const periodUs = Number(lengthUs.toPrecision(2));
+    const baseline = { ...space.baseline, lengthUs: copies * periodUs, records: copies * records };
+    return this.shaped(repeated(priced, copies, periodUs), baseline);
   }
 
   private varied(variation: number): ShapedScenario {
@@ -130,11 +167,12 @@ export class Shapes {
     const dice = new Dice(randomStream(variation, 'explore variation'));
     const named = withNamedSources(this.draft);
     // A real system has settings of its own.
-    let draft = scenario.system === undefined ? withOtherSettings(named, scenario.parts, dice) : named;
-    for (const reshape of RESHAPINGS.filter(() => this.draft.limits === undefined && dice.chance(0.3))) {
+    let draft = scenario.system === undefined ? withOtherPolicies(named, scenario.parts, dice) : named;
+    for (const reshape of RESHAPINGS.filter(() => this.mayReshape && dice.chance(0.3))) {
       const reshaped = reshape(draft, dice, baseline);
       draft = ifValid(() => this.runner.load(reshaped)) === undefined ? draft : reshaped;
     }
-    return this.measured(draft, MOST_GROWTH);
+    const bounded = this.runner.load(withEventLimit(draft, MOST_GROWTH * baseline.records));
+    return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
   }
 }

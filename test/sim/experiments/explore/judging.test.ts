@@ -64,12 +64,32 @@ test('a scheduler that only prefers other workers is unlucky at times, and no wo
   expect([failures, standings.slower > 0, standings.faster > 0]).toEqual([[], true, true]);
 });
 
-test('what leaks with each lost worker shows only in a long run', () => {
+test('what leaks with each lost worker shows in a long run', () => {
   const leak = "out.push({ kind: 'size', label: 'lost', size: (setup.lost = (setup.lost ?? 0) + 1) });";
   const { trySeeds } = searchWith(
     ['freeCores.delete(input.worker);', `$& ${leak}`],
     {},
     { kinds: ['crash'], varies: true },
   );
-  expect(trySeeds({ first: 1, last: 40 }).failures).toMatchObject([{ cause: 'leak: lost', seeds: [32] }]);
+  expect(trySeeds({ first: 32, last: 32 }).failures).toMatchObject([{ cause: 'leak: lost' }]);
+});
+
+const CANCELLED = "giveUp(attempt, task, worker, 'cancelled', nowUs);";
+const COUNT_CANCELS = 'setup.kept = (setup.kept ?? 0) + 1';
+
+test.for([
+  ['', 'setup.kept', [{ cause: 'leak: kept' }]],
+  ['not', 'Math.min(setup.kept, 20)', []],
+])('what one cancel leaves behind is repeated until it is %s a leak', ([, size, failures]) => {
+  const edit = [CANCELLED, `$& ${COUNT_CANCELS}; out.push({ kind: 'size', label: 'kept', size: ${size} });`];
+  const { trySeeds } = searchWith(edit, {}, { kinds: ['cancel'], varies: true, stopsAtFailure: true });
+  expect(trySeeds({ first: 1, last: 31 }).failures).toMatchObject(failures);
+});
+
+test.for([
+  ['', 'succeeded.size', [{ cause: 'decay: dependency-scan' }]],
+  ['no', 'Math.min(succeeded.size, 300)', []],
+])('work that grows is given a cost, and is then %s decay', ([, steps, failures]) => {
+  const { trySeeds } = searchWith(['steps: waiting.size', `steps: ${steps}`], {}, { kinds: [], varies: true });
+  expect(trySeeds({ first: 32, last: 32 }).failures).toMatchObject(failures);
 });

@@ -14,7 +14,7 @@ function specsOf({ workload }) {
 test('seeds vary what the scenario leaves open, and keep what it states', () => {
   const { plan, runner } = explorerOf({ scenario: 'mixed', set: ['scheduler.queue=fifo'] });
   const shapes = new Shapes(plan.document, plan.baseline, runner);
-  const scenarios = seedsTo(30).map((variation) => shapes.get({ variation }).loaded.scenario);
+  const scenarios = seedsTo(30).map((variation) => shapes.get({ variation, timeouts: variation }).loaded.scenario);
   const countOf = (figure) => new Set(scenarios.map(figure)).size;
   expect(scenarios.map(({ scheduler }) => [scheduler.queue, scheduler.transfers.perSource])).toEqual(
     scenarios.map(() => ['fifo', 2]),
