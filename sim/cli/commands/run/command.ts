@@ -1,3 +1,4 @@
+import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { CommandModule } from 'yargs';
 import { runReport } from '../../../run/output/run-report.js';
 import type { Scenario } from '../../../scenario/scenario.js';
@@ -32,12 +33,18 @@ export function printRun(
   printReport([...runReport(result, faults), '', ...nextSteps(result, out, firstTask)], { trace });
 }
 
+/** Lets go of the files that were read. A log's jobs take as much memory as all of its run. */
+function withoutImports(load: () => LoadedScenario): Pick<LoadedScenario, 'scenario' | 'saved' | 'notes'> {
+  const { scenario, saved, notes } = load();
+  return { scenario, saved, notes };
+}
+
 async function run({ out, trace, json, invariants, ...request }: RunArguments): Promise<void> {
   const [{ openRequest }, { simulate }] = await Promise.all([
     import('../../../run/node/scenario-request.js'),
     import('./simulate.js'),
   ]);
-  const loaded = openRequest(request).load();
+  const loaded = withoutImports(() => openRequest(request).load());
   printRun(await simulate(loaded, { out, trace }, invariants), loaded.scenario, { out, trace, json });
 }
 

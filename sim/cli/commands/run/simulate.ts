@@ -8,7 +8,7 @@ import { recordRun } from './record-run.js';
 
 /** Runs a loaded scenario, and writes what was asked for. */
 export async function simulate(
-  { scenario, saved, notes }: LoadedScenario,
+  { scenario, saved, notes }: Pick<LoadedScenario, 'scenario' | 'saved' | 'notes'>,
   files: RecordArguments,
   invariants?: string,
 ): Promise<RunResult> {
