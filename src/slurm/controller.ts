@@ -1,18 +1,18 @@
 import type { TaskId, WorkerId } from '../protocol/ids.js';
 import type { PendingReason } from '../protocol/pending-reasons.js';
-import type { Eviction } from '../protocol/reasons.js';
 import { plannedUs, type TaskSpec } from '../protocol/task.js';
 import { Admission } from './admission.js';
 import { Backfill } from './backfill.js';
 import { Calendar } from './calendar.js';
 import type { Cluster, StartResult } from './cluster.js';
 import { Directory, standingReason } from './directory.js';
+import { END_CHECK_US, Evictions } from './evictions.js';
 import type { ControllerHost } from './host.js';
 import type { Job, Placement, Run, Share } from './job.js';
 import { LONGEST_PLAN_US } from './limits.js';
 import { MainLoop } from './main-loop.js';
 import type { NodeSet } from './node-set.js';
-import { Alarm, nextTickUs, Pacing } from './pacing.js';
+import { Alarm, Pacing } from './pacing.js';
 import { PendingJobs } from './pending-jobs.js';
 import { Preemption } from './preemption.js';
 import { Ranking } from './ranking.js';
@@ -22,10 +22,7 @@ import { Selection } from './selection.js';
 import { allocatedTres, Shapes } from './shapes.js';
 import type { Site } from './site.js';
 
-/** How often Slurm looks for jobs whose time is up. */
-const END_CHECK_US = 30e6;
-
-/** Takes a Slurm site's jobs from submission to their nodes, and stops those that must make way. */
+/** Takes a Slurm site's jobs from submission to their nodes. */
 export class Controller implements Cluster {
   readonly pending: PendingJobs;
   readonly running: RunningJobs;
@@ -40,14 +37,11 @@ export class Controller implements Cluster {
   private readonly pacing: Pacing;
   private readonly periodAlarm: Alarm;
   private readonly calendarAlarm: Alarm;
-  private readonly endCheckPhaseUs: number;
+  private readonly evictions: Evictions;
   private readonly jobs: Map<TaskId, Job> = new Map();
   /** Turned away by a limit on submissions. Their users submit them again as soon as there is room. */
   private readonly refused: Set<Job> = new Set();
   private readonly startedInPass: Job[] = [];
-  private readonly preemptedInPass: Run[] = [];
-  /** The job whose eviction is under way. */
-  private evicted: Job | undefined = undefined;
 
   constructor(
     readonly site: Site,
@@ -68,7 +62,7 @@ export class Controller implements Cluster {
       hasPendingJobs: (): boolean => this.pending.jobs.length > 0,
     });
     this.ranking = new Ranking(this, this.directory, this.pacing.drawUs(site.priority.periodUs));
-    this.endCheckPhaseUs = this.pacing.drawUs(END_CHECK_US);
+    this.evictions = new Evictions(this, host, this.pacing.drawUs(END_CHECK_US), () => this.acceptRefused());
     this.periodAlarm = new Alarm(host.clock, () => this.pacing.changed());
     this.calendarAlarm = new Alarm(host.clock, () => this.followCalendar());
   }
@@ -117,7 +111,7 @@ export class Controller implements Cluster {
       this.finish(job.run);
     }
     this.admission.countSubmitted(job, -1);
-    if (job !== this.evicted) {
+    if (job !== this.evictions.current) {
       this.acceptRefused();
     }
     this.pacing.released();
@@ -187,9 +181,10 @@ export class Controller implements Cluster {
 
   private accept(job: Job): void {
     job.submitUs = job.eligibleUs = this.nowUs;
-    if (job.task === this.evicted?.task) {
+    const evicted = this.evictions.current;
+    if (job.task === evicted?.task) {
       const { requeueDelayUs } = this.site.preemption;
-      job.priority = this.evicted.priority;
+      job.priority = evicted.priority;
       job.eligibleUs += requeueDelayUs;
       this.setReason(job, 'BeginTime');
       this.host.clock.after(requeueDelayUs, () => this.pacing.changed());
@@ -240,9 +235,7 @@ export class Controller implements Cluster {
       }
       this.pacing.changed();
     }
-    for (const run of this.preemptedInPass.splice(0)) {
-      this.stopAfterGrace(run);
-    }
+    this.evictions.stopMarked();
     // With nothing running, a new order of the queue lets no job start, and timers would only keep a stuck run going.
     if (this.pending.jobs.length > 0 && this.running.byEnd.length > 0) {
       this.periodAlarm.setBy(this.ranking.nextPeriodUs);
@@ -258,41 +251,11 @@ export class Controller implements Cluster {
       return;
     }
     job.preemptedOthersUs = this.nowUs;
-    for (const run of victims.filter(({ isPreempted }) => !isPreempted)) {
-      run.isPreempted = true;
-      this.preemptedInPass.push(run);
-    }
-  }
-
-  private stopAfterGrace(run: Run): void {
-    const { owner } = run.job;
-    const graceUs = this.preemption.graceUsOf(owner);
-    const stop = (): void => this.evict(run, 'preempted', owner.preemptMode === 'requeue');
-    if (graceUs === 0) {
-      stop();
-    } else {
-      this.running.endSooner(run, this.nowUs + graceUs);
-      this.host.clock.after(nextTickUs(run.endUs, this.endCheckPhaseUs, END_CHECK_US) - this.nowUs, stop);
-    }
-  }
-
-  private evict(run: Run, reason: Eviction, requeues: boolean): void {
-    if (run.job.run === run) {
-      this.evicted = run.job;
-      this.host.evict(run.job.task, reason, requeues && this.site.preemption.requeues);
-      this.evicted = undefined;
-      this.acceptRefused();
-    }
+    this.evictions.mark(victims);
   }
 
   private followCalendar(): void {
-    const failed = this.calendar.advanceTo(this.nowUs).filter(({ stopsJobs }) => stopsJobs);
-    const down = new Set(failed.flatMap(({ nodes }) => nodes));
-    const lost =
-      down.size === 0 ? [] : this.running.byEnd.filter(({ shares }) => shares.some(({ node }) => down.has(node)));
-    for (const run of lost) {
-      this.evict(run, 'node-down', true);
-    }
+    this.evictions.outagesBegan(this.calendar.advanceTo(this.nowUs));
     if (this.jobs.size > 0) {
       this.calendarAlarm.setBy(this.calendar.nextChangeUs);
     }

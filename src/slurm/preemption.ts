@@ -32,9 +32,7 @@ export class Preemption {
   }
 
   mayPreempt({ owner }: Job, { job: { owner: victim }, startUs }: Run, nowUs: number): boolean {
-    return (
-      this.outranks(owner, victim) && nowUs >= startUs + this.exemptUsOf(victim)
-    );
+    return this.outranks(owner, victim) && nowUs >= startUs + this.exemptUsOf(victim);
   }
 
   /**

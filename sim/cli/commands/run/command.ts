@@ -1,6 +1,6 @@
-import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { CommandModule } from 'yargs';
 import { runReport } from '../../../run/output/run-report.js';
+import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { Scenario } from '../../../scenario/scenario.js';
 import type { RunResult } from '../../../verdict/result.js';
 import { setOutcome } from '../../exit-status.js';
