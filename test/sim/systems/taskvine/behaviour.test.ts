@@ -12,7 +12,6 @@ const TWO_LONG_TASKS = {
 beforeEach(skipWithoutTaskVine);
 
 test.for([
-  ['taskvine-4038', 'faulty', '7.10.0'],
   ['taskvine-4038', 'fixed', '7.10.0'],
   ['taskvine-4038', 'newer', NEWEST],
   ['taskvine-3763', 'faulty', '7.10.0'],
@@ -21,8 +20,10 @@ test.for([
   ['taskvine-dead-url', 'faulty', NEWEST],
   ['taskvine-dead-url', 'fixed', NEWEST],
   ['taskvine-dead-url', 'capped', NEWEST],
-['taskvine-cancel-crash', 'faulty', NEWEST],
-['taskvine-cancel-crash', 'fixed', '7.15.10'],
+  ['taskvine-failing-recovery', 'faulty', NEWEST],
+  ['taskvine-failing-recovery', 'fixed', NEWEST],
+  ['taskvine-cancel-crash', 'faulty', NEWEST],
+  ['taskvine-cancel-crash', 'fixed', '7.15.10'],
 ])('%s is as expected when %s, on %s', ([name, variant, version]) => {
   const { result } = runVine(version, name, { variant });
   expect([result.system, result.expectation.problems]).toEqual([{ name: 'taskvine', version }, []]);

@@ -115,6 +115,12 @@ describe('with TaskVine installed', () => {
     await vi.waitFor(() => expect([processes(), readdirSync(TMPDIR)]).toEqual([[], []]), patiently);
   });
 
+  test('the README quotes what the loop prints', () => {
+    const [, quoted] = /```text\n(.*?)\n```/s.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+    const { stdout } = clustersim(['run', 'taskvine-4038', ...flags('7.10.0')]);
+    expect(quoted.split('\n').filter((line) => !stdout.includes(line))).toEqual([]);
+  });
+
   test('a crash of the manager is a violation, with its signal and its last messages', () => {
     const crash = 'vine.Manager.cancel_by_task_id = lambda *_: __import__("ctypes").string_at(0)';
     const cwd = folderWith({ cluster: workers(1), workload: listed({ id: 'a', duration: 100, cancelAt: 10 }) });
