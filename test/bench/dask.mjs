@@ -1,6 +1,6 @@
 // The CPU that the real Dask takes, in Node and in every process that it starts. It reads /proc, and so needs Linux.
-// Usage: CLUSTERSIM_PYTHON=... node test/bench/dask.mjs [COMMAND]
-// COMMAND is an adapter for --scheduler-command, to set beside the idle row.
+// Usage: CLUSTERSIM_PYTHON=... node test/bench/dask.mjs search | idle [COMMAND]
+// COMMAND is an adapter for --scheduler-command, to measure in place of --system dask.
 import { readdirSync, readFileSync } from 'node:fs';
 import { measureBaseline } from '../../dist/sim/experiments/explore/baseline.js';
 import { Explorer } from '../../dist/sim/experiments/explore/explorer.js';
@@ -9,8 +9,7 @@ import { DRAWN_KINDS } from '../../dist/sim/experiments/explore/schedule/draw-sc
 import { simulate } from '../../dist/sim/index.js';
 
 const TICKS_PER_SECOND = 100;
-const SEEDS = 200;
-const IDLE_REPEATS = 3;
+const IDLE_REPEATS = 2;
 
 function statOf(pid) {
   try {
@@ -46,20 +45,24 @@ function idleSeconds(keys, options) {
   return cpuOf(IDLE_REPEATS, run('501s')) - cpuOf(IDLE_REPEATS, run('1s'));
 }
 
-console.log(`500 idle seconds: ${idleSeconds({ system: 'dask' }).toFixed(2)} s`);
-
-const { loaded, runner } = openSearch({ scenario: 'dask-workflow' });
-const baseline = measureBaseline(loaded.scenario, runner.run);
-for (const [title, kinds] of [
-  ['no faults', []],
-  ['every fault', DRAWN_KINDS],
-]) {
-  const explorer = new Explorer({ document: loaded.saved, baseline, kinds, firstSeed: 1 }, runner);
-  const seconds = cpuOf(SEEDS, (seed) => explorer.try({ seed }));
-  console.log(`A seed of 16 tasks with ${title}: ${(seconds * 1000).toFixed(0)} ms`);
+function search() {
+  const { loaded, runner } = openSearch({ scenario: 'dask-workflow' });
+  const baseline = measureBaseline(loaded.scenario, runner.run);
+  for (const [title, kinds, seeds] of [
+    ['no faults', [], 20],
+    ['every fault', DRAWN_KINDS, 100],
+  ]) {
+    const explorer = new Explorer({ document: loaded.saved, baseline, kinds, firstSeed: 0 }, runner);
+    const seconds = cpuOf(seeds, (seed) => explorer.try({ seed }));
+    console.log(`A seed of 16 tasks with ${title}: ${(seconds * 1000).toFixed(0)} ms`);
+  }
 }
 
-const [schedulerCommand] = process.argv.slice(2);
-if (schedulerCommand !== undefined) {
-  console.log(`500 idle seconds of the command: ${idleSeconds({}, { schedulerCommand }).toFixed(2)} s`);
+const [row, schedulerCommand] = process.argv.slice(2);
+if (row === 'search') {
+  search();
+} else {
+  const seconds =
+    schedulerCommand === undefined ? idleSeconds({ system: 'dask' }) : idleSeconds({}, { schedulerCommand });
+  console.log(`500 idle seconds: ${seconds.toFixed(2)} s`);
 }

@@ -31,6 +31,9 @@ FAULTS = (
 )
 WAIVED = {
     "ran-after-cancel": "Dask cannot stop a task that is running.",
+    "succeeded-twice": "A task that was released goes on running, and may be started elsewhere too.",
+    "cancel-ignored": "A task that finishes before its cancel has crossed the network is done.",
+    "output-not-returned": "The client gathers no result.",
     "overcommitted-memory": "Dask is not told how much memory a task needs.",
     "overcommitted-disk": "Dask is not told how much disk a task needs, and keeps results in memory.",
 }
@@ -61,7 +64,8 @@ class _Reporter(SchedulerPlugin):
     def _cause_of_failure(self, key: str) -> str:
         state = self._scheduler.tasks[key]
         if state.exception_blame is not state:
-            return "dependency-failed"
+            # Had the culprit not been done before, its own failure would have ended this task already.
+            return "input-lost"
         return "worker-lost" if state.suspicious > self._scheduler.allowed_failures else "task-failed"
 
 

@@ -3,6 +3,7 @@ import { simulationWith } from '../../run/api/checked-simulation.js';
 import type { Simulation } from '../../run/simulation.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import type { RunResult } from '../../verdict/result.js';
+import type { Declared } from '../../world/programs/host-programs.js';
 import { failuresOf } from './cause.js';
 import type { Rival, Standing } from './comparison.js';
 import { compare } from './comparison.js';
@@ -24,6 +25,8 @@ export interface Criteria {
 export interface Examination {
   readonly result: RunResult;
   readonly eventCount: number;
+  readonly endUs: number;
+  readonly timeouts: Declared['timeouts'];
   /** The gravest first. */
   readonly failures: readonly Failure[];
   readonly standing: Standing | undefined;
@@ -45,5 +48,12 @@ export function examine(
   const needless = failed && tries && needlessFailure({ scenario, simulation, failed, tries }, run);
   const comparison = rival && compare(scenario, result, rival, run);
   const failures = [...found, needless, comparison?.failure].filter((failure) => failure !== undefined);
-  return { result, eventCount: simulation.eventCount, failures, standing: comparison?.standing };
+  return {
+    result,
+    eventCount: simulation.eventCount,
+    endUs: simulation.nowUs,
+    timeouts: simulation.declared?.timeouts,
+    failures,
+    standing: comparison?.standing,
+  };
 }

@@ -28,6 +28,8 @@ export type CaseSetting = Pick<Regression, 'flags' | 'folder' | 'projectFolder' 
 const MOST_SHRINKING_WORK = 10_000_000;
 const WORK_PER_RUN = 500;
 const WORK_PER_TASK = 10;
+/** An event of a system on the host protocol runs the system's own code, often in another process. */
+const HOSTED_WEIGHT = 32;
 const WORK_PER_HUNG_MS = 300;
 
 /** A candidate that is stuck shows it in a few thousand events. The smallest is then run as any other scenario is. */
@@ -72,7 +74,8 @@ export function shrunkCase(found: FailureCase, runner: Runner, all: Criteria, is
     },
     run: (simulation): RunResult => {
       const result = runner.run(simulation);
-      work += WORK_PER_RUN + WORK_PER_TASK * simulation.taskCount + simulation.eventCount;
+      const weight = simulation.declared?.timeouts === undefined ? 1 : HOSTED_WEIGHT;
+      work += weight * (WORK_PER_RUN + WORK_PER_TASK * simulation.taskCount + simulation.eventCount);
       work += result.findings.some(isHang) ? WORK_PER_HUNG_MS * (simulation.pluginCalls?.timeoutMs ?? 0) : 0;
       return result;
     },

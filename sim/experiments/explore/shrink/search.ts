@@ -4,6 +4,7 @@ import type { Scenario } from '../../../scenario/scenario.js';
 import { decodeRecord } from '../../../trace/decode-record.js';
 import type { TraceEntry } from '../../../trace/trace-entry.js';
 import type { RunResult } from '../../../verdict/result.js';
+import type { Declared } from '../../../world/programs/host-programs.js';
 import { failuresOf } from '../cause.js';
 import type { Criteria, Examination } from '../examine.js';
 import { examine } from '../examine.js';
@@ -19,6 +20,8 @@ const LEAST_EVENT_ALLOWANCE = 20_000;
 const EVENT_ALLOWANCE_FACTOR = 2;
 /** The shipped core must get to the end, which the failing run may have been far from. */
 const CORE_EVENTS_PER_TASK = 200;
+
+const SPARE_SYSTEM_US = 10_000_000;
 
 export interface SearchSetup {
   /** As `causeOf` gives it. */
@@ -36,6 +39,8 @@ export interface Reproduction {
   readonly draft: Draft;
   readonly scenario: Scenario;
   readonly result: RunResult;
+  readonly endUs: number;
+  readonly timeouts: Declared['timeouts'];
   /** Undefined only if the first scenario did not show it. */
   readonly failure: Failure | undefined;
   /** The run of the shipped core, unless that fails too. It stands in for the fixed scheduler. */
@@ -136,8 +141,11 @@ export class Search {
   private reproduce(draft: Draft): Reproduction | undefined {
     try {
       const scenario = this.setup.load(draft);
-      const examination = this.examine(limitedTo(scenario, this.eventAllowance));
-      const isShown = !needsMore(scenario, examination.result, this.eventAllowance) && this.failureIn(examination);
+      const limited = this.endingInTime(limitedTo(scenario, this.eventAllowance));
+      const examination = this.examine(limited);
+      const isLate = examination.result.stoppedBy === 'time-limit' && limited.limits.timeUs < scenario.limits.timeUs;
+      const isShown =
+        !isLate && !needsMore(scenario, examination.result, this.eventAllowance) && this.failureIn(examination);
       return isShown ? this.withReference(draft, scenario, examination) : undefined;
     } catch (thrown) {
       if (thrown instanceof InputError) {
@@ -147,6 +155,12 @@ export class Search {
     }
   }
 
+  /** A system's heartbeats make virtual time dear, and a candidate that fails much later than the best is no smaller. */
+  private endingInTime(scenario: Scenario): Scenario {
+    const timeUs = Math.min(scenario.limits.timeUs, 2 * this.best.endUs + SPARE_SYSTEM_US);
+    return this.best.timeouts === undefined ? scenario : { ...scenario, limits: { ...scenario.limits, timeUs } };
+  }
+
   /** Undefined if the run needs more events than that. */
   private runWithin(scenario: Scenario, allowance: number): RunResult | undefined {
     const result = this.run(new Simulation(limitedTo(scenario, allowance)));
@@ -154,8 +168,8 @@ export class Search {
   }
 
   private withReference(draft: Draft, scenario: Scenario, examination: Examination): Reproduction {
-    const { result, eventCount } = examination;
-    const shown = { draft, scenario, result, failure: this.failureIn(examination) };
+    const { result, eventCount, endUs, timeouts } = examination;
+    const shown = { draft, scenario, result, endUs, timeouts, failure: this.failureIn(examination) };
     const allowance = LEAST_EVENT_ALLOWANCE + eventCount + CORE_EVENTS_PER_TASK * scenario.workload.taskCount;
     const isCore = Object.keys(scenario.parts).length === 0 && scenario.system === undefined;
     const ofCore = isCore ? result : this.runWithin({ ...scenario, parts: {}, system: undefined }, allowance);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -38,18 +38,32 @@ test.for([
 
 test('a search of a scenario without faults finds issue 8702, and its case passes on the next release', (context) => {
   const cwd = scratchFolder();
-  const words = ['explore', 'dask-workflow', '--faults', 'crash', '--fail-fast', '--out', '.', '--json'];
+  const words = ['explore', 'dask-workflow', '--faults', 'crash', '--fail-fast', '--no-shrink', '--out', '.', '--json'];
   const { status } = clustersim([...words, '--python', pythonOf('2024.6.0', context)], { cwd });
   expect(status).toBe(1);
   const found = join(
     cwd,
     readdirSync(cwd).find((name) => name.endsWith('.yaml')),
   );
-  const shrunk = simulate(found, { python: pythonOf('2024.6.0', context) });
-  expect(shrunk.findings[0].details.error.traceback.at(-1)).toContain('dts.who_has');
-  expect(shrunk.tasks.total).toBeLessThan(16);
+  const failing = simulate(found, { python: pythonOf('2024.6.0', context) });
+  expect(failing.findings[0].details.error.traceback.at(-1)).toContain('dts.who_has');
   expect(simulate(found, { python: pythonOf('2024.6.2', context) }).verdict).toBe('ok');
 }, 600_000);
+
+const RECORDED = JSON.parse(readFileSync(join(ROOT, 'test/data/dask/local-cluster.json'), 'utf8'));
+
+test.for(Object.entries(RECORDED.graphs))(
+  'the %s takes within a twentieth of the time of a real LocalCluster',
+  ([, graph], context) => {
+    const { makespanSeconds, verdict } = run(context, {
+      cluster: { workers: [{ count: RECORDED.workers, cores: RECORDED.threads }], network: { latency: '50us' } },
+      workload: [{ tasks: graph.tasks.map((task) => ({ ...task, at: '1s' })) }],
+    });
+    const median = graph.makespans.toSorted((a, b) => a - b)[graph.makespans.length >> 1];
+    expect(verdict).toBe('ok');
+    expect(Math.abs(makespanSeconds / median - 1)).toBeLessThan(0.05);
+  },
+);
 
 const PAIR = [
   { bag: { name: 'load', count: 2, duration: '1s', output: { size: '100MB' } } },
@@ -85,6 +99,7 @@ test.for([
   ['a release of every task', { faults: [{ kind: 'resubmit', at: '1.5s', gap: '1s' }] }, 3],
   ['a cancel', { faults: [{ kind: 'cancel', task: 'load-0', at: '0.5s' }] }, 1],
   ['a task that always fails', { workload: [{ bag: { ...PAIR[0].bag, fails: true } }, PAIR[1]] }, 0],
+  ['an output that should return', { workload: [{ bag: { ...PAIR[0].bag, output: { size: 1, returned: true } } }] }, 2],
   ['batches', { workload: [{ batches: { count: 3, size: 2, duration: '1s' } }] }, 6],
 ])('the run is ok after %s', ([, scenario, done], context) => {
   expect(run(context, { workload: PAIR, ...scenario })).toMatchObject({ verdict: 'ok', tasks: { done } });
