@@ -36,7 +36,7 @@ function assertionLines(absentKinds: PytestCase['absentKinds']): string[] {
     : [
         'assert run.returncode in (0, 1) and run.stdout, run.stderr',
         'findings = json.loads(run.stdout)["findings"]',
-        `assert [each["message"] for each in findings if each["kind"] in ${JSON.stringify(absentKinds)}] == []`,
+        `assert [each["message"] for each in findings if each["kind"] in [${absentKinds.map(literal).join(', ')}]] == []`,
       ];
 }
 

@@ -143,6 +143,8 @@ test('real I/O is a violation that names its line, even if it is caught', () => 
     "(await import('node:child_process')).exec('true')",
     "new (await import('node:worker_threads')).Worker(missing)",
     "(await import('node:zlib')).gzip('', () => {})",
+    "(await import('node:zlib')).createGzip()",
+    'new MessageChannel()',
     "await crypto.subtle.digest('SHA-256', new Uint8Array())",
   ];
   const cases = escapes.map((line) => `async () => { ${line} }`).join(',\n');
@@ -156,6 +158,14 @@ test('real I/O is a violation that names its line, even if it is caught', () => 
     const error = { place: `mine.mjs:${line}`, text: expect.stringMatching(/^RealWorldError/) };
     expect(details, text).toMatchObject({ rule: 'scheduler-threw', host: 'node0', error });
   }
+});
+
+test('the synchronous forms work', () => {
+  const { peakSizes } = run(`async manager() {
+    const [{ gunzipSync, gzipSync }, { readFileSync }] = [await import('node:zlib'), await import('node:fs')];
+    note(structuredClone(String(gunzipSync(gzipSync(readFileSync(import.meta.filename))))).slice(0, 6));
+  }`);
+  expect(peakSizes).toEqual({ import: 0 });
 });
 
 test.for([
