@@ -41,6 +41,6 @@ export const WRITTEN_ELSEWHERE: readonly Listing[] = [
     name: 'planted-bugs',
     title: 'Planted bugs',
     method: '`npm run mutants` writes it. That takes many minutes and the page holds timings, so it is not compared',
-    basis: 'The search was improved with its misses in view',
+    basis: 'Model-written bugs, of which only the held-out ones are new to the search',
   },
 ];

@@ -66,7 +66,7 @@ export const MUTANTS = [
     file: 'src/manager/membership.ts',
     find: 'if (!worker?.isConnected) {',
     replace: 'if (worker === undefined) {',
-    note: "it seems to break no promise, since the worker's next heartbeat brings it back anyway.",
+    // It seems to break no promise, since the worker's next heartbeat brings it back anyway.
   },
   {
     name: 'a lost dispatch is never given up',

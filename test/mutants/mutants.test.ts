@@ -3,15 +3,21 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clustersim, execute, ROOT, scratchFolder } from '../support/cli.js';
 import { MUTANTS } from './mutants.mjs';
+import { page } from './page.mjs';
 import { mutatedSource, plant } from './plant.mjs';
+import { SETS } from './sets.mjs';
 
 test.for(MUTANTS)('"$name" applies in exactly one place', (mutant) => {
   expect(mutatedSource(mutant)).not.toBe(readFileSync(join(ROOT, mutant.file), 'utf8'));
 });
 
-test('the published table has a row for each bug', () => {
-  const page = readFileSync(join(ROOT, 'results/planted-bugs.md'), 'utf8');
-  expect(MUTANTS.filter(({ name }) => !page.includes(`| ${name} |`))).toEqual([]);
+test('the published page is that of the figures, which have every bug of each set that was measured', () => {
+  const figures = JSON.parse(readFileSync(join(ROOT, 'test/mutants/figures.json'), 'utf8'));
+  const namesOf = (rows) => rows.map(({ name }) => name);
+  for (const [set, rows] of Object.entries(figures)) {
+    expect(namesOf(rows)).toEqual(namesOf(SETS[set].entries()));
+  }
+  expect(readFileSync(join(ROOT, 'results/planted-bugs.md'), 'utf8')).toBe(page(figures));
 });
 
 test.for([

@@ -9,10 +9,12 @@ const SOURCES = join(HERE, 'scheduler');
 export const CORRECT_SCHEDULER = join(SOURCES, 'index.mjs');
 export const GENERAL_SCENARIO = join(HERE, 'general.yaml');
 
+export function bugsIn(file) {
+  return parse(readFileSync(join(HERE, 'bugs', file), 'utf8'));
+}
+
 /** The entries of every file in `bugs/`. */
-export const BUGS = readdirSync(join(HERE, 'bugs'))
-  .sort()
-  .flatMap((file) => parse(readFileSync(join(HERE, 'bugs', file), 'utf8')));
+export const BUGS = readdirSync(join(HERE, 'bugs')).sort().flatMap(bugsIn);
 
 /** Writes the scheduler with this one bug to a subfolder of `folder`, and returns the path for `--scheduler`. */
 export function plant({ name, find, put }, folder) {

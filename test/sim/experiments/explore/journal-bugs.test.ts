@@ -1,21 +1,22 @@
 import { join } from 'node:path';
-import { simulate } from 'clustersim';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../support/cli.js';
 import { explorerOf, seedsTo } from '../../../support/search.js';
 
 function searchWith(bug) {
   const part = join(ROOT, `test/sim/experiments/explore/journal-bugs/${bug}.mjs`);
-  return explorerOf({ scenario: 'mixed', set: [`parts.manager=${part}`] }, { stopsAtFailure: true, isGuided: true });
+  return explorerOf({ scenario: 'mixed', set: [`parts.manager=${part}`] }, { stopsAtFailure: true });
 }
 
 const isOnManager = ({ kind, worker }) => worker === 'manager' && (kind === 'crash' || kind === 'pause');
 
 test.for(['unsynced-write', 'reused-attempt-id', 'stale-epoch'])('the search finds the journal bug %s', (bug) => {
-  const [{ group, document }] = searchWith(bug).search({ first: 1, last: 5000 }).cases;
-  expect(group.cause).not.toContain('scheduler-threw');
-  expect(document.faults).toContainEqual(expect.objectContaining({ kind: 'crash', worker: 'manager' }));
-  expect(simulate(document, { set: ['parts=null'] }).findings.map(({ kind }) => kind)).not.toContain(group.kind);
+  const explorer = searchWith(bug);
+  const [failure] = explorer.trySeeds({ first: 1, last: 5000 }).failures;
+  expect(failure.cause).not.toContain('scheduler-threw');
+  const { faults } = explorer.documentFor(failure.seeds[0]);
+  expect(faults).toContainEqual(expect.objectContaining({ kind: 'crash', worker: 'manager' }));
+  expect(searchWith('none').trySeeds({ first: failure.seeds[0], last: failure.seeds[0] }).failures).toEqual([]);
 });
 
 test('it leaves a sound journal alone, behind the same guards', () => {
