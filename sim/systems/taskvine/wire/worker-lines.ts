@@ -27,7 +27,7 @@ export interface Span {
 }
 
 function epochSeconds(timeUs: number): number {
-return Math.floor((EPOCH_US + timeUs) / 1_000_000);
+  return Math.floor((EPOCH_US + timeUs) / 1_000_000);
 }
 
 function declared(bytes: number): number {
@@ -64,12 +64,15 @@ export interface Arrival extends Span {
   readonly level: number;
   readonly bytes: number;
   readonly modifiedAt?: number;
-/** The manager's id of the transfer, if there was one. */
+  /** The manager's id of the transfer, if there was one. */
   readonly uuid: string | undefined;
 }
 
-export function cacheUpdateLine({ name, type, level, bytes, modifiedAt, uuid = 'X', ...span }: Arrival, dialect: Dialect): string {
-const stamp = dialect.confirmsPuts ? (modifiedAt ?? epochSeconds(span.endUs)) : FILE_MODE;
+export function cacheUpdateLine(
+  { name, type, level, bytes, modifiedAt, uuid = 'X', ...span }: Arrival,
+  dialect: Dialect,
+): string {
+  const stamp = dialect.confirmsPuts ? (modifiedAt ?? epochSeconds(span.endUs)) : FILE_MODE;
   const times = `${span.endUs - span.startUs} ${EPOCH_US + span.startUs}`;
   return `cache-update ${name} ${type} ${level} ${bytes} ${stamp} ${times} ${uuid}\n`;
 }

@@ -61,7 +61,11 @@ export class WorkerFiles {
   }
 
   /** The manager has sent the file itself. */
-  received({ name, level, bytes, modifiedAt }: Order & { kind: 'put' }, { file, transfer }: WireOrder, startUs: number): void {
+  received(
+    { name, level, bytes, modifiedAt }: Order & { kind: 'put' },
+    { file, transfer }: WireOrder,
+    startUs: number,
+  ): void {
     const { dialect, clock, send } = this.around;
     if (dialect.confirmsPuts) {
       this.arrived(file, NONE, { name, type: FILE_TYPES.none, level, bytes, modifiedAt, startUs, endUs: clock.nowUs });
