@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { rankCorrelation } from '../../../../dist/scenarios/results/slurm-sites.js';
 import { Simulation } from '../../../../dist/sim/run/simulation.js';
 import { loadScenario } from '../../../../dist/sim/scenario/node/load-scenario.js';
 import { requestedTres } from '../../../../dist/src/slurm/demand.js';
@@ -10,6 +9,7 @@ import { Directory } from '../../../../dist/src/slurm/directory.js';
 import { FairShare } from '../../../../dist/src/slurm/fair-share.js';
 import { Priority } from '../../../../dist/src/slurm/priority.js';
 import { Usage } from '../../../../dist/src/slurm/usage.js';
+import { rankCorrelation } from '../../../../scenarios/results/slurm-sites.js';
 import { clustersim, ROOT, readCsv, scratchFolder } from '../../../support/cli.js';
 import { scratchFiles } from '../../../support/inputs.js';
 
