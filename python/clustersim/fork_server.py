@@ -50,6 +50,8 @@ def _run_forked(module: Runnable, first_line: str, channel: Channel, folder: str
         os.chdir(folder)
         module.run(first_line, channel)
         status = 0
+    except BrokenPipeError:
+        pass
     except BaseException:
         traceback.print_exc()
     finally:

@@ -1,10 +1,10 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { DataObject } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
 import { PACKAGE_ROOT } from '../../input/node/package-root.js';
-import { describeThrown, printable } from '../../input/quote.js';
+import { describeThrown, printable, quote } from '../../input/quote.js';
 import { shellQuote } from '../../input/text/escapes.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import { LineProcess } from './line-process.js';
@@ -50,6 +50,10 @@ function shellCommand({ python, module, moduleArguments = [], preload }: ServerS
 }
 
 function launch(setup: ServerSetup, key: string): Server {
+  if (statSync(setup.python, { throwIfNoEntry: false })?.isDirectory() && setup.python.includes('/')) {
+    const hint = `Did you mean ${quote(join(setup.python, 'bin/python'))}?`;
+    throw new InputError('this is a folder, and no Python', hint, { file: printable(setup.python) });
+  }
   const process = new LineProcess(shellCommand(setup), setup.timeoutMs, { hasScratchFolder: true });
   const refusal = (problem: string): InputError => {
     process.kill();

@@ -1,8 +1,10 @@
+import { printable } from '../../input/quote.js';
 import { table, wrap } from '../../input/text/text-layout.js';
 import type { RunResult } from '../../verdict/result.js';
 import { describeVerdict, type Judged } from './verdict-text.js';
 
-type RunIdentity = Pick<RunResult, 'version' | 'digest'> & Judged;
+type RunIdentity = Pick<RunResult, 'version' | 'digest'> &
+  Judged & { readonly system?: RunResult['system'] | undefined };
 
 /** What `replay --json` prints. */
 interface ReplayComparison {
@@ -13,8 +15,8 @@ interface ReplayComparison {
   readonly replayed: RunIdentity;
 }
 
-function identityOf({ version, verdict, tasks: { failed, cancelled }, digest }: RunIdentity): RunIdentity {
-  return { version, verdict, tasks: { failed, cancelled }, digest };
+function identityOf({ version, verdict, tasks: { failed, cancelled }, digest, system }: RunIdentity): RunIdentity {
+  return { version, verdict, tasks: { failed, cancelled }, digest, ...(system && { system }) };
 }
 
 export function compareRuns(recorded: RunIdentity, replayed: RunIdentity): ReplayComparison {
@@ -34,6 +36,12 @@ function conclusion({ same, sameVersion, recorded, replayed }: ReplayComparison)
   if (!sameVersion) {
     const advice = `A digest holds for one version only, so replay it with ${recorded.version}.`;
     return `The replay differs, and so do the versions: ${versions}. ${advice}`;
+  }
+  if (recorded.system !== undefined && recorded.system.version !== replayed.system?.version) {
+    const { name, version } = recorded.system;
+    return printable(
+      `The replay differs: ${name} ${version} made the folder, and this is ${replayed.system?.version}.`,
+    );
   }
   return 'The replay differs. Either the folder or the scheduler was changed, or the scheduler is not deterministic.';
 }

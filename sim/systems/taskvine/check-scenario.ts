@@ -1,15 +1,20 @@
+import type { TaskId } from '../../../src/protocol/ids.js';
 import { NONE } from '../../../src/protocol/ids.js';
-import { ANY_OF } from '../../../src/protocol/task.js';
+import { ANY_OF, totalBytes } from '../../../src/protocol/task.js';
 import type { SchedulerSettings } from '../../../src/settings.js';
 import type { Place } from '../../input/data-document.js';
 import { valueAt } from '../../input/data-document.js';
-import { suggest } from '../../input/nearest.js';
+import { nearest, suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
+import { formatBytes } from '../../input/text/quantities.js';
+import { TRIGGER_EVENTS } from '../../scenario/faults/trigger-events.js';
 import type { LayeredDocument } from '../../scenario/layers.js';
 import type { SeamName } from '../../scenario/part.js';
 import type { Scenario } from '../../scenario/scenario.js';
+import type { Workload } from '../../scenario/workload/workload.js';
+import { RecordKind } from '../../trace/record.js';
 import { TUNED_KEYS, vineKeysOf } from './settings.js';
-import { MESSAGE_TYPES } from './wire/messages.js';
+import { MESSAGE_TYPES, TYPES_OF_LINES } from './wire/messages.js';
 
 const WORKER_SEAMS: readonly string[] = ['cache', 'transferServer', 'peers', 'worker'] satisfies SeamName[];
 
@@ -38,6 +43,9 @@ const DESCRIBING_KEYS: Readonly<Record<string, (settings: SchedulerSettings) => 
 
 const MANAGER_COSTS: readonly string[] = ['perInput', 'perResult', 'idlePoll', 'steps'];
 const OVERCOMMITTING: readonly string[] = ['resource-submit-multiplier', 'asynchrony-multiplier'];
+const EVENTS_BESIDE_MESSAGES = [...TRIGGER_EVENTS].flatMap(([event, { kind }]) =>
+  kind === RecordKind.Message ? [] : [event],
+);
 const SIMULATE_OURS = 'or run the scenario without "system"';
 
 function checkSettings(scenario: Scenario, top: Place): void {
@@ -65,12 +73,20 @@ function checkSettings(scenario: Scenario, top: Place): void {
   }
 }
 
+function firstOfEachSpec(workload: Workload): TaskId[] {
+  const tasks: TaskId[] = [];
+  for (let task = 0; task < workload.taskCount; task += workload.countAlike(task, workload.taskCount - task)) {
+    tasks.push(task);
+  }
+  return tasks;
+}
+
 function checkWorkload(scenario: Scenario, top: Place): void {
   const { workload } = scenario;
   if (workload.plans.some(({ kind }) => kind === 'computations')) {
     throw top.at('workload').error('TaskVine serves no batch client', `Remove the "computations", ${SIMULATE_OURS}.`);
   }
-  for (let task = 0; task < workload.taskCount; task += workload.countAlike(task, workload.taskCount - task)) {
+  for (const task of firstOfEachSpec(workload)) {
     const { workers, features } = workload.spec(task);
     const name = quote(workload.taskName(task));
     if (workers !== 1) {
@@ -97,16 +113,36 @@ function checkWorkload(scenario: Scenario, top: Place): void {
 }
 
 function checkFaults({ faults }: Scenario, top: Place): void {
-  for (const [position, { effect }] of faults.entries()) {
+  for (const [position, { effect, timing }] of faults.entries()) {
     const place = top.at('faults', position);
     if (effect.kind === 'resubmit') {
       throw place.error("TaskVine's application does not resubmit tasks", 'Remove this fault.');
     }
-    const types = 'types' in effect ? [...(effect.types ?? [])] : [];
-    const unknown = types.find((type) => !MESSAGE_TYPES.some((known) => known === type));
-    if (unknown !== undefined) {
-      throw place.at('type').error(`TaskVine sends no ${quote(unknown)}`, suggest(unknown, MESSAGE_TYPES, 'types'));
+    for (const type of 'types' in effect ? (effect.types ?? []) : []) {
+      checkName(type, MESSAGE_TYPES, place.at('type'));
     }
+    if (timing.kind === 'event') {
+      checkName(timing.event, [...new Set([...MESSAGE_TYPES, ...EVENTS_BESIDE_MESSAGES])], place.at('on', 'event'));
+    }
+  }
+}
+
+function checkName(name: string, known: readonly string[], place: Place): void {
+  if (!known.includes(name)) {
+    const close = TYPES_OF_LINES.get(name) ?? nearest(name, known);
+    const hint = close === undefined ? `The names are ${known.join(', ')}.` : `Did you mean ${quote(close)}?`;
+    throw place.error(`nothing in a run of TaskVine goes by the name ${quote(name)}`, hint);
+  }
+}
+
+/** No file ever leaves a worker, and the simulated ones do not give up when their disk is full, as real ones do. */
+function checkDisks({ cluster, workload }: Scenario, top: Place): void {
+  const bytes = totalBytes(workload.files);
+  const taskBytes = firstOfEachSpec(workload).reduce((most, task) => Math.max(most, workload.spec(task).diskBytes), 0);
+  const small = cluster.workers.find(({ capacity }) => capacity.diskBytes < bytes + taskBytes);
+  if (bytes > 0 && small !== undefined) {
+    const problem = `${formatBytes(bytes)} of files could fill the disk of ${quote(small.name)}, and TaskVine's application here prunes none`;
+    throw top.at('cluster', 'workers').error(problem, `Raise or remove its "disk", ${SIMULATE_OURS}.`);
   }
 }
 
@@ -118,6 +154,7 @@ export function checkScenario(scenario: Scenario, { top, data }: LayeredDocument
   }
   checkSettings(scenario, top);
   checkWorkload(scenario, top);
+  checkDisks(scenario, top);
   checkFaults(scenario, top);
   const unused = MANAGER_COSTS.filter((key) => valueAt(data, ['costs', key]) !== undefined).map(
     (key) => `costs.${key}`,

@@ -56,7 +56,7 @@ const WORKER_PHRASES: ReadonlyMap<string | undefined, string> = new Map([
   ['requested', 'is asked for by the elastic pool'],
   ['released', 'is given back by the elastic pool'],
   ['joined', 'has joined'],
-  ['closed', 'has closed its connection'],
+  ['closed', 'is no longer connected'],
   ['silent', 'has fallen silent'],
   ['draining', 'is draining'],
   ['excluded', 'gets no tasks for a while'],

@@ -35,13 +35,17 @@ export function makeFair(search: Search): void {
  * With no correct scheduler to ask, only the first fault is sure: up to that, the two runs are the same.
  */
 export function withOptionalFaults(search: Search): Draft {
-  const { draft, result, reference } = search.best;
+  const { draft, scenario, result, reference } = search.best;
   const faults = faultsOf(draft);
   const firstToBegin = (): number | undefined => search.entries().find(({ kind }) => kind === 'fault')?.fault;
   const sure = reference === undefined && faults.length > 1 ? firstToBegin() : 0;
   const marked = faults.map((fault, position): DataObject => {
     const firesIn = (run: typeof result): boolean => (run.faults[position]?.fired ?? 0) > 0;
-    const isSure = firesIn(result) && (reference === undefined ? position === sure : firesIn(reference));
+    // Nothing tells what the next release of a real system will do, even up to the first fault.
+    const isSure =
+      scenario.system === undefined &&
+      firesIn(result) &&
+      (reference === undefined ? position === sure : firesIn(reference));
     return isSure ? fault : { ...fault, optional: true };
   });
   return marked.length === 0 ? (without(draft, 'faults') as Draft) : { ...draft, faults: marked };

@@ -20,6 +20,7 @@ export const summarySchema = z.object({
   tasks: z.object({ failed: z.number(), cancelled: z.number() }),
   digest: z.string(),
   live: z.literal(true).optional(),
+  system: z.object({ name: z.string(), version: z.string() }).optional(),
   findings: z.array(
     z.object({
       kind: z.enum(FINDING_KINDS),

@@ -19,7 +19,11 @@ interface OpenTask {
   readonly spec: TaskSpec;
   /** What must still happen before the manager gets it. */
   awaitedCount: number;
+  /** Dependencies on temporary files, which the manager sees to, that do not hold yet. */
+  unmadeCount: number;
   isWithManager: boolean;
+  /** Whether the manager has taken it into its queue. */
+  isQueued: boolean;
   triesLeft: number;
   /** Why the application has cancelled it. */
   givenUpFor: 'cancelled' | 'dependency-failed' | undefined;
@@ -70,6 +74,13 @@ export class Application {
     return this.open.get(task)?.triesLeft ?? NONE;
   }
 
+  /** TaskVine calls every task in its queue READY. Its wait counts only from when its inputs are made. */
+  queued(task: TaskId): void {
+    const open = this.open.get(task) as OpenTask;
+    open.isQueued = true;
+    this.reviewQueued(open);
+  }
+
   /** The manager has given the task back. */
   returned(task: TaskId, reason: Reason, where: RecordFields): void {
     const open = this.open.get(task) as OpenTask;
@@ -94,7 +105,16 @@ export class Application {
 
   private take(task: TaskId, spec: TaskSpec): void {
     const { maxFailures: triesLeft, moves } = this.around;
-    const open: OpenTask = { task, spec, awaitedCount: 1, isWithManager: false, triesLeft, givenUpFor: undefined };
+    const open: OpenTask = {
+      task,
+      spec,
+      awaitedCount: 1,
+      unmadeCount: 0,
+      isWithManager: false,
+      isQueued: false,
+      triesLeft,
+      givenUpFor: undefined,
+    };
     const temporary = spec.inputs.filter(({ producer, returned }) => producer !== NONE && !returned);
     this.open.set(task, open);
     for (const { id } of temporary.filter(({ id }) => !this.declaredFiles.has(id))) {
@@ -120,14 +140,25 @@ export class Application {
       on === 'success' &&
       count <= producers.size &&
       Array.from({ length: count }).every((_, index) => producers.has(first + index));
-    open.awaitedCount += isLeftToManager ? 0 : 1;
+    open[isLeftToManager ? 'unmadeCount' : 'awaitedCount'] += 1;
     this.dependencies.watch(dependency, (holds) => {
       if (!holds) {
         this.schedule(() => this.giveUp(open.task, 'dependency-failed'));
       } else if (!isLeftToManager) {
         this.advance(open);
+      } else {
+        open.unmadeCount -= 1;
+        this.reviewQueued(open);
       }
     });
+  }
+
+  private reviewQueued({ task, isQueued, unmadeCount }: OpenTask): void {
+    const { moves } = this.around;
+    const state = unmadeCount > 0 ? TaskState.WAITING : TaskState.READY;
+    if (isQueued && moves.state(task) < state) {
+      moves.record(task, state, unmadeCount > 0 ? 'dependency' : 'none');
+    }
   }
 
   private advance(open: OpenTask): void {

@@ -40,7 +40,7 @@ function reasonOf({ outcome }: VineTask, result: string, exitCode: string): Reas
 
 interface BeliefSurroundings extends Uses<'trace' | 'scenario'> {
   readonly moves: TaskMoves;
-  readonly application: Pick<Application, 'returned' | 'triesLeft'>;
+  readonly application: Pick<Application, 'queued' | 'returned' | 'triesLeft'>;
   readonly replicas: Pick<ReplicaBeliefs, 'fileNamed'>;
   readonly process: Pick<RealManager, 'recoveryOf'>;
 }
@@ -68,6 +68,9 @@ export class TaskBeliefs {
     const known = this.byVineId.get(vineId);
     if (known === undefined) {
       throw new SchedulerFault(`the manager sent out its task ${vineId}, which it had already given back`);
+    }
+    if (this.world.moves.state(known.task) === TaskState.WAITING) {
+      this.move(known, TaskState.READY, 'none');
     }
     if (known.attempt === NONE) {
       Object.assign(known, { attempt: this.attemptCount++, worker, outcome: undefined });
@@ -113,6 +116,8 @@ export class TaskBeliefs {
       Object.assign(known, { attempt: NONE, worker: NONE, outcome: undefined });
     } else if (moves.state(known.task) === TaskState.RETRIEVED) {
       moves.record(known.task, TaskState.READY, 'task-failed', { value: application.triesLeft(known.task) });
+    } else if (known.task === known.program) {
+      application.queued(known.task);
     } else {
       this.move(known, TaskState.READY, 'none');
     }

@@ -32,9 +32,22 @@ export const MESSAGE_TYPES = [
   ...['dispatch', 'kill', 'fetch', 'evict', 'upload', 'ping', 'result', 'heartbeat', 'stored', 'fetch-failed'],
   ...['connect', 'handshake', 'handshake-reply', 'get', 'queued', 'refused', 'not-found'],
   ...['connection-open', 'connection-accept', 'connection-close'],
-  ...['clean-up', 'available-results', 'send-results', 'file', 'info', 'exit', 'stale'],
+  ...['clean-up', 'available-results', 'send-results', 'file', 'info', 'exit', 'stale', 'resent'],
 ] as const;
 
 export type MessageType = (typeof MESSAGE_TYPES)[number];
+
+/** For those who know the lines by their own names. */
+export const TYPES_OF_LINES: ReadonlyMap<string, MessageType> = new Map([
+  ['task', 'dispatch'],
+  ['put', 'fetch'],
+  ['puturl', 'fetch'],
+  ['unlink', 'evict'],
+  ['check', 'ping'],
+  ['alive', 'heartbeat'],
+  ['complete', 'result'],
+  ['cache-update', 'stored'],
+  ['cache-invalid', 'fetch-failed'],
+]);
 
 export type Send<Message> = (type: MessageType, message: Message, about?: RecordFields) => void;

@@ -112,6 +112,15 @@ test.for(VERSIONS)('%s recomputes a lost file, unless it has a replica', (versio
   expect([recoveries(1), recoveries(2)]).toMatchObject([[{ original: 'make', file: 'f' }], []]);
 });
 
+test('the time until its input is made is no part of the wait of a task', () => {
+  const workload = listed(
+    { id: 'make', duration: 100, outputs: [{ name: 'f', size: 1 }] },
+    { id: 'read', duration: 1, inputs: ['f'] },
+  );
+  const { result } = runVine(NEWEST, { cluster: workers(1), workload });
+  expect(Math.round(result.metrics.maxWaitSeconds)).toBe(1);
+});
+
 test('a month in which nothing happens takes few events', () => {
   const { result, entries } = runVine(NEWEST, { cluster: workers(1), workload: listed({ id: 'a', duration: '30d' }) });
   expect([result.verdict, Math.round(result.makespanSeconds)]).toEqual(['ok', 30 * 86_400 + 1]);

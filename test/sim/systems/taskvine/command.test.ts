@@ -180,6 +180,11 @@ test.for([
   { faults: [{ kind: 'drop', type: 'complete' }] },
   { faults: [{ kind: 'crash', worker: 'manager', at: 1 }] },
   { system: { name: 'taskvine', urls: { none: 'up' } } },
+  { faults: [{ kind: 'crash', worker: 'any', on: { event: 'reslt' } }] },
+  {
+    cluster: workers(1, 1, { disk: '1GB' }),
+    workload: [{ bag: { count: 2, duration: 1, output: { size: '600MB' } } }],
+  },
 ])('%j cannot be expressed', (keys) => {
   const cwd = folderWith({ ...ONE_TASK, ...keys });
   const { status, stderr } = clustersim(['validate', 's.json', '--system', 'taskvine'], { cwd });
