@@ -24,11 +24,19 @@ function missedFaults({ reference }: Reproduction): number {
   return reference?.faults.filter(({ fired }) => fired === 0).length ?? 0;
 }
 
+/** A user's invariant may break under the shipped scheduler too, and a case without the user's code would test nothing. */
+function runsUsersCode({ scenario: { parts, system } }: Reproduction): boolean {
+  return system !== undefined || Object.values(parts).some(({ origin }) => origin !== 'bundled');
+}
+
 /** Undefined removes the key. A change is no help if a correct scheduler would then miss a fault. */
 function attemptValue(search: Search, path: DataPath, value: unknown): boolean {
   const allowed = missedFaults(search.best);
   const edited = withValue(search.draft, path, value);
-  return !search.isOver && search.attempt(edited, (reproduction) => missedFaults(reproduction) <= allowed);
+  const needsUsersCode = runsUsersCode(search.best);
+  const isWanted = (next: Reproduction): boolean =>
+    missedFaults(next) <= allowed && runsUsersCode(next) === needsUsersCode;
+  return !search.isOver && search.attempt(edited, isWanted);
 }
 
 function simplifyAmount(search: Search, path: DataPath, value: Quantity): void {

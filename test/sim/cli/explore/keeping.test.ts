@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { clustersim, folderWith, ROOT } from '../../../support/cli.js';
 
@@ -37,6 +37,16 @@ test('invariants start afresh in each run, and a broken one is shrunk, rerun and
   expect(text).toContain("import invariants from '../rules.mjs';");
   expect(text).toContain('{ schedulerTimeoutMs: 300000, invariants: invariants() }');
   expect(Number(/timeout: (\d+)/.exec(text)[1])).toBeGreaterThan(2 * 300_000);
+});
+
+test("a shrunk case keeps the user's scheduler, though the shipped one breaks the invariant too", () => {
+  const cwd = project();
+  const scheduler = join(ROOT, 'scenarios/schedulers/minimal.ts');
+  const [{ scenario }] = reportOf(
+    [...WITH_RULES, '--scheduler', scheduler, '--faults', 'crash', '--fail-fast'],
+    cwd,
+  ).failures;
+  expect(readFileSync(resolve(cwd, scenario), 'utf8')).toContain('minimal.ts');
 });
 
 test.for(['SIGINT', 'SIGKILL'])('after %s, the failure is there with how far the search got', async (signal) => {
