@@ -9,7 +9,7 @@ import subprocess
 import threading
 import time
 import uuid
-from typing import Callable, NoReturn
+from typing import Any, Callable, NoReturn
 
 # Libraries take a time of 0 for "never", so the clock begins on 1 January 2020.
 EPOCH_SECONDS = 1_577_836_800
@@ -36,15 +36,51 @@ def _nanoseconds() -> int:
     return (EPOCH_SECONDS * 1_000_000 + clock.now_us) * 1000
 
 
+class _NowByDefault:
+    """Not a function, which would become a method in `logging.Formatter.converter = time.gmtime`."""
+
+    def __init__(self, convert: Callable[[float], object]) -> None:
+        self._convert = convert
+
+    def __call__(self, seconds: float | None = None) -> object:
+        return self._convert(_seconds() if seconds is None else seconds)
+
+
+def _replace_calendar() -> None:
+    os.environ["TZ"] = "UTC"
+    time.tzset()
+    strftime, asctime = time.strftime, time.asctime
+    replacements = {
+        **{name: _NowByDefault(getattr(time, name)) for name in ("gmtime", "localtime", "ctime")},
+        "strftime": lambda pattern, moment=None: strftime(pattern, moment or time.localtime()),
+        "asctime": lambda moment=None: asctime(moment or time.localtime()),
+    }
+    for name, replacement in replacements.items():
+        setattr(time, name, replacement)
+
+
 def replace_time() -> None:
     """Call it before the program is imported, which may bind these functions by name."""
     for name in ("time", "monotonic", "perf_counter"):
         setattr(time, name, _seconds)
         setattr(time, f"{name}_ns", _nanoseconds)
+    _replace_calendar()
+
+
+_seed_generator = random.Random.seed
+_default_seeds = random.Random(0)
+
+
+def _seed_reproducibly(generator: random.Random, a: Any = None, version: int = 2) -> None:
+    """Given no seed, Python would ask the kernel from C, and not through `os.urandom`."""
+    _seed_generator(generator, _default_seeds.getrandbits(128) if a is None else a, version)
 
 
 def seed_entropy(seed: int) -> None:
     """`uuid4` and `secrets` draw from `os.urandom`."""
+    _default_seeds.seed(f"{seed} generators")
+    random.Random.seed = _seed_reproducibly  # type: ignore[method-assign, assignment]
+    random.seed = vars(random)["_inst"].seed
     random.seed(f"{seed} random")
     urandom = random.Random(f"{seed} urandom").randbytes
     for owner, name in ((os, "urandom"), (random, "_urandom")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextvars
+import gc
 import heapq
 import itertools
 import math
@@ -178,3 +179,11 @@ class VirtualLoop(_Loop):
 
     def is_closed(self) -> bool:
         return False
+
+
+def unretrieved_failures() -> list[asyncio.Future[Any]]:
+    """The futures of living hosts with an exception that nobody has asked for. A dead host might yet have asked."""
+    # The heap is searched because some futures, such as that of `gather`, are not made by their loop.
+    failed = [each for each in gc.get_objects() if issubclass(type(each), asyncio.Future) and each._log_traceback]
+    living = [each for each in failed if isinstance(each.get_loop(), VirtualLoop) and not each.get_loop().is_dead]
+    return sorted(living, key=lambda future: getattr(future, "_serial", math.inf))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextvars
 import gc
 import itertools
@@ -14,7 +15,7 @@ from .ambient import clock, forbid_real_io, seed_entropy
 from .errors import describe_error
 from .fork_server import Channel
 from .host import Fields, Host
-from .loop import Schedule, VirtualLoop
+from .loop import Schedule, VirtualLoop, unretrieved_failures
 from .shortcut import Shortcut
 from .system import Setup, System
 from .work import WorkCounter
@@ -88,8 +89,19 @@ class Runtime:
                 await getattr(self.system, host.role)(host)
             except Exception as error:
                 host.fail(error)
+            except asyncio.CancelledError as error:
+                # As from awaiting a cancelled task. asyncio would end the program without a word.
+                host.loop.call_exception_handler({"message": "The program was cancelled", "exception": error})
 
         contextvars.Context().run(host.loop.create_task, main())
+
+    def _report_unretrieved(self) -> None:
+        """asyncio reports them only when a future is collected, which never comes for one that the program holds."""
+        for future in unretrieved_failures():
+            if any(output["kind"] == "error" for output in self.outputs):
+                return
+            context = {"message": "Exception was never retrieved", "exception": future.exception(), "future": future}
+            future.get_loop().call_exception_handler(context)
 
     def _end(self, stopped_by: str) -> None:
         try:
@@ -97,6 +109,7 @@ class Runtime:
                 self.system.at_end(stopped_by)
         except Exception as error:
             self.outputs.append({"kind": "error", "host": "manager", **describe_error(error)})
+        self._report_unretrieved()
 
     def _finish_instant(self) -> None:
         runnable = self.schedule.runnable
