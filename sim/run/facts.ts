@@ -1,3 +1,4 @@
+import { hostedSystemOf } from '../scenario/system.js';
 import type { RunFacts } from '../verdict/ledger/facts.js';
 import type { HostPrograms } from '../world/programs/host-programs.js';
 import type { Uses } from '../world/services.js';
@@ -34,6 +35,7 @@ export function factsOf(
     cluster: scenario.cluster,
     site: scenario.site,
     warmUpUs: scenario.warmUpUs,
+    hostedSystem: hostedSystemOf(scenario),
     stallThresholdUs,
     healingUs,
     harmlessDelayUs: requestTimeoutUs / 2 - roundTripUs,

@@ -96,6 +96,13 @@ export function isHosted(system: ChosenSystem | undefined): boolean {
   return system !== undefined;
 }
 
+export type HostedSystemName = Exclude<SystemName, 'taskvine'>;
+
+/** Undefined unless the scenario's system speaks the host protocol. */
+export function hostedSystemOf({ system }: Scenario): HostedSystemName | undefined {
+  return system?.keys.name === 'taskvine' ? undefined : system?.keys.name;
+}
+
 /** The keys that a name or a path stands for. */
 export function systemKeysOf(given: string): DataObject {
   return isFilePath(given) || given.endsWith('.py') ? { name: 'custom', use: given } : { name: given };

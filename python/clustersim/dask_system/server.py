@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ..ambient import replace_time, seed_entropy
 from ..fork_server import Channel
@@ -35,14 +37,28 @@ replace_time()
 seed_entropy(0)
 _version = _import_dask()
 
+import dask  # noqa: E402
+
 from .patches import apply_patches  # noqa: E402
 from .programs import dask_system  # noqa: E402
 
 apply_patches()
 
 
+def _setting_names(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """A name that ends in a dot stands for a table whose keys are the user's to choose."""
+    for key, value in settings.items():
+        if not isinstance(value, Mapping):
+            yield f"{prefix}{key}"
+        elif not value or key == "default-task-durations":
+            yield f"{prefix}{key}."
+        else:
+            yield from _setting_names(value, f"{prefix}{key}.")
+
+
 def greet() -> dict[str, object]:
-    return {"version": _version}
+    renamed = [old for old, new in dask.config.deprecations.items() if new]
+    return {"version": _version, "settings": [*_setting_names(dask.config.config), *renamed]}
 
 
 def run(first_line: str, channel: Channel) -> None:

@@ -1,8 +1,8 @@
 import type { LayeredDocument } from '../../scenario/layers.js';
 import type { Scenario } from '../../scenario/scenario.js';
 
-/** Refuses what only our own scheduler can do. */
-export function checkHostedScenario({ cluster, parts, workload }: Scenario, { top }: LayeredDocument): void {
+/** Refuses what only our own scheduler can do. Returns notes on what is left aside. */
+export function checkHostedScenario({ cluster, costs, parts, workload }: Scenario, { top }: LayeredDocument): string[] {
   const [seam] = Object.keys(parts);
   if (seam !== undefined) {
     throw top
@@ -15,4 +15,8 @@ export function checkHostedScenario({ cluster, parts, workload }: Scenario, { to
   if (workload.plans.some(({ kind }) => kind === 'computations')) {
     throw top.at('workload').error('a "system" cannot serve a batch client', 'Remove the "computations".');
   }
+  const unused = (['perInput', 'perResult', 'idlePoll'] as const)
+    .filter((key) => costs[`${key}Us`] > 0)
+    .map((key) => `costs.${key}`);
+  return unused.length === 0 ? [] : [`This system ignores ${unused.join(', ')}, which only our own manager pays.`];
 }

@@ -51,7 +51,7 @@ export function checkFaultsAreSupported(scenario: Scenario, { name, faults }: Fu
   if (unsupported !== undefined) {
     throw new InputError(
       `the system ${quote(name)} does not support ${quote(unsupported)}, which this scenario has`,
-      `It declares ${faults.length === 0 ? 'no faults' : faults.join(', ')}.`,
+      `It declares ${faults.length === 0 ? 'no faults' : faults.join(', ')}. If the system is yours and handles ${quote(unsupported)}, add that to its "faults".`,
     );
   }
 }

@@ -42,7 +42,8 @@ function managerOf({ scheduler, schedulerCommand }: ScenarioRequest): ScenarioOv
   }
   const flag = `--scheduler ${scheduler}`;
   if (!/\.[cm]?[jt]s$/i.test(scheduler)) {
-    const hint = "For a program in another language, use --scheduler-command, as in 'python3 mine.py'.";
+    const hint =
+      "For a module that defines a System, use --system. For a scheduler in another language, use --scheduler-command, as in 'python3 mine.py'.";
     throw new InputError('this is not a .ts or .js module', hint, { file: printable(flag) });
   }
   return { use: scheduler, flag };

@@ -138,9 +138,10 @@ export function metricRows(result: RunResult, isFromLog: boolean = false): strin
     ['Utilization', describeUse(metrics)],
   ];
   if (result.system !== undefined) {
+    const { name, version } = result.system;
     const waived = result.waived?.map(({ rule }) => rule) ?? [];
     rows.unshift(
-      ['System', `the real ${result.system.name} ${result.system.version}`.trimEnd()],
+      ['System', `${name === 'custom' ? 'your own' : `the real ${name}`} ${version}`.trimEnd()],
       ...(waived.length === 0 ? [] : [['Not checked', waived.join(', ')]]),
     );
   }

@@ -15,7 +15,7 @@ const BEYOND_DASK: readonly (readonly [string, (spec: TaskSpec) => boolean])[] =
 ];
 
 export function checkDaskScenario(scenario: Scenario, document: LayeredDocument): string[] {
-  checkHostedScenario(scenario, document);
+  const notes = checkHostedScenario(scenario, document);
   const { workload } = scenario;
   let hasOrder = false;
   for (let task = 0; task < workload.taskCount; task += workload.countAlike(task, workload.taskCount - task)) {
@@ -30,6 +30,7 @@ export function checkDaskScenario(scenario: Scenario, document: LayeredDocument)
     hasOrder ||= spec.priority !== 0 || spec.pool !== DEFAULT_POOL;
   }
   return [
+    ...notes,
     ...(hasOrder ? ['Dask orders the tasks itself, and is not told of their priorities and pools.'] : []),
     ...(workload.files.some(({ returned }) => returned)
       ? ["Dask's results stay on the workers: none is returned."]

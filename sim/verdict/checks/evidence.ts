@@ -5,6 +5,7 @@ import { Copy } from '../ledger/file-ledger.js';
 import type { Ledger } from '../ledger/ledger.js';
 
 const MAX_HOSTS_SHOWN = 4;
+const MAX_INPUTS_SHOWN = 3;
 
 function hostList({ names }: Ledger, hosts: readonly HostId[]): string {
   return listSome(hosts.map(names.host), MAX_HOSTS_SHOWN);
@@ -91,11 +92,19 @@ export function describeTask(ledger: Ledger, task: TaskId, nowUs: number): strin
   const reason = describeWait(ledger, task, nowUs);
   const { attempts, worker } = tasks.summary(task);
   const past = attempts === 0 ? '' : `, after ${counted(attempts, 'attempt')}, last on ${names.host(worker)}`;
+  const isUnseen = state === TaskState.READY && ledger.facts.hostedSystem !== undefined;
+  const waits = isUnseen
+    ? `${names.task(task)} has no process${reason}${past}. The system may have sent it to a worker: only its messages tell.`
+    : `${believed}${reason}${past}.`;
   const line =
     state >= TaskState.RUNNING
       ? `${believed} on ${names.host(tasks.workers.get(task))}; in truth ${truthOnWorker(ledger, task)}.`
-      : `${believed}${reason}${past}.`;
+      : waits;
   const input = state === TaskState.WAITING ? NONE : missingInput(ledger, task);
+  if (isUnseen && input === NONE) {
+    const shown = ledger.spec(task).inputs.slice(0, MAX_INPUTS_SHOWN);
+    return [line, ...shown.flatMap(({ id }) => describeFile(ledger, id))];
+  }
   return input === NONE ? [line] : [line, `It lacks the input ${names.file(input)}.`, ...describeFile(ledger, input)];
 }
 
@@ -106,20 +115,28 @@ interface UnfinishedGroups {
   readonly awaitingRetrieval: readonly TaskId[];
   readonly running: readonly TaskId[];
   readonly neverDispatched: readonly TaskId[];
+  /** In place of `neverDispatched`, where dispatches cannot be seen. */
+  readonly neverStarted: readonly TaskId[];
   readonly awaitingRetry: readonly TaskId[];
   readonly awaitingOthers: readonly TaskId[];
   readonly computations: readonly TaskId[];
 }
 
-export function groupUnfinished({ tasks, computations }: Ledger, unfinished: readonly TaskId[]): UnfinishedGroups {
+export function groupUnfinished(
+  { tasks, computations, facts }: Ledger,
+  unfinished: readonly TaskId[],
+): UnfinishedGroups {
   const isSent = (task: TaskId): boolean => tasks.state(task) === TaskState.RUNNING;
   const isReady = (task: TaskId): boolean => tasks.state(task) === TaskState.READY;
   const isComputation = (task: TaskId): boolean => computations.jobsOf(task) !== undefined;
+  const untried = unfinished.filter((task) => isReady(task) && tasks.workers.get(task) === NONE);
+  const seesDispatches = facts.hostedSystem === undefined;
   return {
     hung: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) === 0),
     awaitingRetrieval: unfinished.filter((task) => tasks.state(task) > TaskState.RUNNING),
     running: unfinished.filter((task) => isSent(task) && tasks.processCounts.get(task) > 0),
-    neverDispatched: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) === NONE),
+    neverDispatched: seesDispatches ? untried : [],
+    neverStarted: seesDispatches ? [] : untried,
     awaitingRetry: unfinished.filter((task) => isReady(task) && tasks.workers.get(task) !== NONE),
     awaitingOthers: unfinished.filter((task) => tasks.state(task) < TaskState.READY && !isComputation(task)),
     computations: unfinished.filter(isComputation),
@@ -135,6 +152,7 @@ export function describeUnfinished(ledger: Ledger, unfinished: readonly TaskId[]
     [groups.awaitingRetrieval, 'waiting for retrieval'],
     [groups.awaitingRetry, 'waiting for a retry'],
     [groups.neverDispatched, 'never dispatched'],
+    [groups.neverStarted, 'never started'],
     [groups.awaitingOthers, 'waiting for other tasks'],
     [groups.computations, 'open at the batch client'],
   ];

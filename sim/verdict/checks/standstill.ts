@@ -2,6 +2,7 @@ import type { TaskId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { append } from '../../../src/support/maps.js';
 import { counted, formatCount, formatDuration, listSome, toSeconds } from '../../input/text/quantities.js';
+import type { HostedSystemName } from '../../scenario/system.js';
 import { RecordKind } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Finding } from '../result.js';
@@ -30,6 +31,12 @@ const BLOCKED_BECAUSE: Readonly<Partial<Record<Prospect, string>>> = {
 const LIMIT_NAMES: Readonly<Partial<Record<Ending['stoppedBy'], string>>> = {
   'time-limit': 'limits.time',
   'event-limit': 'limits.events',
+};
+
+const THRESHOLD_SOURCES: Readonly<Record<HostedSystemName, string>> = {
+  custom:
+    "twice the system's longest_timeout (longestTimeoutMs in JavaScript). Raise that if it may rightly wait longer",
+  dask: "twice the longest of Dask's worker-ttl, connect and tcp timeouts, and two minutes",
 };
 
 /** Judges a run that ends with work left: was it stalled, blocked, or merely cut short? */
@@ -112,9 +119,10 @@ export class StandstillCheck {
     const { hung, awaitingRetrieval } = groupUnfinished(ledger, stalled);
     const example = hung[0] ?? awaitingRetrieval[0] ?? stalled[0];
     const usable = [...ledger.facts.workers.keys()].filter((worker) => feasibility.isUsable(worker));
-    // At a site, room alone does not let a job start.
+    const { site, hostedSystem, stallThresholdUs } = ledger.facts;
+    // At a site, room alone does not let a job start. A hosted system may have placed the task already.
     const ready =
-      ledger.facts.site === undefined
+      site === undefined && hostedSystem === undefined
         ? stalled.find((task) => ledger.tasks.state(task) === TaskState.READY)
         : undefined;
     const freeCores = usable
@@ -141,6 +149,9 @@ export class StandstillCheck {
           ? []
           : describeRoom(ledger, this.attempts, ready, usable)),
         `Unfinished tasks: ${describeUnfinished(ledger, unfinished)}.`,
+        ...(hostedSystem === undefined || stoppedBy in symptoms
+          ? []
+          : [`The stall threshold is ${formatDuration(stallThresholdUs)}: ${THRESHOLD_SOURCES[hostedSystem]}.`]),
       ],
       details: {
         count: stalled.length,

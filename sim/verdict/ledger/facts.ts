@@ -1,5 +1,6 @@
 import type { Site } from '../../../src/slurm/site.js';
 import type { ClusterConfig, WorkerConfig } from '../../scenario/scenario.js';
+import type { HostedSystemName } from '../../scenario/system.js';
 import type { Workload } from '../../scenario/workload/workload.js';
 
 export type WorkerFacts = Pick<WorkerConfig, 'name' | 'capacity' | 'features'> & Partial<WorkerConfig>;
@@ -27,6 +28,8 @@ export interface RunFacts {
   readonly warmUpUs?: number;
   /** For a system on the host protocol, which has declared its longest timeout: the rules that it waives. */
   readonly waived?: ReadonlySet<string> | undefined;
+  /** On the host protocol, a dispatch is not seen until a process starts, and tries need not be reported. */
+  readonly hostedSystem?: HostedSystemName | undefined;
   /** A quiet spell shorter than this may still be ended by one of the scheduler's timeouts. */
   readonly stallThresholdUs: number;
   /** How long after a fault on a connection the manager may still be wrong about that worker. */

@@ -4,6 +4,7 @@ import type { Origin } from '../../run/api/origin.js';
 import { originOf } from '../../run/api/origin.js';
 import { SteppedRun } from '../../run/api/stepped-run.js';
 import { describeTasks, findingLines, runTitle } from '../../run/output/run-report.js';
+import { hostedSystemOf } from '../../scenario/system.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
 import type { RunResult } from '../../verdict/result.js';
 import { storyReport, tellStory } from './story.js';
@@ -38,7 +39,7 @@ function storyLines(result: RunResult, origin: Origin): readonly string[] {
   if (subject === undefined) {
     return [];
   }
-  const collector = new StoryCollector(subject);
+  const collector = new StoryCollector({ ...subject, isHosted: hostedSystemOf(scenario) !== undefined });
   const again = new SteppedRun(scenario, { watch, onRecord: (record) => collector.add(record) }).result();
   if (again.digest !== result.digest) {
     return ['A second run went differently, so the scheduler is not deterministic, or keeps state between runs.'];

@@ -22,6 +22,8 @@ export interface Subject {
   readonly partOf?: string | undefined;
   /** If so, the story has only what a real system's manager logged. */
   readonly isFromLog?: boolean;
+  /** If so, the system may count tries without reporting them. */
+  readonly isHosted?: boolean;
 }
 
 /** A computation's own task comes first, and those of its jobs follow without a gap. */

@@ -179,9 +179,13 @@ export function describeKind(entry: TraceEntry): string {
 }
 
 /** One entry in plain words, as part of the subject's story. */
-export function describeEntry(entry: TraceEntry, { task, isComputation, partOf, isFromLog }: Subject): string {
-  // A log does not say whether anything counts a task's tries.
-  if (isFromLog && entry.kind === 'move' && entry.to === 'READY') {
+export function describeEntry(
+  entry: TraceEntry,
+  { task, isComputation, partOf, isFromLog, isHosted }: Subject,
+): string {
+  // Neither a log nor a hosted system need say whether anything counts a task's tries.
+  const mayHideTries = isFromLog || (isHosted && entry.triesLeft === undefined);
+  if (mayHideTries && entry.kind === 'move' && entry.to === 'READY') {
     const move = `${entry.from} → READY${because(entry)}`;
     return entry.task === task ? move : `recovery task ${entry.task}: ${move}`;
   }

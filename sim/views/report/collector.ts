@@ -56,7 +56,10 @@ export class RunCollector {
     this.links = new LinkLoad(run, facts?.cluster);
     this.cores = new LiveCores(run.trace, facts?.workers ?? []);
     this.manager = new ManagerLoad(run);
-    this.teller = new StoryTeller(run, facts?.workload, featured, isFromLog);
+    this.teller = new StoryTeller(run, facts?.workload, featured, {
+      isFromLog,
+      isHosted: facts?.hostedSystem !== undefined,
+    });
     run.trace.on(RecordKind.Move, ({ detail: from, code: to }) => {
       (this.moveCounts[from * STATE_COUNT + to] as number) += 1;
     });

@@ -3,7 +3,7 @@ import type { RunFacts } from '../../verdict/ledger/facts.js';
 import type { StoryWorkload } from '../explain/subject.js';
 
 /** What a report needs that a trace does not say. */
-export interface ReportFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs'> {
+export interface ReportFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs' | 'hostedSystem'> {
   readonly workload: StoryWorkload;
 }
 

@@ -30,7 +30,7 @@ export class StoryTeller {
     run: WatchedRun,
     private readonly workload: StoryWorkload | undefined,
     featured: ReadonlySet<number>,
-    private readonly isFromLog: boolean,
+    private readonly origin: Pick<Subject, 'isFromLog' | 'isHosted'>,
   ) {
     this.followed = new Set([...featured].map((task) => run.names.task(task)));
     this.records = new StoryRecords(
@@ -74,6 +74,6 @@ export class StoryTeller {
 
   private subjectOf(task: string): Subject {
     const known = this.workload && subjectIn(this.workload, task);
-    return { ...(known ?? { task, inputs: [], prerequisites: [] }), isFromLog: this.isFromLog };
+    return { ...(known ?? { task, inputs: [], prerequisites: [] }), ...this.origin };
   }
 }

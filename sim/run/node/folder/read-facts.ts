@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { InputError } from '../../../input/input-error.js';
 import { NodeEnvironment } from '../../../scenario/node/load-environment.js';
 import { openScenario } from '../../../scenario/node/load-scenario.js';
+import { hostedSystemOf } from '../../../scenario/system.js';
 import type { Workload } from '../../../scenario/workload/workload.js';
 import type { RunFacts } from '../../../verdict/ledger/facts.js';
 import { LogFacts } from '../../logs/log-facts.js';
@@ -11,7 +12,7 @@ import { olderImportSettings } from './older-imports.js';
 import { readSummaryAs } from './read-summary.js';
 import { readSavedAnalysis, reloadLog } from './saved-analysis.js';
 
-export interface SavedFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs'> {
+export interface SavedFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs' | 'hostedSystem'> {
   readonly workload: RunFacts['workload'] & Pick<Workload, 'findTask'>;
 }
 
@@ -25,11 +26,12 @@ function loadFacts(folder: string): SavedFacts {
   // The tasks and workers do not depend on the scheduler, so a run that had a command needs none here.
   const environment = new NodeEnvironment(undefined, () => ({ step: (): [] => [] }));
   const set = olderImportSettings(folder);
-  const { workload, cluster, warmUpUs } = openScenario(join(folder, RUN_FILES.scenario), environment)({ set }).scenario;
+  const { scenario } = openScenario(join(folder, RUN_FILES.scenario), environment)({ set });
+  const { workload, cluster, warmUpUs } = scenario;
   if (set.length > 0 && workload.taskCount !== readSummaryAs(folder, taskTotalSchema).tasks.total) {
     throw new InputError('an earlier version kept other rows of its log');
   }
-  return { workload, workers: cluster.workers, cluster, warmUpUs };
+  return { workload, workers: cluster.workers, cluster, warmUpUs, hostedSystem: hostedSystemOf(scenario) };
 }
 
 /** What a trace does not say of its tasks and workers. If that cannot be had, `onLack` is told why. */

@@ -36,10 +36,7 @@ export function customSystem(setup: PythonSetup): SystemCode {
   return {
     // Its declaration decides, once it runs.
     survives: ['crash', 'pause'],
-    check(scenario, document): string[] {
-      checkHostedScenario(scenario, document);
-      return [];
-    },
+    check: checkHostedScenario,
     install,
   };
 }

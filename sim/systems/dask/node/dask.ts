@@ -1,6 +1,7 @@
 import { assert } from '../../../../src/support/assert.js';
 import { InputError } from '../../../input/input-error.js';
-import { printable } from '../../../input/quote.js';
+import { nearest } from '../../../input/nearest.js';
+import { printable, quote } from '../../../input/quote.js';
 import { HostedSystem } from '../../../plugins/hosted/hosted-system.js';
 import type { PythonSetup } from '../../../plugins/node/fork-server.js';
 import { ForkedRun } from '../../../plugins/node/fork-server.js';
@@ -22,6 +23,21 @@ function checkVersion({ version: wanted }: DaskKeys, version: string, python: st
   }
 }
 
+/** Dask takes any key without a word, and reads `_` as `-`. A setting that ends in a dot takes any key below it. */
+function checkConfig({ config = {} }: DaskKeys, version: string, settings: readonly string[]): void {
+  const dashed = (key: string): string => key.replaceAll('_', '-');
+  const isKnown = (key: string): boolean =>
+    settings.map(dashed).some((setting) => (setting.endsWith('.') ? key.startsWith(setting) : key === setting));
+  const unknown = Object.keys(config).find((key) => !isKnown(dashed(key)));
+  if (unknown !== undefined) {
+    const close = nearest(unknown, settings);
+    throw new InputError(
+      `Dask ${printable(version)} has no setting ${quote(unknown)}, which "system.config" gives`,
+      close === undefined ? 'Give its full name, as in dask.config.config.' : `Did you mean ${quote(close)}?`,
+    );
+  }
+}
+
 /** The user's installed `distributed`. python/clustersim/dask_system/ has its programs. */
 export function dask(setup: PythonSetup): SystemCode {
   const install: InstallPrograms = (world, seams) => {
@@ -30,6 +46,7 @@ export function dask(setup: PythonSetup): SystemCode {
     const run = new ForkedRun({ ...setup, module: 'clustersim.dask_system.server', installHint: INSTALL_HINT });
     try {
       checkVersion(keys, String(run.greeting.version), setup.python);
+      checkConfig(keys, String(run.greeting.version), run.greeting.settings as string[]);
     } catch (thrown) {
       run.release();
       throw thrown;

@@ -49,14 +49,16 @@ export function readStory(folder: string, task: string, warn: (note: string) => 
   const summary = readSummary(folder);
   checkTrace(folder);
   const changed = changedFiles(folder);
-  const workload = readFacts(folder, changed, (cause) => {
+  const facts = readFacts(folder, changed, (cause) => {
     warn(`${cause}, so the story has only those of the task's inputs that the trace names`);
-  })?.workload;
+  });
+  const workload = facts?.workload;
   const subject = workload === undefined ? subjectInTrace(folder, task) : subjectIn(workload, task);
   if (subject === undefined) {
     throw unknownTask(folder, task, workload);
   }
-  const collector = new StoryCollector({ ...subject, isFromLog: readSavedAnalysis(folder) !== undefined });
+  const isHosted = (facts === undefined ? summary.system : facts.hostedSystem) !== undefined;
+  const collector = new StoryCollector({ ...subject, isHosted, isFromLog: readSavedAnalysis(folder) !== undefined });
   readTrace(folder, relevantLines(subject), (entry) => collector.add(entry));
   const story = tellStory(collector, summary.findings);
   if (story.lines.length === 0 && workload?.findTask(task) === undefined) {

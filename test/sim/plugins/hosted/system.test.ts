@@ -54,6 +54,65 @@ async def manager(host):
   expect(other.draws).not.toBe(first.draws);
 });
 
+test('a generator with no seed follows from the seed of the run, and the calendar is virtual', () => {
+  const source = `
+import logging, random
+logging.Formatter.converter = time.gmtime
+async def manager(host):
+    await asyncio.sleep(90)
+    random.seed()
+    for label, draw in enumerate([random.Random().random(), random.Random().random(), random.random()]):
+        note(f"draw {label}", int(draw * 1e9))
+    assert random.Random(1).random() == 0.13436424411240122
+    assert time.strftime("%F %T") == "2020-01-01 00:01:30" and time.gmtime(0).tm_year == 1970
+    assert time.gmtime()[:6] == time.localtime()[:6] == (2020, 1, 1, 0, 1, 30)
+    assert time.ctime() == time.asctime() == "Wed Jan  1 00:01:30 2020"
+    assert logging.Formatter().formatTime(logging.makeLogRecord({}), "%Y") == "2020"
+`;
+  const [first, again, other] = [1, 1, 2].map((seed) => runPython(source, { seed }));
+  expect(rulesOf(first)).toEqual(['stall']);
+  expect(first.peakSizes).toEqual(again.peakSizes);
+  expect(new Set([first, other].flatMap(({ peakSizes }) => Object.values(peakSizes))).size).toBe(6);
+});
+
+test.for([
+  ['a held task', 'host.held = asyncio.create_task(fail())', 'KeyError'],
+  ['a held gather', 'host.held = asyncio.gather(fail())', 'KeyError'],
+  ['a cancelled program', 'held = asyncio.create_task(fail()); held.cancel(); await held', 'CancelledError'],
+  ['a task that is asked later', 'host.t = asyncio.create_task(fail()); await asyncio.sleep(0.5); host.t.exception()'],
+  ['a cancelled task', 'host.held = asyncio.create_task(fail()); host.held.cancel()'],
+])('the exception of %s is reported only if nobody took it', ([, line, name]) => {
+  const { findings } = runPython(`${RUNS_A}async def fail(): raise KeyError(1)\nasync def manager(host):\n    ${line}`);
+  expect(findings.map(({ details }) => details.error.text.split(':')[0])).toEqual(name === undefined ? [] : [name]);
+});
+
+test('the report of a stall names its threshold, the costs that are ignored, and no nameless system', () => {
+  const cwd = folderWith({ ...BAG, costs: { perInput: '1ms', perResult: '1ms' } });
+  const system = pythonSystem('async def manager(host): await asyncio.sleep(900)');
+  const { stdout, stderr } = clustersim(['run', 's.json', '--system', system], { cwd });
+  expect(stdout).toMatch(/threshold is 200 s.*longest_timeout/s);
+  expect(stdout).not.toContain('the real');
+  expect(stdout + stderr).toContain('costs.perInput, costs.perResult');
+  expect(clustersim(['run', 's.json', '--scheduler', system], { cwd }).stderr).toContain('--system');
+});
+
+test('a story says of tries only what the system reports', () => {
+  const source = `
+async def worker(host):
+    for tries_left in (None, 2):
+        await host.run("a")
+        host.move("a", "READY", "task-failed", tries_left)
+`;
+  const cwd = folderWith({
+    cluster: { workers: [{}] },
+    workload: [{ tasks: [{ id: 'a', duration: 1, fails: true }] }],
+  });
+  clustersim(['run', 's.json', '--system', pythonSystem(source), '--out', 'run'], { cwd });
+  const { lines } = JSON.parse(clustersim(['explain', 'run', '--task', 'a', '--json'], { cwd }).stdout);
+  const retries = lines.filter(({ entry }) => entry?.from === 'RUNNING' && entry.to === 'READY');
+  expect(retries.map(({ text }) => text.split('; ')[1])).toEqual([undefined, '2 tries left']);
+});
+
 test.for(['import socket; socket.socket()', 'time.sleep(1)', 'import threading; threading.Thread().start()'])(
   '%s is a violation that names its line',
   (escaping) => {
@@ -226,6 +285,7 @@ test.for([
   ['a file that does not load', 'import no_such_package', {}, 'no_such_package'],
   ['a rule that does not exist', 'declared = {"waives": {"overcomitted-cores": ""}}', {}, 'overcomitted-cores'],
   ['a fault that it does not declare', '', { faults: [{ kind: 'pause', worker: 'manager', at: 1 }] }, 'pause-manager'],
+  ['an undeclared cancel', '', { faults: [{ kind: 'cancel', task: 'bag-0', at: 1 }] }, 'to its "faults"'],
   ['its own refusal', 'async def manager(host): host.refuse("no way")', {}, 'no way'],
   ['a part', '', { parts: { recovery: 'retries-at-once' } }, 's.json:1'],
 ])('%s is bad input', ([, source, keys, cause]) => {

@@ -105,6 +105,22 @@ test.for([
   expect(run(context, { workload: PAIR, ...scenario })).toMatchObject({ verdict: 'ok', tasks: { done } });
 });
 
+test('a task that cannot fetch its input across a cut is not said to be undispatched', (context) => {
+  const faults = [{ kind: 'cut', between: ['node0', 'node1'], at: '0.5s' }];
+  const config = {
+    'distributed.scheduler.worker_ttl': '30s',
+    'distributed.scheduler.default-task-durations.load': '1s',
+  };
+  const { findings } = run(context, { system: { name: 'dask', config }, workload: PAIR, faults });
+  expect(findings).toMatchObject([{ kind: 'stall', tasks: ['join-0'], details: { neverDispatched: [] } }]);
+  expect(findings[0].evidence.join()).not.toMatch(/never dispatched|could go to|READY/);
+});
+
+test('a misspelt setting is refused', (context) => {
+  const system = { name: 'dask', config: { 'distributed.scheduler.worker-tll': '60s' } };
+  expect(() => run(context, { system, workload: PAIR })).toThrow(/worker-tll/);
+});
+
 test('a result is kept for a reader that is submitted later', (context) => {
   const result = run(context, { workload: [PAIR[0], { bag: { ...PAIR[1].bag, at: '10s' } }] });
   expect(result).toMatchObject({ verdict: 'ok', metrics: { attempts: 3, recoveryTasks: 0 } });
