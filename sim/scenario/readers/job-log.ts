@@ -83,6 +83,8 @@ export interface JobLog {
   readonly machineCores: number | undefined;
   /** Its time 0, since 1970, if it has dates. */
   readonly originUs?: number;
+  /** Its dates have no zone, and were read as UTC. */
+  readonly hasLocalTimes?: boolean;
   /** The most GPUs that the jobs held at once. */
   readonly peakGpus: number;
   /** Why the jobs' memory could not be read. It stops only a run in which memory can run out. */

@@ -4,6 +4,7 @@ import type { Place } from '../../input/data-document.js';
 import { InputError, type InputLocation } from '../../input/input-error.js';
 import { suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
+import { type ChangedAccount, withoutCopies } from './copied-limits.js';
 import type { SiteFile } from './files.js';
 import { readLimitSet } from './limit-set.js';
 import type { SiteKeys } from './schema.js';
@@ -12,12 +13,14 @@ import { readTable, type TableRow } from './table.js';
 import { parseCount } from './values.js';
 
 const COMMAND =
-  'sacctmgr --parsable2 show associations format=Cluster,Account,ParentName,User,Partition,Share,Priority,GrpJobs,GrpTRES,' +
+  'sacctmgr --parsable2 show associations WOPLimits format=Cluster,Account,ParentName,User,Partition,Share,Priority,GrpJobs,GrpTRES,' +
   'GrpSubmit,GrpWall,GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxTRES,MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,DefaultQOS,QOS';
 const HINT = `Export the file again with: ${COMMAND}`;
 const PARENT = 'ParentName|ParName';
 
-interface Entry extends Omit<Association, 'parent'> {
+interface Entry extends Omit<Association, 'parent' | 'priority'> {
+  /** Undefined if it is the parent's. */
+  readonly priority: number | undefined;
   readonly parentName: string;
   readonly location?: InputLocation;
 }
@@ -35,7 +38,7 @@ function emptyAccount(account: string): Entry {
     partition: undefined,
     parentName: 'root',
     shares: 1,
-    priority: 0,
+    priority: undefined,
     defaultQos: undefined,
     limits: NO_LIMITS,
   };
@@ -47,6 +50,8 @@ function readEntry(row: Settings, location: InputLocation): Entry {
     throw new InputError('this row has no account', HINT, location);
   }
   const allowed = row.list('QOS');
+  // With a sign, it only adds to the parent's list or takes from it.
+  const onlyQos = allowed.length === 1 ? allowed.find((name) => !/^[+-]/.test(name)) : undefined;
   const entry: Entry = {
     account,
     user: row.text('User'),
@@ -56,8 +61,8 @@ function readEntry(row: Settings, location: InputLocation): Entry {
       row.get('Share|Shares|Fairshare', (text) =>
         /^(?:parent|2147483647)$/i.test(text) ? 'parent' : parseCount(text),
       ) ?? 1,
-    priority: row.get('Priority', parseCount) ?? 0,
-    defaultQos: (row.text('DefQOS|DefaultQOS') ?? (allowed.length === 1 ? allowed[0] : undefined))?.toLowerCase(),
+    priority: row.get('Priority', parseCount),
+    defaultQos: (row.text('DefQOS|DefaultQOS') ?? onlyQos)?.toLowerCase(),
     limits: readLimitSet(row, 'association'),
     location,
   };
@@ -86,7 +91,7 @@ function asTree(entries: readonly Entry[]): Association[] {
   const tree: Association[] = [];
   const indexes = new Map<string, number>();
   const place = ({ parentName: _, location: __, ...association }: Entry, parent: number): number =>
-    tree.push({ ...association, parent }) - 1;
+    tree.push({ ...association, priority: association.priority ?? tree[parent]?.priority ?? 0, parent }) - 1;
   const indexOf = (account: string, below: readonly string[]): number => {
     const entry = accounts.get(account) ?? emptyAccount(account);
     if (below.includes(account)) {
@@ -113,6 +118,25 @@ function asTree(entries: readonly Entry[]): Association[] {
   return tree;
 }
 
+function accountOf(row: Settings): string {
+  return row.text('Account')?.toLowerCase() ?? '';
+}
+
+/** The nearest first. A loop among them is refused later. */
+function ancestorsOf(row: Settings, accounts: ReadonlyMap<string, ChangedAccount>): ChangedAccount[] {
+  const above = (below: Settings): ChangedAccount | undefined => {
+    if (below.text('User') !== undefined) {
+      return accounts.get(accountOf(below));
+    }
+    return accountOf(below) === 'root' ? undefined : accounts.get(below.text(PARENT)?.toLowerCase() ?? 'root');
+  };
+  const ancestors = new Set<ChangedAccount>();
+  for (let next = above(row); next !== undefined && !ancestors.has(next); next = above(next.exported)) {
+    ancestors.add(next);
+  }
+  return [...ancestors];
+}
+
 export function readAssociations(
   source: SiteFile | undefined,
   changes: SiteKeys['accounts'],
@@ -122,12 +146,20 @@ export function readAssociations(
   const { omissions, notes } = context;
   const unapplied = new Map(Object.entries(changes ?? {}));
   const rows = source === undefined ? [] : rowsOfCluster(source, context);
-  const entries = rows.map(({ line, cells }) => {
-    const own = new Settings(cells, omissions);
-    const name = own.text('User') === undefined ? (own.text('Account') ?? '') : '';
+  const accountRows = new Map<string, ChangedAccount>();
+  const changedRows = rows.map(({ line, cells }) => {
+    const exported = new Settings(cells, omissions);
+    const name = exported.text('User') === undefined ? (exported.text('Account') ?? '') : '';
     const changed = changesAt(unapplied.get(name), place.at(name));
     unapplied.delete(name);
-    return readEntry(new Settings([...cells, ...changed], omissions), { file: source?.file ?? '', line });
+    if (name !== '') {
+      accountRows.set(accountOf(exported), { exported, changes: new Settings(changed, omissions) });
+    }
+    return { line, cells, exported, changed };
+  });
+  const entries = changedRows.map(({ line, cells, exported, changed }) => {
+    const own = changes === undefined ? cells : withoutCopies(cells, ancestorsOf(exported, accountRows));
+    return readEntry(new Settings([...own, ...changed], omissions), { file: source?.file ?? '', line });
   });
   const accounts = [...new Set(entries.map(({ account }) => account))];
   for (const name of unapplied.keys()) {

@@ -1,6 +1,6 @@
 import type { Outage, Site, SiteNode } from '../../../src/slurm/site.js';
 import type { DataObject } from '../../input/data-document.js';
-import { printable } from '../../input/quote.js';
+import { printable, quote } from '../../input/quote.js';
 import { listSome } from '../../input/text/quantities.js';
 import type { WorkerConfig } from '../scenario.js';
 import { type ImportedSource, isJobLog } from '../workload/imported-file.js';
@@ -14,6 +14,7 @@ import { readPartitions } from './partitions.js';
 import { readQoses } from './qos.js';
 import { Settings, type Unmodelled } from './settings.js';
 import { readOutages, readReservations, type SpellContext } from './spells.js';
+import { checkUnenforcedLimits } from './unenforced-limits.js';
 
 /** A site as a run has it. */
 export interface ScenarioSite extends Site {
@@ -30,7 +31,11 @@ export function datesOf(
   for (const [position, { contents }] of imports) {
     if (isJobLog(contents) && contents.originUs !== undefined) {
       const lastUs = contents.jobs.reduce((last, job) => Math.max(last, job.submitUs + job.durationUs), 0);
-      return { originUs: contents.originUs - (sources[position]?.at ?? 0), endUs: contents.originUs + lastUs };
+      return {
+        originUs: contents.originUs - (sources[position]?.at ?? 0),
+        endUs: contents.originUs + lastUs,
+        isLocal: contents.hasLocalTimes === true,
+      };
     }
   }
   return undefined;
@@ -60,6 +65,20 @@ function notesOn(unmodelled: readonly Unmodelled[]): string[] {
   return named.length === 0
     ? []
     : [`These settings may affect scheduling, and are not modelled: ${listSome(named, MOST_LISTED)}.`];
+}
+
+function notesOnAddedNodes(names: NodeNames, { partitions }: Site): string[] {
+  const addedTo = (nodes: readonly number[]): Set<NodeGroup> =>
+    new Set(nodes.filter((node) => names.isAdded(node)).map((node) => names.groups[node] as NodeGroup));
+  const gains = partitions.map(({ name, nodes }) => ({ name, groups: addedTo(nodes) }));
+  return [...addedTo([...names.hosts.keys()])].map((group) => {
+    const joined = gains.filter(({ groups }) => groups.has(group)).map(({ name }) => quote(name));
+    const where =
+      joined.length === 0
+        ? 'no partition'
+        : `the partition${joined.length > 1 ? 's' : ''} ${listSome(joined, MOST_LISTED)}`;
+    return `The nodes added to the group ${quote(group.name)} join ${where}. To choose, set site.partitions.NAME.Nodes.`;
+  });
 }
 
 /** It gives no site if the scenario has chosen another scheduler for its nodes. */
@@ -113,6 +132,7 @@ export function buildSite(
       `qos.psv lacks the default QOS of some associations: ${listSome([...lacking].map(printable), MOST_LISTED)}.`,
     );
   }
+  notes.push(...checkUnenforcedLimits(site, built), ...notesOnAddedNodes(names, built));
   const unmodelled = omissions.all;
   return { site: { ...built, unmodelled }, notes: new Set([...notes, ...notesOn(unmodelled)]) };
 }

@@ -40,6 +40,8 @@ export class SiteSpecs {
     QOS: new Set(),
     reservations: new Set(),
   };
+  private noPartitionCount: number = 0;
+  private noQosCount: number = 0;
   private cutCount: number = 0;
   private stoppedCount: number = 0;
 
@@ -56,6 +58,8 @@ export class SiteSpecs {
     const { reservation } = job;
     const [account, qos] = [job.account?.toLowerCase(), job.qos?.toLowerCase()];
     const partition = this.partitionOf(job);
+    this.noPartitionCount += Number(job.queue === undefined);
+    this.noQosCount += Number(qos === undefined);
     const owner = this.directory.ownerOf(job.user ?? DEFAULT_POOL, { partition: partition.name, account, qos });
     const key = `${partition.name} ${job.cores} ${JSON.stringify(job.request)}`;
     const layout = this.layouts.get(key, () => this.layOut(job, partition));
@@ -79,7 +83,17 @@ export class SiteSpecs {
   }
 
   finish(): void {
-    const { notes } = this.context;
+    const { notes, site } = this.context;
+    if (this.noPartitionCount > 0 && site.partitions.length > 1) {
+      notes.add(
+        `The log names no partition for ${counted(this.noPartitionCount, 'job')}, so each is given the default, ${quote(site.partitions[0]?.name ?? '')}. Export it with the column Partition.`,
+      );
+    }
+    if (this.noQosCount > 0 && site.qoses.length > 1) {
+      notes.add(
+        `The log names no QOS for ${counted(this.noQosCount, 'job')}, so each is given its association's default, or else "normal". Export it with the column QOS.`,
+      );
+    }
     const treatments = {
       users: 'have one share each, and no limits of their own',
       QOS: 'have no priority and no limits',

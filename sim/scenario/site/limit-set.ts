@@ -6,7 +6,7 @@ import { parseLimit, parseSlurmTimeUs, parseTres } from './values.js';
 const MODELLED_RESOURCE = /^(?:cpu|mem|node|billing|gres\/gpu(?::.+)?)$/;
 
 /** With the longer names that `sacctmgr` takes for the same column. */
-function namesOf(title: string): string {
+export function namesOf(title: string): string {
   const long = title
     .replace(/Submit/, 'SubmitJobs')
     .replace(/PU$/, 'PerUser')

@@ -6,7 +6,7 @@ import { NO_BEARING_ON_NODE } from './conf.js';
 import type { ConfLine } from './conf-lines.js';
 import type { SiteKeys } from './schema.js';
 import { changesAt, errorAt, type Omissions, type Setting, Settings } from './settings.js';
-import { parseCount, parseHostList } from './values.js';
+import { parseCount, parseHostList, parseMib } from './values.js';
 
 interface Hardware {
   readonly cores: number;
@@ -31,6 +31,23 @@ export interface NodeGroup extends Hardware {
 }
 
 const STATES = ['UNKNOWN', 'IDLE', 'CLOUD', 'DOWN', 'DRAIN', 'FAIL', 'FAILING', 'FUTURE'];
+/** Those of a node's keys that a worker does not have too. */
+const SLURM_KEYS = [
+  'CPUs',
+  'Procs',
+  'Boards',
+  'Sockets',
+  'SocketsPerBoard',
+  'CoresPerSocket',
+  'ThreadsPerCore',
+  'CoreSpecCount',
+  'CpuSpecList',
+  'RealMemory',
+  'MemSpecLimit',
+  'Gres',
+  'Weight',
+  'State',
+];
 
 function readGpus(settings: Settings): Pick<Hardware, 'gpus' | 'gpuTypes'> {
   const setting = settings.find('Gres') as Setting;
@@ -75,7 +92,8 @@ function readHardware(lineSettings: readonly Setting[], omissions: Omissions): H
   const [state = 'UNKNOWN'] = settings.choices('State', STATES);
   const hardware = {
     cores: (count('CPUs|Procs') ?? product) - setAside,
-    memoryBytes: ((count('RealMemory') ?? 1) - (count('MemSpecLimit') ?? 0)) * BYTES_PER_MIB,
+    memoryBytes:
+      ((settings.get('RealMemory', parseMib) ?? 1) - (settings.get('MemSpecLimit', parseMib) ?? 0)) * BYTES_PER_MIB,
     ...readGpus(settings),
     features: settings.list('Features|Feature'),
     weight: count('Weight') ?? 1,
@@ -148,6 +166,17 @@ function changed(
 ): NodeGroup {
   if (count !== undefined && add !== undefined) {
     throw place.at('add').error('both "count" and "add" set the size of this group', 'Keep one of the two.');
+  }
+  for (const key of Object.keys(keys).filter((each) => /^[a-z]/.test(each))) {
+    const meant = SLURM_KEYS.find((each) => [key, `${key}s`].some((form) => form.toLowerCase() === each.toLowerCase()));
+    if (meant !== undefined) {
+      throw place
+        .at(key)
+        .error(
+          `${quote(key)} is not a key of a worker`,
+          `Did you mean ${quote(meant)}? Slurm's keys begin with a capital.`,
+        );
+    }
   }
   const having = (initial: RegExp): DataObject =>
     Object.fromEntries(Object.entries(keys).filter(([key]) => initial.test(key)));

@@ -42,6 +42,22 @@ export class NodeNames {
     }
   }
 
+  isAdded(node: WorkerId): boolean {
+    return !this.inFiles.has(this.hosts[node] as string);
+  }
+
+  /** The names in a list that neither the files nor the run have. */
+  unknownIn(list: string): string[] {
+    const unknown: string[] = [];
+    this.resolve(list, (host) => {
+      if (!this.inFiles.has(host) && !this.ids.has(host)) {
+        unknown.push(host);
+      }
+      return [];
+    });
+    return unknown;
+  }
+
   defineSets(lines: readonly ConfLine[], omissions: Omissions): void {
     for (const [head, ...rest] of lines) {
       const settings = new Settings(rest, omissions);

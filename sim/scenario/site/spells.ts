@@ -5,8 +5,9 @@ import { pairsOf } from './conf-lines.js';
 import type { SiteFile } from './files.js';
 import type { NodeNames } from './node-names.js';
 import { errorAt, type Omissions, type Setting, Settings } from './settings.js';
+import { SpellNotes } from './spell-notes.js';
 import { readTable } from './table.js';
-import { parseCount } from './values.js';
+import { parseCount, parseSlurmTimeUs } from './values.js';
 
 const HOUR_US = 3600 * US_PER_SECOND;
 const DAY_US = 24 * HOUR_US;
@@ -23,29 +24,39 @@ const FLAGS = [
   'USER_DELETE',
 ];
 const EVENTS_COMMAND = 'sacctmgr --parsable2 show events start=now-30days format=NodeName,TimeStart,TimeEnd,State';
-const RESERVATIONS_HINT = 'Export the file again with: scontrol --oneliner show reservations';
+const RESERVATIONS_HINT =
+  'Give ReservationName, StartTime, EndTime or Duration, and Nodes. Or export the file again with: scontrol --oneliner show reservations';
 
 export interface SpellContext {
   readonly nodes: NodeNames;
   readonly omissions: Omissions;
   readonly notes: string[];
-  /** The start of the run, and the end of its log, since 1970. Undefined if the workload has no dates. */
-  readonly dates: { readonly originUs: number; readonly endUs: number } | undefined;
+  /** The start of the run, and the end of its log, since 1970. Undefined if the workload has no dates. Local ones have no zone. */
+  readonly dates: { readonly originUs: number; readonly endUs: number; readonly isLocal: boolean } | undefined;
   /** Cores by `WorkerId`. */
   readonly cores: readonly number[];
 }
 
 /** Counts from the run's time 0, and so serves a log that has no dates. */
 const SINCE_START = /^\+\d+$/;
+const NO_TIME = /^(?:unknown|none|unlimited)$/i;
 
 function parseInstantUs(text: string, originUs: number): number {
   if (SINCE_START.test(text)) {
     return Number(text) * US_PER_SECOND;
   }
-  if (/^(?:unknown|none|unlimited)$/i.test(text)) {
+  if (NO_TIME.test(text)) {
     return Infinity;
   }
   return (/^\d+$/.test(text) ? Number(text) * US_PER_SECOND : parseDate(text, undefined).us) - originUs;
+}
+
+/** Undefined for a time that no zone could shift. */
+function isLocalTime(text: string): boolean | undefined {
+  if (SINCE_START.test(text) || NO_TIME.test(text)) {
+    return undefined;
+  }
+  return !/^\d+$/.test(text) && !parseDate(text, undefined).hasZone;
 }
 
 function readSpell(
@@ -53,20 +64,27 @@ function readSpell(
   head: Setting,
   nodesKey: string,
   hint: string,
-  { nodes, dates, omissions, notes }: SpellContext,
+  { nodes, dates, omissions }: SpellContext,
+  notes: SpellNotes,
 ): NodeSpell | undefined {
   const keys = ['StartTime|TimeStart|Start', 'EndTime|TimeEnd|End'];
-  const [startUs, endUs] = keys.map((key) => row.get(key, (text) => parseInstantUs(text, dates?.originUs ?? 0)));
+  const [startUs, statedEndUs] = keys.map((key) => row.get(key, (text) => parseInstantUs(text, dates?.originUs ?? 0)));
+  const endUs = statedEndUs ?? row.get('Duration', (text) => (startUs ?? 0) + parseSlurmTimeUs(text));
   const members = row.get(nodesKey, nodes.existing);
   if (startUs === undefined || endUs === undefined || members === undefined || endUs < startUs) {
     throw errorAt(head, 'this needs its nodes, a start, and an end that is no earlier', hint);
   }
-  if (dates === undefined && !keys.every((key) => SINCE_START.test(row.text(key) ?? ''))) {
+  const times = keys.flatMap((key) => row.text(key) ?? []);
+  if (dates === undefined && !times.every((text) => SINCE_START.test(text))) {
     omissions.add(head);
     return undefined;
   }
-  if (members.length === 0) {
-    notes.push('Reservations and outages of nodes that the site lacks are left out.');
+  if (dates !== undefined && times.some((text) => isLocalTime(text) === !dates.isLocal)) {
+    notes.addOtherZone(head);
+  }
+  const unknown = nodes.unknownIn(row.text(nodesKey) ?? '');
+  if (unknown.length > 0) {
+    notes.addUnknownNodes(head, unknown, members.length > 0);
   }
   return { nodes: members, startUs, endUs };
 }
@@ -102,7 +120,8 @@ function repeated(spell: NodeSpell, everyUs: number, lastUs: number): NodeSpell[
 
 export function readReservations(source: SiteFile | undefined, context: SpellContext): Reservation[] {
   const { omissions, dates, cores } = context;
-  return (source === undefined ? [] : reservationRecords(source)).flatMap(([head, ...rest]) => {
+  const notes = new SpellNotes('reservations');
+  const reservations = (source === undefined ? [] : reservationRecords(source)).flatMap(([head, ...rest]) => {
     const record = new Settings(rest, omissions);
     const flags = record.choices('Flags', FLAGS, [
       'WEEKDAY',
@@ -115,7 +134,7 @@ export function readReservations(source: SiteFile | undefined, context: SpellCon
       'REPLACE',
       'REPLACE_DOWN',
     ]);
-    const read = readSpell(record, head, 'Nodes', RESERVATIONS_HINT, context);
+    const read = readSpell(record, head, 'Nodes', RESERVATIONS_HINT, context, notes);
     record.omit('Licenses|BurstBuffer|MaxStartDelay');
     if (read === undefined) {
       return [];
@@ -138,10 +157,13 @@ export function readReservations(source: SiteFile | undefined, context: SpellCon
         : repeated(spell, everyUs, dates.endUs - dates.originUs);
     return spells.filter(({ endUs }) => endUs > 0).map((each) => ({ ...each, name: head.value }));
   });
+  context.notes.push(...notes.all(dates?.isLocal === true));
+  return reservations;
 }
 
 export function readOutages(source: SiteFile | undefined, context: SpellContext): Outage[] {
-  return (source === undefined ? [] : readTable(source, 'NodeName', EVENTS_COMMAND)).flatMap(({ cells }) => {
+  const notes = new SpellNotes('outages');
+  const outages = (source === undefined ? [] : readTable(source, 'NodeName', EVENTS_COMMAND)).flatMap(({ cells }) => {
     const row = new Settings(cells, context.omissions);
     const head = row.find('NodeName') as Setting;
     const state = row.text('State') ?? 'DOWN';
@@ -149,9 +171,11 @@ export function readOutages(source: SiteFile | undefined, context: SpellContext)
     if (head.value === '' && row.text('State') === undefined) {
       return [];
     }
-    const spell = readSpell(row, head, 'NodeName', `Export the file again with: ${EVENTS_COMMAND}`, context);
+    const spell = readSpell(row, head, 'NodeName', `Export the file again with: ${EVENTS_COMMAND}`, context, notes);
     row.omit('State', /DOWN|DRAIN|DRNG|FAIL|MAINT|BOOT|FUTURE|INVAL|IDLE|ALLOC|MIX|POWER|CLOUD/i);
     const isOut = /DOWN|DRAIN|DRNG|FAIL|MAINT|REBOOT|BOOT|FUTURE|INVAL/i.test(state.replace(/POWER\w*_DOWN/i, ''));
     return spell === undefined || spell.endUs <= 0 || !isOut ? [] : [{ ...spell, stopsJobs: /^DOWN/i.test(state) }];
   });
+  context.notes.push(...notes.all(context.dates?.isLocal === true));
+  return outages;
 }

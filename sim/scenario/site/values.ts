@@ -30,6 +30,15 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
+export function parseMib(text: string): number {
+  const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([kmgtp])i?b?$/i.exec(text) ?? [];
+  if (amount !== undefined) {
+    const mib = Math.ceil(Number(amount) * (MIB_PER_UNIT[unit.toLowerCase()] as number));
+    throw new InputError(`${quote(text)} has a unit, but Slurm takes a bare number of MiB`, `Write ${mib}.`);
+  }
+  return parseCount(text);
+}
+
 export function parseLimit(text: string): number {
   return NO_LIMIT.test(text) ? Infinity : parseCount(text);
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../../input/input-error.js';
 import { openRequest } from '../../../run/node/scenario-request.js';
+import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { Scenario } from '../../../scenario/scenario.js';
 import { type GivenAxis, pathOfAssignment } from '../../sweep/axis.js';
 import { checkSize } from '../../sweep/grid.js';
@@ -16,7 +17,8 @@ import { checkGroupExists, splitGroupMetric } from '../group.js';
 import type { Tariff } from '../point-runs.js';
 import type { PlanQuestion } from '../question.js';
 import { answerQuestion } from '../question.js';
-import type { PlanReport } from '../report.js';
+import { comparesOptions, type PlanReport } from '../report.js';
+import { checkOption } from './check-option.js';
 import { replayLogs } from './replay-logs.js';
 
 /** A site's replay is chaotic, so one seed would give a figure with no sign of how far to trust it. */
@@ -103,7 +105,13 @@ export async function preparePlan(request: PlanRequest): Promise<PreparedPlan> {
     ignoresBaseline = false,
   } = request;
   const opened = openRequest({ ...request, set: [] });
-  const defined = defineSweep(request, opened);
+  let today: LoadedScenario | undefined;
+  const defined = defineSweep(request, opened, (loaded, point) => {
+    if (comparesOptions(axis)) {
+      today ??= loaded;
+      checkOption(axis, point, loaded, today);
+    }
+  });
   const { notes, logPoint, pointInputs } = defined;
   const sweep =
     request.seeds === undefined && 'site' in defined.sweep.scenario ? withSiteSeeds(defined.sweep) : defined.sweep;

@@ -122,6 +122,7 @@ function refuseShiftingGpus(axes: readonly GivenAxis[], changes: readonly (reado
 export function defineSweep(
   request: SweepRequest,
   opened: OpenedScenario = openRequest({ ...request, set: [] }),
+  checkPoint?: (loaded: LoadedScenario, point: number) => void,
 ): DefinedSweep {
   checkAxes(request.axes);
   checkSize({ axes: request.axes, seeds: request.seeds ?? { first: 1, last: 1 } });
@@ -135,6 +136,7 @@ export function defineSweep(
   const pointInputs: PointInput[] = [];
   for (let point = 0; point < pointCount(request.axes); point++) {
     const loaded = loadPoint(opened, request, point);
+    checkPoint?.(loaded, point);
     const document = JSON.parse(JSON.stringify(loaded.saved)) as DataObject;
     first ??= document;
     logPoint ??= loaded.scenario.workload.histories.length > 0 ? point : undefined;

@@ -19,6 +19,10 @@ export class Timeline {
     return this.first !== undefined && this.first.kind !== 'a number or a length of time';
   }
 
+  get hasLocalTimes(): boolean {
+    return this.first?.kind === 'a date with no zone';
+  }
+
   parseUs(text: string, style: DurationStyle): number {
     const isMeantAsDate = !isNumber(text) && (this.hasDates || isDate(text) || LIKE_A_DATE.test(text));
     if (isMeantAsDate) {

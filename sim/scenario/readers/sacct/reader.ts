@@ -113,6 +113,7 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
     jobs,
     machineCores: undefined,
     originUs,
+    hasLocalTimes: context.timeline.hasLocalTimes,
     peakGpus,
     report: tally.report(),
     leftOut,

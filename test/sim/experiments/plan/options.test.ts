@@ -121,6 +121,16 @@ describe('a plan of options on a site', () => {
     },
   );
 
+  test.each([
+    '{ scheduler.queue: fifo }',
+    '{ site.settings.OverTimeLimit: 5, site.partitions.gpu.OverSubscribe: "FORCE:2" }',
+  ])('refuses an option that sets only %s', (set) => {
+    const mixed = '{ site.settings.OverTimeLimit: 5, site.nodes.gpu.price: 1 }';
+    const options = `version: 1\noptions:\n  mixed: { set: ${mixed} }\n  unfair: { set: ${set} }\n`;
+    const { status, stderr } = clustersim(wordsFor(GPU_GOAL), { cwd: folderOf({ 'options.yaml': options }) });
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/options\.yaml:4.*"unfair"/s)]);
+  });
+
   test('replays the log as it was recorded, whatever today changes in it', () => {
     const { baseline } = plan(GPU_GOAL, folderOf(), '--seed', '1', '--set', 'workload.0.maxLimit=20min');
     expect(baseline.replays[0].figures[0].simulated).toEqual(nearly(3600, 10));

@@ -86,7 +86,7 @@ describe('a damaged line', () => {
     ['NodeName=m[3-1]', 'cpu[01-08'],
     ['NodeName=m[1-9999][1-9999]', '1,000,000'],
     ['NodeName=n2', 'Keep one'],
-    ['NodeName=m RealMemory=64G', '16'],
+    ['NodeName=m RealMemory=64G', '65536'],
     ['NodeName=m Gres=gpu:a100:two', 'gpu:4'],
     ['NodeName=m CPUS=0', 'CPUs'],
     ['PartitionName=main Nodes=n1', 'Keep one'],
