@@ -144,7 +144,7 @@ async function record({ conf, setup, jobs }, folder) {
   return { recorded, scenario: loadScenario(log, { set: [`site=${join(folder, 'site')}`] }).scenario };
 }
 
-/** What does not depend on the speed of this machine: each job's fate, its limits, and whether it waited another out. */
+/** What does not depend on the speed of this machine. Slurm counts whole seconds, so a victim may end as its preemptor comes. */
 function fates(jobs) {
   return jobs.map(({ name, submit, start, attempts, isDone, reasons }) => ({
     name,
@@ -156,7 +156,7 @@ function fates(jobs) {
         other.name.slice(0, -1) === name.slice(0, -1) &&
         other.name !== name &&
         other.end <= start &&
-        other.end > submit,
+        other.end >= submit,
     ),
   }));
 }

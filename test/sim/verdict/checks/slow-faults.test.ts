@@ -86,7 +86,9 @@ describe('a task that runs on after its cancel', () => {
 
   test('is found when the manager ignores the request', () => {
     const { result } = run(document, { seams: { manager: wrapping({ input: without('cancel') }) } });
-    expect(result.findings).toMatchObject([{ tasks: ['a'], details: { rule: 'ran-after-cancel' } }]);
+    expect(result.findings).toMatchObject(
+      ['ran-after-cancel', 'cancel-ignored'].map((rule) => ({ tasks: ['a'], details: { rule } })),
+    );
   });
 
   test('is found when a lost kill is never made good', () => {
