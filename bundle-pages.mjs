@@ -26,6 +26,8 @@ async function bundle(root, outdir, entryPoints) {
     minify: true,
     metafile: true,
     loader: { '.html': 'copy' },
+    // Its usual build needs Node's Buffer.
+    alias: { 'csv-parse/sync': 'csv-parse/browser/esm/sync' },
     target: 'es2023',
     logLevel: 'warning',
   });
