@@ -34,14 +34,14 @@ test.for([...VERSIONS, ...(process.env.CLUSTERSIM_VINE_BUILT?.split(',') ?? [])]
   (version) => {
     const received = vi.spyOn(Sockets.prototype, 'receive');
     onTestFinished(() => received.mockRestore());
-    runVine(version, dataFile('taskvine/exchange.yaml'));
+    runVine(version, dataFile('vine-workers/exchange.yaml'));
     const saidOn = (connection) =>
       received.mock.calls
         .map(([input]) => input)
         .filter((input) => input.kind === 'data' && input.connection === connection)
         .map(({ data }) => (data.text ?? '') + '\0'.repeat(data.zeros ?? 0))
         .join('');
-    const { a, b } = JSON.parse(readFileSync(dataFile(`taskvine/${version}.json`), 'utf8'));
+    const { a, b } = JSON.parse(readFileSync(dataFile(`vine-workers/${version}.json`), 'utf8'));
     const unmask = (text) => masked(text.replaceAll('\0', '0\n'));
     expect([saidOn(-1), saidOn(-2)].map(unmask)).toEqual([a, b].map((lines) => unmask(lines.join('\n'))));
   },
