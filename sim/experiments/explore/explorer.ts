@@ -51,6 +51,8 @@ export interface SearchPlan {
 /** How documents become results. The edges supply it, since a scheduler may be a file or a process. */
 export interface Runner {
   load(document: unknown): LoadedScenario;
+  /** Loads users' modules anew, without the state that earlier runs left in them. */
+  readonly loadAfresh?: Runner['load'];
   run(simulation: Simulation): RunResult;
   /** Reports the branches that users' modules take, from now until it is called again. */
   listenToBranches?(listener: ((branch: number) => void) | undefined): void;
@@ -135,16 +137,19 @@ export class Explorer {
   try(recipe: Recipe): SeedOutcome {
     const { seed } = recipe;
     const prepared = this.prepare(recipe);
-    const { trial, scenario, origin } = prepared;
+    const { trial, origin } = prepared;
     const run = this.run(prepared, this.criteria);
     const { result, failures, standing, probesReached, coverage } = run;
     const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
     if (found.length === 0 && this.plan.varies && this.shapes.mayReshape && seed % SEEDS_PER_AMPLIFYING === 0) {
       found.push(...this.amplified(run));
     }
+    if (found.length === 0 && seed === this.plan.firstSeed) {
+      found.push(...this.foundAsWritten(seed));
+    }
     const isRerun = (seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0) && !result.findings.some(isHang);
-    if (isRerun && this.runner.run(new Simulation(scenario)).digest !== result.digest) {
-      const message = `Two runs of seed ${seed} gave different traces.`;
+    if (isRerun && !this.repeats(run, seed)) {
+      const message = `Two runs of seed ${seed} gave different traces. Look for real time, unseeded randomness, or state outside a module's factory.`;
       const failure = {
         kind: NONDETERMINISM,
         cause: NONDETERMINISM,
@@ -190,6 +195,19 @@ export class Explorer {
       return result;
     });
     return { ...examination, ...(seen as NonNullable<typeof seen>), trial, prepared };
+  }
+
+  /** Drawn faults and shapes can hide a failure that needs neither. */
+  private foundAsWritten(seed: number): Found[] {
+    const { failures, prepared, result } = this.run(this.load({ seed, shape: {}, faults: [] }, 'drawn'), this.criteria);
+    return this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
+  }
+
+  /** State that a module keeps between runs can be the same in any two but the first, so one seed also starts afresh. */
+  private repeats({ prepared: { scenario, shaped }, result }: Run, seed: number): boolean {
+    const fresh = seed === this.plan.firstSeed ? this.runner.loadAfresh?.(shaped.document) : undefined;
+    const reruns = fresh === undefined ? [scenario] : [scenario, { ...scenario, parts: fresh.scenario.parts }];
+    return reruns.every((each) => this.runner.run(new Simulation(each)).digest === result.digest);
   }
 
   private amplified(first: Run): Found[] {

@@ -50,9 +50,9 @@ function criteriaFor({ kind }: FailureGroup, { invariants, hasWitness, rival }: 
 export function shrunkCase(found: FailureCase, runner: Runner, all: Criteria, isLate: () => boolean): FailureCase {
   const { group, document } = found;
   const criteria = criteriaFor(group, all);
-  const load = (data: unknown): Scenario => runner.load(data).scenario;
   const caseOf = (data: unknown, shrinking: Shrinking): FailureCase | undefined => {
-    const scenario = load(data);
+    // The written test will start with fresh modules too.
+    const { scenario } = runner.loadAfresh?.(data) ?? runner.load(data);
     const { result, failures } = examine(scenario, runner.run, criteria);
     const failure = failures.find(({ cause }) => cause === group.cause);
     const workers = scenario.cluster.workers.length;
@@ -69,7 +69,7 @@ export function shrunkCase(found: FailureCase, runner: Runner, all: Criteria, is
     cause: group.cause,
     criteria,
     load: (candidate): Scenario => {
-      const scenario = load(candidate);
+      const { scenario } = runner.load(candidate);
       return { ...scenario, limits: { ...scenario.limits, ...HURRIED } };
     },
     run: (simulation): RunResult => {

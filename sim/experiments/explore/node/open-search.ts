@@ -52,7 +52,12 @@ function rivalOf({ against, againstCommand, schedulerTimeoutMs }: SearchRequest)
 
 export function runnerFor(opened: OpenedScenario, request: SearchRequest = {}): Runner {
   const invariants = request.invariants === undefined ? undefined : loadInvariants(request.invariants);
-  return { load: opened.loadData, run: runToEnd, listenToBranches, invariants, rival: rivalOf(request) };
+  const loadAfresh = (document: unknown): LoadedScenario => {
+    const loaded = opened.loadData(document);
+    // A hosted system is not loaded into this process, and opening it again would start another.
+    return loaded.scenario.system === undefined ? openData(request, PLAIN_SCENARIO).loadData(document) : loaded;
+  };
+  return { load: opened.loadData, loadAfresh, run: runToEnd, listenToBranches, invariants, rival: rivalOf(request) };
 }
 
 interface OpenedSearch {

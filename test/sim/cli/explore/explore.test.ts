@@ -69,6 +69,20 @@ test('a scheduler that is not deterministic fails, and what it logs stays out of
   expect(Object.keys(contentsOf(join(cwd, 'found'))).sort()).toEqual(['explore.json', 'nondeterminism.yaml']);
 });
 
+test('a failure that needs state left by earlier runs is called nondeterminism, and gets no test', () => {
+  const cwd = scratchFolder();
+  writeFileSync(
+    join(cwd, 'mine.ts'),
+    `let runs = 0;
+    const create = () => ((runs += 1), { choose(c) { if (runs > 1) throw new Error('stale'); return c.list()[0]; } });
+    export default { seam: 'placement', create };`,
+  );
+  const words = ['--set', 'parts.placement=./mine.ts', '--jobs', '1', '--seeds', '1..2', '--out', 'found', '--json'];
+  const { failures } = JSON.parse(clustersim(['explore', 'crash', ...words], { cwd }).stdout);
+  expect(failures.map(({ kind }) => kind)).toContain('nondeterminism');
+  expect(Object.keys(contentsOf(join(cwd, 'found'))).filter((name) => name.endsWith('.test.ts'))).toEqual([]);
+});
+
 test.for([
   [['--seeds', '9..1'], 'is empty'],
   [['--seeds', '1-9'], 'such as 1..2000'],

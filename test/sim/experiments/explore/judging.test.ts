@@ -93,3 +93,26 @@ test.for([
   const { trySeeds } = searchWith(['steps: waiting.size', `steps: ${steps}`], {}, { kinds: [], varies: true });
   expect(trySeeds({ first: 32, last: 32 }).failures).toMatchObject(failures);
 });
+
+test('a failure that drawn faults hide is found by a search of one seed', () => {
+  const path = scratchFiles({
+    'jobs.json': JOBS,
+    'inner.ts': readFileSync(MINIMAL, 'utf8'),
+    'mine.ts': `import create from './inner.ts';
+      export default (setup) => {
+        const inner = create(setup);
+        let successes = 0, hasLostWorker = false;
+        return { step(input) {
+          hasLostWorker ||= input.kind === 'worker-lost';
+          if (input.outcome === 'success' && ++successes === 12 && !hasLostWorker) throw new Error('undisturbed');
+          return inner.step(input);
+        } };
+      };`,
+  });
+  const request = { scenario: path('jobs.json'), scheduler: path('mine.ts') };
+  const outcomes = [1, 2, 3, 4, 5, 6].map((seed) =>
+    explorerOf(request, { kinds: ['crash'], firstSeed: seed, varies: false }).explorer.try({ seed }),
+  );
+  expect(outcomes.some(({ tally }) => tally.verdicts.ok === 1)).toBe(true);
+  expect(outcomes.map(({ cases }) => cases.length)).toEqual([1, 1, 1, 1, 1, 1]);
+});
