@@ -43,4 +43,4 @@ export type { Offer, Queue, StartOutcome } from '../src/seams/queue.js';
 export type { RecoveryPolicy, RetryDecision, Setback, TransferDecision } from '../src/seams/recovery.js';
 export type { Admission, CacheStatus, PeerConnections, TransferServer, WorkerCache } from '../src/seams/worker.js';
 export type { PoolSettings } from '../src/settings.js';
-export type { Part } from './scenario/part.js';
+export type { Part, ReportGauge } from './scenario/part.js';

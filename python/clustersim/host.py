@@ -121,6 +121,10 @@ class Host:
     def report_size(self, label: str, size: int, cap: int | None = None) -> None:
         self.emit("size", label=label, size=size, cap=cap)
 
+    def report_gauge(self, label: str, value: float, limit: float | None = None) -> None:
+        """How much of something this host has in use, and how much it may have. Reports draw it."""
+        self.emit("gauge", label=label, value=value, limit=limit)
+
     def exit(self, restart_after: float | None = None) -> None:
         """Ends this incarnation as soon as the caller next waits."""
         self.emit("exit", restartAfterUs=_to_us(restart_after))

@@ -7,14 +7,19 @@ type Options = {
   backlog: number;
 };
 
+/** What an open-file limit of 64 leaves over, after 57 transfers and the socket of the one that is refused. */
+const ALWAYS_OPEN = 6;
+
 /** Never closes its copy of an accepted socket, so each transfer costs one descriptor for good. */
 const leakingServer: Part<'transferServer', Options> = {
   seam: 'transferServer',
   options: { transfers: 57, backlog: 5 },
-  create(_context, builtin, options): TransferServer {
+  create(_context, builtin, options, gauge): TransferServer {
     const server = builtin();
     let freeDescriptors = options.transfers + 1;
     let unaccepted = 0;
+    const limit = ALWAYS_OPEN + freeDescriptors;
+    gauge('open descriptors', ALWAYS_OPEN, limit);
     return {
       admit(request): Admission {
         if (freeDescriptors === 0) {
@@ -23,6 +28,7 @@ const leakingServer: Part<'transferServer', Options> = {
           return unaccepted <= options.backlog + 1 ? 'queue' : 'ignore';
         }
         freeDescriptors -= 1;
+        gauge('open descriptors', limit - freeDescriptors, limit);
         // The last descriptor goes to the socket, which leaves none to open the file with.
         return freeDescriptors === 0 ? 'refuse' : server.admit(request);
       },

@@ -3,9 +3,13 @@ import type { Part, Seams } from '../scenario/part.js';
 import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
 import type { SchedulerPolicy } from '../scenario/policy.js';
 import type { Scenario } from '../scenario/scenario.js';
+import { GaugeRecorder } from '../trace/gauges.js';
+import type { Trace } from '../trace/trace.js';
 import { policyOf } from './declared-policy.js';
 import { checkCreated, guardSeams } from './guard/guard-seams.js';
+import { checkedGauge, hostOfPart } from './part-gauges.js';
 import { PluginCalls } from './plugin-calls.js';
+import { Tallies } from './tallies.js';
 import type { OpenSchedulerFactory } from './wire/adapter.js';
 import { WireAdapter } from './wire/adapter.js';
 import type { Scheduler, SchedulerSetup } from './wire/protocol.js';
@@ -25,26 +29,31 @@ function factoryOf(exported: OpenSchedulerFactory): OpenSchedulerFactory {
   return isClass ? (setup: SchedulerSetup): Scheduler => Reflect.construct(exported, [setup]) : exported;
 }
 
-export function connectParts(scenario: Scenario): ConnectedParts {
+/** Without a trace, gauges are checked and then dropped. */
+export function connectParts(scenario: Scenario, trace?: Trace): ConnectedParts {
   const { parts, partTimeoutMs, workload, cluster } = scenario;
   const policy = policyOf(scenario);
   const calls = new PluginCalls(partTimeoutMs ?? DEFAULT_TIMEOUT_MS);
   const roster = { workload, workers: cluster.workers };
+  const gaugeLabels = new Tallies();
   const chosen = SEAM_NAMES.flatMap((seam) => (parts[seam] === undefined ? [] : [[seam, parts[seam]] as const]));
   const factories = chosen.map(([seam, { code, origin, options }]) => {
     type Arguments = Parameters<Part['create']>;
     const create = (context: Arguments[0], builtin: Arguments[1]): unknown => {
+      const gauges = trace && new GaugeRecorder(trace);
       if (typeof code === 'function') {
         const adapter = new WireAdapter(
           factoryOf(code as OpenSchedulerFactory),
           context as ManagerSetup,
           roster,
           calls,
+          gauges,
         );
         Object.assign(policy, adapter.readPolicy());
         return adapter;
       }
-      const created = code.create(context, builtin, options);
+      const gauge = checkedGauge(gauges, hostOfPart(seam, context), gaugeLabels);
+      const created = code.create(context, builtin, options, gauge);
       return origin === 'file' ? checkCreated(created, seam) : created;
     };
     return [seam, create];

@@ -36,7 +36,7 @@ export class Simulation implements ObservedRun {
   constructor(
     private readonly scenario: Scenario,
     private readonly world: World = new World(scenario),
-    private readonly parts: ConnectedParts = connectParts(scenario),
+    private readonly parts: ConnectedParts = connectParts(scenario, world.trace),
     facts: Partial<RunFacts> = {},
   ) {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);

@@ -38,6 +38,9 @@ type FactoryOf<Name extends SeamName> = NonNullable<Seams[Name]>;
 export const MANAGER_FAULT_KINDS = ['crash', 'pause'] as const;
 export type ManagerFaultKind = (typeof MANAGER_FAULT_KINDS)[number];
 
+/** Reports how much of something the part's host has in use, and how much it may have. No check reads a gauge. */
+export type ReportGauge = (label: string, value: number, limit?: number) => void;
+
 /** A replacement for one seam: the default export of a part's module. */
 export interface Part<Name extends SeamName = SeamName, Options extends PartOptions = PartOptions> {
   readonly seam: Name;
@@ -52,6 +55,7 @@ export interface Part<Name extends SeamName = SeamName, Options extends PartOpti
     context: Parameters<FactoryOf<Name>>[0],
     builtin: Parameters<FactoryOf<Name>>[1],
     options: Options,
+    gauge: ReportGauge,
   ): ReturnType<FactoryOf<Name>>;
 }
 

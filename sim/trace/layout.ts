@@ -146,4 +146,12 @@ export const RECORD_LAYOUTS: Readonly<Record<RecordKind, RecordLayout>> = {
     field('event', 'code', OWNER_EVENTS),
     field('untilUs', 'value'),
   ),
+  // Recorded as it changes, where a size is sampled.
+  [RecordKind.Gauge]: belief(
+    'gauge',
+    field('host', 'host', 'host'),
+    label,
+    field('value', 'value'),
+    field('limit', 'detail'),
+  ),
 };

@@ -30,6 +30,7 @@ export enum RecordKind {
   Threw,
   End,
   Owner,
+  Gauge,
 }
 
 /** Every record has this one shape. A field that its kind does not use is `NONE`, or 0 for `reason`. */

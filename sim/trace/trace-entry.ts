@@ -40,6 +40,8 @@ export interface TraceEntry {
   readonly busyUs?: number;
   readonly size?: number;
   readonly cap?: number;
+  readonly value?: number;
+  readonly limit?: number;
   readonly endedTasks?: number;
 }
 

@@ -68,6 +68,7 @@ const OUTPUT_SHAPES: Readonly<Record<ProgramOutput['kind'], Shape<OutputContext>
   disclaim: { host: A_MANAGER, task: TASK },
   work: { host: A_MANAGER, label: COUNTED, steps: AMOUNT },
   size: { host: HOST, label: COUNTED, size: AMOUNT, cap: optional(AMOUNT) },
+  gauge: { host: HOST, label: COUNTED, value: AMOUNT, limit: optional(AMOUNT) },
   exit: { host: SERVER, restartAfterUs: optional(AMOUNT) },
   refuse: { host: HOST, message: TEXT },
   error: { host: HOST, message: TEXT, place: optional(LABEL), traceback: optional(listOf(TEXT)) },

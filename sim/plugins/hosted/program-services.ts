@@ -5,6 +5,7 @@ import type { Dispatch } from '../../../src/protocol/messages.js';
 import type { Reason } from '../../../src/protocol/reasons.js';
 import type { ProcessExited } from '../../../src/protocol/worker-io.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
+import { GaugeRecorder } from '../../trace/gauges.js';
 import { OWNER_EVENTS, RecordKind } from '../../trace/record.js';
 import type { ConnectionInput } from '../../world/connections.js';
 import type { Host } from '../../world/host.js';
@@ -42,6 +43,7 @@ export class ProgramServices {
   private readonly processNumbers: Map<AttemptId, number> = new Map();
   private readonly transfers: Map<number, TransferId> = new Map();
   private readonly transferNumbers: Map<TransferId, number> = new Map();
+  private gauges: GaugeRecorder | undefined = undefined;
 
   constructor(
     private readonly world: HostedSurroundings,
@@ -147,6 +149,10 @@ export class ProgramServices {
         break;
       case 'size':
         world.sizes.set(output.label, { label: output.label, size: output.size, cap: output.cap });
+        break;
+      case 'gauge':
+        this.gauges ??= new GaugeRecorder(world.trace);
+        this.gauges.record(host.id, output);
         break;
       case 'exit':
         host.end('exited', false);

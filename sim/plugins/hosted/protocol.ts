@@ -95,6 +95,7 @@ export type ProgramOutput = { readonly host: string } & (
   | { readonly kind: 'claim' | 'disclaim'; readonly task: string; readonly untilUs?: number }
   | { readonly kind: 'work'; readonly label: string; readonly steps: number }
   | { readonly kind: 'size'; readonly label: string; readonly size: number; readonly cap?: number }
+  | { readonly kind: 'gauge'; readonly label: string; readonly value: number; readonly limit?: number }
   | { readonly kind: 'exit'; readonly restartAfterUs?: number }
   | { readonly kind: 'refuse'; readonly message: string }
   | {

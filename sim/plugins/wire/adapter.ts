@@ -6,6 +6,7 @@ import type { Download, Heartbeat, Submit } from '../../../src/protocol/messages
 import { TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
 import type { SchedulerPolicy } from '../../scenario/policy.js';
+import type { GaugeRecorder } from '../../trace/gauges.js';
 import { VERSION } from '../../version.js';
 import { readPolicy } from '../declared-policy.js';
 import { excerpt } from '../excerpt.js';
@@ -41,9 +42,10 @@ export class WireAdapter implements ManagerMachine {
     setup: ManagerSetup,
     private readonly roster: Roster,
     private readonly calls: PluginCalls,
+    gauges?: GaugeRecorder,
   ) {
     this.names = new Names(roster);
-    this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) });
+    this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) }, gauges);
     this.scheduler = create(describeSetup(setup));
     checkHasStep(this.scheduler);
     const { protocol = PROTOCOL_VERSION } = this.scheduler;

@@ -6,6 +6,7 @@ import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { InputError } from '../../input/input-error.js';
 import { printable } from '../../input/quote.js';
 import { programErrorOf, SchedulerFault } from '../../scenario/part-error.js';
+import type { GaugeRecorder } from '../../trace/gauges.js';
 import type { Roster } from '../roster.js';
 import { wrongOutput } from '../shapes.js';
 import { Tallies } from '../tallies.js';
@@ -45,6 +46,7 @@ export class Orders {
     private readonly roster: Roster,
     readonly names: Names,
     private readonly sink: Pick<Sink<ManagerOutput>, 'emit'>,
+    private readonly gauges?: GaugeRecorder,
   ) {
     this.moves = new TaskMoves(sink);
   }
@@ -71,6 +73,9 @@ export class Orders {
       case 'size':
         this.sizes.set(output.label, { label: output.label, size: output.size, cap: output.cap });
         break;
+      case 'gauge':
+        this.gauges?.record(this.host(output.worker), output);
+        break;
       case 'refuse':
         throw new InputError(
           `the scheduler refuses this scenario: ${printable(output.message.slice(0, LONGEST_REFUSAL))}`,
@@ -86,7 +91,7 @@ export class Orders {
   private translate(
     output: Exclude<
       SchedulerOutput,
-      Output<'dispatch' | 'move' | `${string}-timer` | 'recompute' | 'size' | 'refuse' | 'error'>
+      Output<'dispatch' | 'move' | `${string}-timer` | 'recompute' | 'size' | 'gauge' | 'refuse' | 'error'>
     >,
   ): ManagerOutput {
     switch (output.kind) {

@@ -66,6 +66,7 @@ const SHAPES: Readonly<Record<SchedulerOutput['kind'], Shape<WireContext>>> = {
   'replica-belief': { file: FILE, worker: optional(WORKER), belief: oneOf(REPLICA_BELIEFS) },
   work: { label: COUNTED_LABEL, steps: AMOUNT },
   size: { label: COUNTED_LABEL, size: AMOUNT, cap: optional(AMOUNT) },
+  gauge: { label: COUNTED_LABEL, value: AMOUNT, limit: optional(AMOUNT), worker: optional(WORKER) },
   refuse: { message: TEXT },
   error: { message: TEXT },
 };

@@ -147,6 +147,7 @@ export type SchedulerOutput =
   | Of<'replica-belief', { readonly file: string; readonly worker?: string; readonly belief: ReplicaBeliefName }>
   | Of<'work', { readonly label: string; readonly steps: number }>
   | Of<'size', { readonly label: string; readonly size: number; readonly cap?: number }>
+  | Of<'gauge', { readonly label: string; readonly value: number; readonly limit?: number; readonly worker?: string }>
   | Of<'refuse', { readonly message: string }>
   | Of<'error', { readonly message: string }>;
 

@@ -76,6 +76,8 @@ export interface Host {
   claim(task: string, untilMs?: number): void;
   disclaim(task: string): void;
   reportSize(label: string, size: number, cap?: number): void;
+  /** How much of something this host has in use, and how much it may have. Reports draw it; no check reads it. */
+  reportGauge(label: string, value: number, limit?: number): void;
   /** Ends this incarnation. Nothing that it does from here on has any effect. */
   exit(restartAfterMs?: number): void;
   /** Ends the run as bad input: the system does not support this scenario. */

@@ -41,6 +41,18 @@ function branchFrom(first: TraceLine | undefined, trace: TraceLines): Branch {
   return { line: first?.lineNumber ?? null, records };
 }
 
+/** A gauge changes nothing in a run, and one that only one run reports would hide where they really part. */
+export function withoutGauges(trace: TraceLines): TraceLines {
+  function* lines(): Generator<TraceLine> {
+    for (let line = nextLine(trace); line !== undefined; line = nextLine(trace)) {
+      if (!line.text.includes('"kind":"gauge"')) {
+        yield line;
+      }
+    }
+  }
+  return { lines: lines(), parse: (line) => trace.parse(line) };
+}
+
 /** Reads two traces side by side, no further than it must, and keeps only a few records. */
 export function firstDifference(a: TraceLines, b: TraceLines): TraceComparison {
   const recent: TraceLine[] = [];

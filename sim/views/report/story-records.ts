@@ -10,7 +10,13 @@ import { RecordStore } from './record-store.js';
 /** Up to the first count all records are kept; up to the second, those that bear on the followed subjects. */
 const MOST_RECORDS = { ofAll: 200_000, ofFollowed: 1_200_000 };
 
-const UNTOLD_KINDS: readonly RecordKind[] = [RecordKind.Work, RecordKind.WorkTime, RecordKind.Size, RecordKind.Sample];
+const UNTOLD_KINDS: readonly RecordKind[] = [
+  RecordKind.Work,
+  RecordKind.WorkTime,
+  RecordKind.Size,
+  RecordKind.Gauge,
+  RecordKind.Sample,
+];
 /** News of hosts, of the batch client and of the run may bear on any task. */
 const GENERAL_KINDS: ReadonlySet<RecordKind> = new Set([
   RecordKind.Worker,

@@ -19,7 +19,7 @@ const COUNTED_STATES: ReadonlyMap<string | undefined, string> = new Map([
   ['RUNNING', 'running'],
 ]);
 
-/** The queue, the busy cores and what the scheduler holds. Each has at most one value at one time. */
+/** The queue, the busy cores, the gauges and what the scheduler holds. Each has at most one value at one time. */
 export class Counters {
   private readonly counters: Map<string, Counter> = new Map();
   private readonly changed: Set<Counter> = new Set();
@@ -30,7 +30,8 @@ export class Counters {
     private readonly hosts: Hosts,
   ) {}
 
-  add({ kind, timeUs, from, to, worker = UNKNOWN_WORKER, cores = 0, label, size = 0 }: TraceEntry): void {
+  add(entry: TraceEntry): void {
+    const { kind, timeUs, from, to, worker = UNKNOWN_WORKER, cores = 0, label = '', size = 0 } = entry;
     if (timeUs > this.nowUs) {
       this.finish();
       this.nowUs = timeUs;
@@ -44,6 +45,8 @@ export class Counters {
       this.touch(MANAGER_NAME, 'all busy', 'cores').value += change;
     } else if (kind === 'size') {
       this.touch(MANAGER_NAME, `held ${label}`, 'size').value = size;
+    } else if (kind === 'gauge') {
+      this.touch(entry.host ?? MANAGER_NAME, `gauge ${label}`, 'value').value = entry.value ?? 0;
     }
   }
 

@@ -15,6 +15,7 @@ const KINDS: readonly string[] = [
   'transfer-started',
   'transfer-ended',
   'size',
+  'gauge',
   ...INCIDENT_KINDS,
 ];
 

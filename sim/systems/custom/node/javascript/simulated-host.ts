@@ -104,6 +104,10 @@ export class SimulatedHost implements Host {
     this.emit('size', { label, size, cap });
   }
 
+  reportGauge(label: string, value: number, limit?: number): void {
+    this.emit('gauge', { label, value, limit });
+  }
+
   exit(restartAfterMs?: number): void {
     this.emit('exit', { restartAfterUs: toUs(restartAfterMs) });
   }
