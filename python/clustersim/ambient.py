@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+import datetime
+import gc
 import os
 import random
 import socket
@@ -59,12 +62,27 @@ def _replace_calendar() -> None:
         setattr(time, name, replacement)
 
 
+def _replace_class_method(owner: type, name: str, method: Callable[..., object]) -> None:
+    """A type in C refuses `setattr`, and a subclass in its place would fail `isinstance` and pickling."""
+    (attributes,) = gc.get_referents(vars(owner))
+    attributes[name] = classmethod(method)
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+
+
+def _replace_datetime() -> None:
+    """Each reads the kernel's clock from C."""
+    _replace_class_method(datetime.date, "today", lambda cls: cls.fromtimestamp(_seconds()))
+    _replace_class_method(datetime.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(_seconds(), tz))
+    _replace_class_method(datetime.datetime, "utcnow", lambda cls: cls.fromtimestamp(_seconds()))
+
+
 def replace_time() -> None:
     """Call it before the program is imported, which may bind these functions by name."""
     for name in ("time", "monotonic", "perf_counter"):
         setattr(time, name, _seconds)
         setattr(time, f"{name}_ns", _nanoseconds)
     _replace_calendar()
+    _replace_datetime()
 
 
 _seed_generator = random.Random.seed

@@ -128,7 +128,10 @@ class Host:
     def exit(self, restart_after: float | None = None) -> None:
         """Ends this incarnation as soon as the caller next waits."""
         self.emit("exit", restartAfterUs=_to_us(restart_after))
-        self.loop.is_dead = True
+        self.stop()
+
+    def stop(self) -> None:
+        self.loop.stop_for_good(self._runtime.system.longest_timeout * 1e6)
 
     def refuse(self, message: str) -> None:
         """Ends the run as bad input: the system does not support this scenario."""

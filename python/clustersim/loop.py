@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any, Callable
 from .ambient import clock
 
 _serial_numbers = itertools.count()
+#: An attribute of a task's exception, which `gather` and its like pass on to their own futures.
+_RAISED_AT_US = "_clustersim_raised_at_us"
 
 # The abstract class lists dozens of methods for real sockets and pipes, which raise NotImplementedError.
 if TYPE_CHECKING:
@@ -70,6 +72,7 @@ class VirtualLoop(_Loop):
     def __init__(self, schedule: Schedule, on_error: Callable[[BaseException], None]) -> None:
         self.is_dead = False
         self.is_paused = False
+        self._first_failure_us = math.inf
         self._is_runnable = False
         self._schedule = schedule
         self._on_error = on_error
@@ -140,8 +143,25 @@ class VirtualLoop(_Loop):
     def create_task(self, coro: Coroutine[Any, Any, Any], **keywords: Any) -> asyncio.Task[Any]:
         task = _Task(coro, loop=self, **keywords)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._task_ended)
         return task
+
+    def _task_ended(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        # `task.exception()` would count as retrieving it.
+        if task._exception is not None:
+            vars(task._exception).setdefault(_RAISED_AT_US, clock.now_us)
+            self._first_failure_us = min(self._first_failure_us, clock.now_us)
+
+    def stop_for_good(self, longest_wait_us: float) -> None:
+        """The program might yet have asked for a recent exception. One that has outlasted any wait, it had missed."""
+        latest_us = clock.now_us - longest_wait_us
+        if self._first_failure_us <= latest_us:
+            for future in unretrieved_failures():
+                raised_at_us = getattr(future._exception, _RAISED_AT_US, math.inf)
+                if future.get_loop() is self._as_loop and raised_at_us <= latest_us:
+                    report_unretrieved(future)
+        self.is_dead = True
 
     def run_in_executor(self, executor: object, func: Callable[..., Any], *args: Any) -> asyncio.Future[Any]:
         """The function runs at once, and takes no virtual time."""
@@ -181,8 +201,14 @@ class VirtualLoop(_Loop):
         return False
 
 
+def report_unretrieved(future: asyncio.Future[Any]) -> None:
+    """asyncio reports it only when the future is collected, which never comes for one that the program holds."""
+    context = {"message": "Exception was never retrieved", "exception": future.exception(), "future": future}
+    future.get_loop().call_exception_handler(context)
+
+
 def unretrieved_failures() -> list[asyncio.Future[Any]]:
-    """The futures of living hosts with an exception that nobody has asked for. A dead host might yet have asked."""
+    """The futures of living hosts with an exception that nobody has asked for."""
     # The heap is searched because some futures, such as that of `gather`, are not made by their loop.
     failed = [each for each in gc.get_objects() if issubclass(type(each), asyncio.Future) and each._log_traceback]
     living = [each for each in failed if isinstance(each.get_loop(), VirtualLoop) and not each.get_loop().is_dead]

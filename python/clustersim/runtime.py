@@ -15,7 +15,7 @@ from .ambient import clock, forbid_real_io, seed_entropy
 from .errors import describe_error
 from .fork_server import Channel
 from .host import Fields, Host
-from .loop import Schedule, VirtualLoop, unretrieved_failures
+from .loop import Schedule, VirtualLoop, report_unretrieved, unretrieved_failures
 from .shortcut import Shortcut
 from .system import Setup, System
 from .work import WorkCounter
@@ -73,7 +73,7 @@ class Runtime:
         elif kind == "end":
             self._end(given["stoppedBy"])
         elif kind == "halt":
-            self._hosts.pop(given["host"]).loop.is_dead = True
+            self._hosts.pop(given["host"]).stop()
         elif kind in ("pause", "resume"):
             self._hosts[given["host"]].loop.set_paused(kind == "pause")
         else:
@@ -96,12 +96,10 @@ class Runtime:
         contextvars.Context().run(host.loop.create_task, main())
 
     def _report_unretrieved(self) -> None:
-        """asyncio reports them only when a future is collected, which never comes for one that the program holds."""
         for future in unretrieved_failures():
             if any(output["kind"] == "error" for output in self.outputs):
                 return
-            context = {"message": "Exception was never retrieved", "exception": future.exception(), "future": future}
-            future.get_loop().call_exception_handler(context)
+            report_unretrieved(future)
 
     def _end(self, stopped_by: str) -> None:
         try:

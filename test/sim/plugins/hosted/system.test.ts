@@ -56,7 +56,7 @@ async def manager(host):
 
 test('a generator with no seed follows from the seed of the run, and the calendar is virtual', () => {
   const source = `
-import logging, random
+import datetime, logging, pickle, random
 logging.Formatter.converter = time.gmtime
 async def manager(host):
     await asyncio.sleep(90)
@@ -67,6 +67,10 @@ async def manager(host):
     assert time.strftime("%F %T") == "2020-01-01 00:01:30" and time.gmtime(0).tm_year == 1970
     assert time.gmtime()[:6] == time.localtime()[:6] == (2020, 1, 1, 0, 1, 30)
     assert time.ctime() == time.asctime() == "Wed Jan  1 00:01:30 2020"
+    now = datetime.datetime(2020, 1, 1, 0, 1, 30)
+    assert now == datetime.datetime.now() == datetime.datetime.utcnow() == datetime.datetime.today()
+    assert datetime.datetime.now(datetime.timezone(datetime.timedelta(hours=2))).isoformat() == "2020-01-01T02:01:30+02:00"
+    assert datetime.date.today() == now.date() and pickle.loads(pickle.dumps(datetime.datetime.now())) == now
     assert logging.Formatter().formatTime(logging.makeLogRecord({}), "%Y") == "2020"
 `;
   const [first, again, other] = [1, 1, 2].map((seed) => runPython(source, { seed }));
@@ -84,6 +88,24 @@ test.for([
 ])('the exception of %s is reported only if nobody took it', ([, line, name]) => {
   const { findings } = runPython(`${RUNS_A}async def fail(): raise KeyError(1)\nasync def manager(host):\n    ${line}`);
   expect(findings.map(({ details }) => details.error.text.split(':')[0])).toEqual(name === undefined ? [] : [name]);
+});
+
+test.for([
+  ['create_task', '150s', ['KeyError']],
+  ['gather', '150s', ['KeyError']],
+  ['create_task', '50s', []],
+])('an exception held by %s on a host that crashes at %s is reported as %j', ([holder, at, names]) => {
+  const source = `
+async def fail(): raise KeyError(1)
+async def worker(host):
+    if host.incarnation == 0:
+        host.held = asyncio.${holder}(fail())
+    else:
+        await host.run("a")
+        host.move("a", "DONE")
+`;
+  const { findings } = runPython(source, { faults: [{ kind: 'crash', worker: 'node0', at, for: '1s' }] });
+  expect(findings.map(({ details }) => details.error.text.split(':')[0])).toEqual(names);
 });
 
 test('the report of a stall names its threshold, the costs that are ignored, and no nameless system', () => {
