@@ -177,7 +177,8 @@ export class Explorer {
       situations: countOnce(probesReached),
       failures: cases.map(({ group }) => group),
     };
-    return { seed, trial, tally, cases, coverage: cases.length > 0 || isCutShort ? undefined : coverage };
+    const failing = new Map([...byCause].map(([cause, each]) => [cause, each.prepared.trial]));
+    return { seed, trial, tally, cases, failing, coverage: cases.length > 0 || isCutShort ? undefined : coverage };
   }
 
   private run(prepared: Prepared, criteria: Criteria): Run {

@@ -47,6 +47,7 @@ function nextSteps({ cause, scenario, test }: FailureReport, commandLine: Comman
       `    ${commandLine('run', [scenario, '--out', 'first'])}`,
       `    ${commandLine('run', [scenario, '--out', 'second'])}`,
       `    ${commandLine('diff', ['first', 'second'])}`,
+      '  If they never part, one run leaves state behind for the next: move it into the factory.',
     ];
   }
   return [`  Run it:    ${commandLine('run', [scenario])}`, ...(test === null ? [] : [`  Its test:  ${test}`])];

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../../src/support/maps.js';
 import { randomStream } from '../../../engine/random.js';
 import { Dice } from '../dice.js';
 import type { Recipe, Trial } from '../trial.js';
@@ -17,6 +18,8 @@ export interface Lesson {
   readonly seed: number;
   readonly trial: Trial;
   readonly coverage: Coverage | undefined;
+  /** The trial that shows each of its failures, by cause. It may be a longer one than the seed's own. */
+  readonly failing: ReadonlyMap<string, Trial>;
 }
 
 /** The corpus starts empty again after so many seeds, which bounds what a shard has to repeat. */
@@ -35,6 +38,7 @@ function generationSize(position: number): number {
 export class Guide {
   private corpus: Corpus = new Corpus();
   private lessons: Lesson[] = [];
+  private readonly failing: Map<string, Trial> = new Map();
   private roundStart: number;
   /** The first seeds of this generation and of the next. */
   private starts: readonly [number, number];
@@ -53,11 +57,12 @@ export class Guide {
     this.starts = [this.roundStart, this.roundStart];
   }
 
-  /** All that is worth keeping, with the saved trials that have not been run again yet. */
+  /** All that is worth keeping: the first trial of each failure, the corpus, and saved ones that were not yet run again. */
   get trials(): Trial[] {
     const { saved = [], firstSeed } = this.guidance;
     const latest = this.lessons.filter(({ coverage }) => coverage !== undefined && this.corpus.gainsFrom(coverage));
-    return [...this.corpus.trials, ...latest.map(({ trial }) => trial), ...saved.slice(this.heardUpTo - firstSeed)];
+    const reaching = [...this.corpus.trials, ...latest.map(({ trial }) => trial)];
+    return [...new Set(this.failing.values()), ...reaching, ...saved.slice(this.heardUpTo - firstSeed)];
   }
 
   /** How many seeds can be planned together. */
@@ -77,6 +82,9 @@ export class Guide {
   /** Lessons must come in the order of their seeds. */
   learn(lesson: Lesson): void {
     this.heardUpTo = Math.max(this.heardUpTo, lesson.seed + 1);
+    for (const [cause, trial] of lesson.failing) {
+      getOrCreate(this.failing, cause, () => trial);
+    }
     if (this.guidance.isGuided && lesson.seed >= this.roundStart) {
       this.lessons.push(lesson);
     }

@@ -26,6 +26,7 @@ export interface SavedCorpus {
 }
 
 const seed = z.int().min(0);
+const MOST_COPIES = 10_000;
 /** Faults are checked against the scenario, when their trial is run. */
 const corpusSchema = z.object({
   format: z.literal(CORPUS_FORMAT),
@@ -34,7 +35,15 @@ const corpusSchema = z.object({
   trials: z.array(
     z.object({
       seed,
-      shape: z.object({ variation: seed.optional(), timeouts: seed.optional() }),
+      shape: z
+        .object({
+          variation: seed,
+          timeouts: seed,
+          copies: z.int().min(1).max(MOST_COPIES),
+          sources: z.array(z.int().min(0)),
+          stepCost: z.object({ label: z.string(), eachUs: z.number().min(0) }),
+        })
+        .partial(),
       faults: z.array(z.record(z.string(), z.unknown())),
     }),
   ),

@@ -94,6 +94,15 @@ test('a corpus is run again, and the search goes on with new seeds', () => {
   expect(saved()).toEqual(before);
 });
 
+test('a resumed search begins with the run that failed, until it fails no more', () => {
+  const cwd = project();
+  const resumed = ['--corpus', 'corpus.json', '--no-shrink', '--fail-fast'];
+  const { failures } = reportOf([...WITH_RULES, ...resumed], cwd);
+  const again = reportOf([...WITH_RULES, ...resumed], cwd);
+  expect(again).toMatchObject({ runs: 1, origins: { saved: 1 }, failures: [{ message: failures[0].message }] });
+  expect(reportOf([...SEARCH, ...resumed, '--seeds', '100..120'], cwd).passed).toBe(true);
+});
+
 test('shards of a guided search merge to the whole', () => {
   const cwd = project();
   const words = [...SEARCH, '--seeds', '1..90'];
