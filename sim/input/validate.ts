@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { type DataPath, formatPath, isDataObject, type Place } from './data-document.js';
+import { type DataPath, formatPath, isDataObject, type Place, valueAt } from './data-document.js';
+import { gluedKey, spaceHint } from './glued-key.js';
 import type { InputError, InputErrorCode } from './input-error.js';
 import { countValues, withListsCut } from './large-data.js';
 import { suggest } from './nearest.js';
@@ -144,12 +145,38 @@ function clearestIssue(issues: readonly Issue[], prefix: DataPath): { issue: Iss
   return meant === undefined ? { issue, path } : clearestIssue(meant, path);
 }
 
-function clearestError(issues: readonly Issue[], place: Place): InputError {
+/** A colon without its space leaves an odd key in place of the one that was meant, or text where keys should be. */
+function gluedKeyError(issue: Issue, path: DataPath, data: unknown, place: Place): InputError | undefined {
+  const value = valueAt(data, path);
+  const holderPath = path.slice(0, -1);
+  const step = path.at(-1);
+  const errorAt = (at: DataPath, word: unknown): InputError | undefined => {
+    const key = gluedKey(word);
+    return key === undefined
+      ? undefined
+      : place.at(...at).error(`no space follows the colon of ${quote(key)}`, spaceHint(String(word)));
+  };
+  if (issue.code === 'unrecognized_keys') {
+    return errorAt([...path, ...issue.keys.slice(0, 1)], issue.keys[0]);
+  }
+  if (value === undefined || value === null) {
+    const keys = Object.keys(valueAt(data, holderPath) ?? {});
+    const odd = keys.find((key) => key === step || gluedKey(key) === step) ?? '';
+    return errorAt([...holderPath, odd], odd);
+  }
+  const takesKeys = expectedTypes(issue).some((type) => type === 'object' || type === 'record');
+  return takesKeys ? errorAt([...path, gluedKey(value) ?? ''], value) : undefined;
+}
+
+function clearestError(issues: readonly Issue[], data: unknown, place: Place): InputError {
   const { issue, path } = clearestIssue(issues, []);
   const { problem, hint, code } = partsOf(issue);
   const holder = place.at(...path);
   const culprit = issue.code === 'unrecognized_keys' ? holder.at(...issue.keys.slice(0, 1)) : holder;
-  return culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, hint, code);
+  return (
+    gluedKeyError(issue, path, data, place) ??
+    culprit.error(holder.path.length === 0 ? problem : `${formatPath(holder.path)}: ${problem}`, hint, code)
+  );
 }
 
 function parse<Schema extends z.ZodType>(
@@ -162,7 +189,7 @@ function parse<Schema extends z.ZodType>(
   const context = { error: describeIssue, abortEarly: isLarge, jitless: !isLarge };
   const parsed = schema.safeParse(data, context);
   if (!parsed.success) {
-    throw clearestError(parsed.error.issues, place);
+    throw clearestError(parsed.error.issues, data, place);
   }
   return parsed.data;
 }

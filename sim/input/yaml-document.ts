@@ -1,10 +1,12 @@
 import * as Yaml from 'yaml';
 import type { DataDocument, DataPath } from './data-document.js';
+import { gluedKey } from './glued-key.js';
 import { InputError, type InputLocation } from './input-error.js';
 import { LIMITS } from './limits.js';
 import { checkFitsInHeap } from './memory.js';
 import { describeThrown, quote } from './quote.js';
 import { formatBytes, formatCount } from './text/quantities.js';
+import { findSlip } from './yaml-slips.js';
 
 const MOST_FAULTS_KEPT = 100;
 
@@ -74,9 +76,7 @@ class YamlReader {
     for (const { errors, warnings } of documents) {
       const fault = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
       if (fault !== undefined) {
-        const ownHint = pastingHint(this.text) ?? comparisonHint(this.text, fault.pos[0]);
-        const hint = ownHint ?? SYNTAX_HINTS[fault.code] ?? GENERAL_HINT;
-        throw new InputError(`this is not valid YAML: ${describeThrown(fault)}`, hint, this.locationOf(fault.pos[0]));
+        throw this.syntaxError(fault);
       }
     }
     const [first, second] = documents.filter(({ contents }) => !this.isBlank(contents));
@@ -85,6 +85,18 @@ class YamlReader {
       throw new InputError('a second YAML document starts here', hint, this.locationOf(second.range[0]));
     }
     return first ?? new Yaml.Document(null);
+  }
+
+  private syntaxError(fault: Yaml.YAMLError): InputError {
+    const [faultOffset] = fault.pos;
+    const ownHint = pastingHint(this.text) ?? comparisonHint(this.text, faultOffset);
+    const slip = ownHint === undefined ? findSlip(this.text, faultOffset) : undefined;
+    const { offset, problem, hint } = slip ?? {
+      offset: faultOffset,
+      problem: describeThrown(fault),
+      hint: ownHint ?? SYNTAX_HINTS[fault.code] ?? GENERAL_HINT,
+    };
+    return new InputError(`this is not valid YAML: ${problem}`, hint, this.locationOf(offset));
   }
 
   private isBlank(node: unknown): boolean {
@@ -179,6 +191,8 @@ class YamlReader {
       } else if (Yaml.isSeq(holder)) {
         marker = holder.items[Number(step)];
         node = marker;
+      } else if (Yaml.isScalar(holder) && gluedKey(holder.value) === step) {
+        marker = holder;
       }
       if (!Yaml.isNode(marker)) {
         break;

@@ -1,7 +1,7 @@
 import { type DataObject, isDataObject, Place } from '../input/data-document.js';
 import { label } from '../input/fields.js';
 import { InputError } from '../input/input-error.js';
-import { suggest } from '../input/nearest.js';
+import { slipFor, suggest } from '../input/nearest.js';
 import { describeValue, printable, quote } from '../input/quote.js';
 import { validate } from '../input/validate.js';
 import { VERSION } from '../version.js';
@@ -51,6 +51,17 @@ function checkVersion(data: DataObject, top: Place): void {
   throw top.at('version').error(`${describeValue(version)} is not a scenario version`, hint);
 }
 
+/** These two are read before the rest is checked, so a slip in either would be blamed on another line. */
+function checkSpelling(data: DataObject, top: Place): void {
+  const missing = ['version', 'variants'].filter((key) => !Object.hasOwn(data, key));
+  for (const key of Object.keys(data)) {
+    const meant = slipFor(key, missing);
+    if (meant !== undefined) {
+      throw top.at(key).error(`unknown key ${quote(key)}`, `Did you mean ${quote(meant)}?`, 'unknown-key');
+    }
+  }
+}
+
 /** The top-level keys, less those left empty, as when all the faults are commented out. */
 function topKeys({ data, locate }: ScenarioDocument): DataObject {
   const top = new Place(locate);
@@ -61,6 +72,7 @@ function topKeys({ data, locate }: ScenarioDocument): DataObject {
       hint,
     );
   }
+  checkSpelling(data, top);
   checkVersion(data, top);
   const isEmptySection = (key: string): boolean => data[key] === null && Object.hasOwn(scenarioSchema.shape, key);
   return Object.fromEntries(Object.entries(data).filter(([key]) => !isEmptySection(key)));
