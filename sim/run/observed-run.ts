@@ -10,6 +10,8 @@ export interface ObservedRun {
   /** The workload's tasks. Recovery tasks are numbered from here on, and appear only in the trace. */
   readonly taskCount: number;
   readonly workerCount: number;
+  /** By worker, if they were declared. */
+  readonly workerCores?: readonly number[];
   readonly nowUs: number;
   /** How many of the workload's tasks have reached a final state. */
   readonly endedTasks: number;

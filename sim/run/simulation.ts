@@ -73,6 +73,10 @@ export class Simulation implements ObservedRun {
     return this.world.hosts.workers.length;
   }
 
+  get workerCores(): readonly number[] {
+    return this.scenario.cluster.workers.map(({ capacity }) => capacity.cores);
+  }
+
   get nowUs(): number {
     return this.world.engine.nowUs;
   }

@@ -76,6 +76,14 @@ export interface LeftOut {
   readonly coreUs: number;
 }
 
+/** What puts dates on a log's times. It changes nothing in a run. */
+export interface Calendar {
+  /** Time 0, since 1970. */
+  readonly epochUs: number;
+  /** As the log names it, such as Europe/Stockholm. Absent if its dates have none, and were read as UTC. */
+  readonly timeZone?: string | undefined;
+}
+
 export interface JobLog {
   /** In file order. */
   readonly jobs: readonly LoggedJob[];
@@ -85,6 +93,7 @@ export interface JobLog {
   readonly originUs?: number;
   /** Its dates have no zone, and were read as UTC. */
   readonly hasLocalTimes?: boolean;
+  readonly calendar?: Calendar | undefined;
   /** The most GPUs that the jobs held at once. */
   readonly peakGpus: number;
   /** Why the jobs' memory could not be read. It stops only a run in which memory can run out. */

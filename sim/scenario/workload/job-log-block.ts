@@ -3,7 +3,7 @@ import type { TaskSpec } from '../../../src/protocol/task.js';
 import { getOrCreate } from '../../../src/support/maps.js';
 import { Place } from '../../input/data-document.js';
 import { quote } from '../../input/quote.js';
-import { type JobLog, type LoggedJob, ONLY_CORES } from '../readers/job-log.js';
+import { type Calendar, type JobLog, type LoggedJob, ONLY_CORES } from '../readers/job-log.js';
 import type { SiteOfJobs } from '../site/job-specs.js';
 import { SiteSpecs } from '../site/job-specs.js';
 import type { Catalog } from './catalog.js';
@@ -99,7 +99,7 @@ function placeOfLine(file: string, line: number | undefined): Place {
 }
 
 /** It holds on to the columns alone, so that the jobs' own objects can be freed before the run. */
-function blockOf(columns: JobColumns, first: number, file: string): TaskBlock {
+function blockOf(columns: JobColumns, first: number, file: string, calendar: Calendar | undefined): TaskBlock {
   const { specs, submitsUs, durationsUs, lines, users, queues, accounts, recordedWaitsUs } = columns;
   return {
     first,
@@ -109,15 +109,15 @@ function blockOf(columns: JobColumns, first: number, file: string): TaskBlock {
     submitUs: (index) => submitsUs[index] as number,
     failingRuns: () => 0,
     cancels: NOTHING,
-    history: { first, users, queues, accounts, recordedWaitsUs },
+    history: { first, users, queues, accounts, recordedWaitsUs, calendar },
     placeOf: (index) => placeOfLine(file, lines[index]),
   };
 }
 
 export function declareJobLog(
   catalog: Catalog,
-  { file, log: { jobs, memoryError } }: { readonly file: string; readonly log: JobLog },
-  { name, prefix = '', at = 0 }: Source,
+  { file, log: { jobs, memoryError, calendar } }: { readonly file: string; readonly log: JobLog },
+  { name, prefix = '', at = 0, load = 1 }: Source,
   { workerKinds, groups, site }: LogCluster,
   place: Place,
 ): LinkSource {
@@ -141,7 +141,8 @@ export function declareJobLog(
   }
   const stage = catalog.nextStage();
   const ofSite = site && new SiteSpecs(site, stage, file);
-  const block = blockOf(columnsOf(jobs, at, ofSite ?? new SharedSpecs(stage, layouts)), first, file);
+  const ofRun = calendar && load === 1 ? { ...calendar, epochUs: calendar.epochUs - at } : undefined;
+  const block = blockOf(columnsOf(jobs, at, ofSite ?? new SharedSpecs(stage, layouts)), first, file, ofRun);
   ofSite?.finish();
   return (): TaskBlock[] => [block];
 }

@@ -2,7 +2,7 @@ import type { BatchClientSettings } from '../../../src/batch/settings.js';
 import type { LoopsShape } from '../../../src/client/parallel-loops.js';
 import type { FileId, TaskId } from '../../../src/protocol/ids.js';
 import type { FileSpec, TaskSpec } from '../../../src/protocol/task.js';
-import type { ImportReport } from '../readers/job-log.js';
+import type { Calendar, ImportReport } from '../readers/job-log.js';
 
 /** A plan has the `taskCount` consecutive tasks from `first`. */
 interface Plan<Kind extends string> {
@@ -54,6 +54,8 @@ export interface TaskHistory {
   readonly users?: readonly (string | undefined)[];
   readonly queues?: readonly (string | undefined)[];
   readonly accounts?: readonly (string | undefined)[];
+  /** For the run's time. Absent if the log has no dates, or its submit times were scaled. */
+  readonly calendar?: Calendar | undefined;
 }
 
 /** All the work of one run, with its random draws made. Tasks and files are numbered densely from 0. */

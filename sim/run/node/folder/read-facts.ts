@@ -13,7 +13,9 @@ import { readSummaryAs } from './read-summary.js';
 import { readSavedAnalysis, reloadLog } from './saved-analysis.js';
 
 export interface SavedFacts extends Pick<RunFacts, 'workers' | 'cluster' | 'warmUpUs' | 'hostedSystem'> {
-  readonly workload: RunFacts['workload'] & Pick<Workload, 'findTask'>;
+  readonly workload: RunFacts['workload'] & Pick<Workload, 'findTask'> & Partial<Pick<Workload, 'histories'>>;
+  /** What an import assumed, changed or left out. */
+  readonly notes?: readonly string[];
 }
 
 const taskTotalSchema = z.object({ tasks: z.object({ total: z.number() }) });
@@ -26,12 +28,12 @@ function loadFacts(folder: string): SavedFacts {
   // The tasks and workers do not depend on the scheduler, so a run that had a command needs none here.
   const environment = new NodeEnvironment(undefined, () => ({ step: (): [] => [] }));
   const set = olderImportSettings(folder);
-  const { scenario } = openScenario(join(folder, RUN_FILES.scenario), environment)({ set });
+  const { scenario, notes } = openScenario(join(folder, RUN_FILES.scenario), environment)({ set });
   const { workload, cluster, warmUpUs } = scenario;
   if (set.length > 0 && workload.taskCount !== readSummaryAs(folder, taskTotalSchema).tasks.total) {
     throw new InputError('an earlier version kept other rows of its log');
   }
-  return { workload, workers: cluster.workers, cluster, warmUpUs, hostedSystem: hostedSystemOf(scenario) };
+  return { workload, workers: cluster.workers, cluster, warmUpUs, notes, hostedSystem: hostedSystemOf(scenario) };
 }
 
 /** What a trace does not say of its tasks and workers. If that cannot be had, `onLack` is told why. */

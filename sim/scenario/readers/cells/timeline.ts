@@ -1,5 +1,6 @@
 import { InputError } from '../../../input/input-error.js';
 import { quote } from '../../../input/quote.js';
+import type { Calendar } from '../job-log.js';
 import { type DateOrder, isDate, parseDate } from './dates.js';
 import { type DurationStyle, parseDurationUs } from './durations.js';
 import { isNumber } from './numbers.js';
@@ -21,6 +22,11 @@ export class Timeline {
 
   get hasLocalTimes(): boolean {
     return this.first?.kind === 'a date with no zone';
+  }
+
+  /** Undefined if the file has no dates. */
+  calendarFrom(epochUs: number): Calendar | undefined {
+    return this.hasDates ? { epochUs, timeZone: this.hasLocalTimes ? undefined : 'UTC' } : undefined;
   }
 
   parseUs(text: string, style: DurationStyle): number {

@@ -86,7 +86,8 @@ function read(input: LineInput, { values: given, place }: ReaderOptions): JobLog
     notes.push('Amounts of memory that have no unit are not used. Workers with limited memory need units.memory.');
   }
   const peakGpus = peakHeld(jobs.map(gpuHolding), ({ request }) => request.gpus);
-  return { jobs, machineCores: undefined, peakGpus, memoryError, report: tally.report(), leftOut, notes };
+  const calendar = values.timeline.calendarFrom(originUs);
+  return { jobs, machineCores: undefined, calendar, peakGpus, memoryError, report: tally.report(), leftOut, notes };
 }
 
 /** A table with a row for each job, as a spreadsheet or a script saves it. */

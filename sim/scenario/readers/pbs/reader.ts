@@ -55,6 +55,7 @@ function read(input: LineInput, { values, place }: ReaderOptions): JobLog {
   return {
     jobs,
     originUs,
+    calendar: { epochUs: originUs, timeZone: 'UTC' },
     machineCores: undefined,
     peakGpus: peakHeld(holdings, ({ request }) => request.gpus),
     report: tally.report(),

@@ -114,6 +114,7 @@ function read(input: LineInput, { values, place, isForSite = false }: ReaderOpti
     machineCores: undefined,
     originUs,
     hasLocalTimes: context.timeline.hasLocalTimes,
+    calendar: context.timeline.calendarFrom(originUs),
     peakGpus,
     report: tally.report(),
     leftOut,

@@ -74,7 +74,8 @@ function read(input: LineInput, given: ReaderOptions): JobLog {
     jobs.reduce((most, { cores }) => Math.max(most, cores), 0),
     notes,
   );
-  return { jobs, machineCores, peakGpus: 0, report: tally.report(), leftOut, notes: [...titles, ...notes] };
+  const calendar = header.calendar();
+  return { jobs, machineCores, calendar, peakGpus: 0, report: tally.report(), leftOut, notes: [...titles, ...notes] };
 }
 
 /** The Standard Workload Format of the Parallel Workloads Archive. */
