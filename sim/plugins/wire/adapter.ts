@@ -1,5 +1,5 @@
 import type { ManagerSetup } from '../../../src/manager/manager.js';
-import { type FileId, MANAGER, NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
+import { type FileId, MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
 import type { ManagerInput, ManagerMachine, ManagerOutput } from '../../../src/protocol/manager-io.js';
 import type { Download, Heartbeat, Submit } from '../../../src/protocol/messages.js';
@@ -13,11 +13,11 @@ import { excerpt } from '../excerpt.js';
 import type { PluginCalls } from '../plugin-calls.js';
 import type { Roster } from '../roster.js';
 import { checkHasStep, checkList } from '../shapes.js';
-import { describeHeartbeat, describeJoin, describeResult, describeSetup } from './describe-input.js';
+import { describeHeartbeat, describeJoin, describeNewResult, describeSetup } from './describe-input.js';
 import { describeTask } from './describe-task.js';
 import { Names } from './names.js';
 import { Orders } from './orders.js';
-import { PROTOCOL_VERSION, type Scheduler, type SchedulerSetup, type UntimedInput } from './protocol.js';
+import { PROTOCOL_VERSION, type Scheduler, type SchedulerInput, type SchedulerSetup } from './protocol.js';
 
 /** A symbol, so that no method of a user's scheduler is taken for it. */
 export const RELEASE: unique symbol = Symbol('release');
@@ -82,18 +82,19 @@ export class WireAdapter implements ManagerMachine {
 
   private handle(input: ManagerInput): void {
     const { names, orders } = this;
+    const { nowUs } = orders;
     switch (input.kind) {
       case 'pass':
-        this.tell({ kind: 'pass' });
+        this.tell({ kind: 'pass', nowUs });
         break;
       case 'submit':
         this.submit(input);
         break;
       case 'cancel':
-        this.tell({ kind: 'cancel', task: names.task(input.task) });
+        this.tell({ kind: 'cancel', task: names.task(input.task), nowUs });
         break;
       case 'result':
-        this.tell({ kind: 'result', ...describeResult(input, names) });
+        this.tell(describeNewResult(input, names, nowUs));
         break;
       case 'heartbeat':
         this.heartbeat(input);
@@ -110,7 +111,7 @@ export class WireAdapter implements ManagerMachine {
       case 'timer': {
         const timer = orders.timers.fire(input.timer);
         if (timer !== undefined) {
-          this.tell({ kind: 'timer', timer });
+          this.tell({ kind: 'timer', timer, nowUs });
         }
         break;
       }
@@ -119,36 +120,36 @@ export class WireAdapter implements ManagerMachine {
         break;
       case 'stored':
       case 'fetch-failed': {
-        const transfer = { worker: names.host(input.worker), transfer: input.transfer, file: names.file(input.file) };
+        const [worker, transfer, file] = [names.host(input.worker), input.transfer, names.file(input.file)];
         if (input.kind === 'stored') {
-          this.tell({ kind: 'stored', ...transfer });
+          this.tell({ kind: 'stored', worker, transfer, file, nowUs });
         } else {
           const peer = input.peer !== NONE && { peer: names.host(input.peer) };
-          this.tell({ kind: 'fetch-failed', ...transfer, cause: input.cause, ...peer });
+          this.tell({ kind: 'fetch-failed', worker, transfer, file, cause: input.cause, ...peer, nowUs });
         }
         break;
       }
       case 'stream-started':
-        this.tell({ kind: 'upload-started', transfer: input.transfer });
+        this.tell({ kind: 'upload-started', transfer: input.transfer, nowUs });
         break;
       case 'stream-ended': {
         const { transfer, file, failure } = input;
         if (failure === undefined) {
           this.uploadedFiles.add(file);
         }
-        this.tell({ kind: 'upload-ended', transfer, file: names.file(file), ...(failure && { failure }) });
+        this.tell({ kind: 'upload-ended', transfer, file: names.file(file), ...(failure && { failure }), nowUs });
       }
     }
   }
 
-  private tell(untimed: UntimedInput): void {
+  private tell(input: SchedulerInput): void {
     const { calls, orders } = this;
     const { host: outerHost, input: outerInput } = calls;
     calls.host = MANAGER;
-    calls.input = untimed;
+    calls.input = input;
     calls.nowUs = orders.nowUs;
     try {
-      const outputs: unknown = this.scheduler.step({ ...untimed, nowUs: orders.nowUs });
+      const outputs: unknown = this.scheduler.step(input);
       checkList(outputs, '"step"');
       for (const output of outputs) {
         orders.carryOut(output);
@@ -166,23 +167,26 @@ export class WireAdapter implements ManagerMachine {
     const { names, orders } = this;
     const groupSize = spec.after.some(({ paired }) => paired) ? 1 : count;
     for (let start = first; start < first + count; start += groupSize) {
-      const ids: TaskId[] = Array.from({ length: groupSize }, (_, position) => start + position);
-      for (const task of ids) {
+      const tasks: string[] = [];
+      for (let task = start; task < start + groupSize; task++) {
         orders.specs.set(task, spec);
+        tasks.push(names.introduceTask(task));
       }
       const described = describeTask(start, spec, names);
       const throttle = described.throttle === undefined ? 'none' : 'throttle';
       const hold = described.after === undefined ? throttle : 'dependency';
-      this.tell({ kind: 'submit', tasks: ids.map((task) => names.introduceTask(task)), spec: described });
-      for (const task of ids.filter((id) => orders.moves.state(id) === TaskState.INITIAL)) {
-        orders.moves.report(task, hold === 'none' ? TaskState.READY : TaskState.WAITING, hold, NONE);
+      this.tell({ kind: 'submit', tasks, spec: described, nowUs: orders.nowUs });
+      for (let task = start; task < start + groupSize; task++) {
+        if (orders.moves.state(task) === TaskState.INITIAL) {
+          orders.moves.report(task, hold === 'none' ? TaskState.READY : TaskState.WAITING, hold, NONE);
+        }
       }
     }
   }
 
   private heartbeat(heartbeat: Heartbeat): void {
     const { names } = this;
-    const { connections } = this.orders;
+    const { connections, nowUs } = this.orders;
     const { worker: id, incarnation } = heartbeat;
     if (incarnation < connections.incarnationOf(id)) {
       return;
@@ -191,15 +195,15 @@ export class WireAdapter implements ManagerMachine {
     if (!connections.isOpen(id)) {
       connections.open(id, incarnation);
       this.outputs.push({ kind: 'worker-belief', worker: id, belief: 'joined' });
-      this.tell(describeJoin(heartbeat, names));
+      this.tell(describeJoin(heartbeat, names, nowUs));
     }
-    this.tell(describeHeartbeat(heartbeat, names));
+    this.tell(describeHeartbeat(heartbeat, names, nowUs));
   }
 
   private lose(worker: WorkerId, upToIncarnation: number, cause: 'closed' | 'silent'): void {
     if (this.orders.connections.closeUpTo(worker, upToIncarnation)) {
       this.outputs.push({ kind: 'worker-belief', worker, belief: cause });
-      this.tell({ kind: 'worker-lost', worker: this.names.host(worker), cause });
+      this.tell({ kind: 'worker-lost', worker: this.names.host(worker), cause, nowUs: this.orders.nowUs });
     }
   }
 

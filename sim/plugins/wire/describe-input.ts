@@ -2,7 +2,7 @@ import type { ManagerSetup } from '../../../src/manager/manager.js';
 import { NONE } from '../../../src/protocol/ids.js';
 import type { Heartbeat, Result } from '../../../src/protocol/messages.js';
 import type { Names } from './names.js';
-import { PROTOCOL_VERSION, type SchedulerResult, type SchedulerSetup, type UntimedInput } from './protocol.js';
+import { PROTOCOL_VERSION, type SchedulerInput, type SchedulerResult, type SchedulerSetup } from './protocol.js';
 
 const SEED_RANGE = 0x1_0000_0000;
 
@@ -20,12 +20,19 @@ export function describeSetup({ settings, random }: ManagerSetup): SchedulerSetu
   };
 }
 
-export function describeResult({ worker, task, attempt, outcome, file }: Result, names: Names): SchedulerResult {
-  const missing = file !== NONE && { file: names.file(file) };
-  return { worker: names.host(worker), task: names.task(task), attempt, outcome, ...missing };
+function describeResult({ worker, task, attempt, outcome, file }: Result, names: Names): SchedulerResult {
+  const result = { worker: names.host(worker), task: names.task(task), attempt, outcome };
+  return file === NONE ? result : { ...result, file: names.file(file) };
 }
 
-export function describeJoin({ worker, capacity, features }: Heartbeat, names: Names): UntimedInput {
+export function describeNewResult(result: Result, names: Names, nowUs: number): SchedulerInput {
+  const { worker, task, attempt, outcome, file } = describeResult(result, names);
+  return file === undefined
+    ? { kind: 'result', worker, task, attempt, outcome, nowUs }
+    : { kind: 'result', worker, task, attempt, outcome, file, nowUs };
+}
+
+export function describeJoin({ worker, capacity, features }: Heartbeat, names: Names, nowUs: number): SchedulerInput {
   return {
     kind: 'worker-joined',
     worker: names.host(worker),
@@ -34,10 +41,11 @@ export function describeJoin({ worker, capacity, features }: Heartbeat, names: N
     diskBytes: orNull(capacity.diskBytes),
     gpus: capacity.gpus,
     features: [...features],
+    nowUs,
   };
 }
 
-export function describeHeartbeat(heartbeat: Heartbeat, names: Names): UntimedInput {
+export function describeHeartbeat(heartbeat: Heartbeat, names: Names, nowUs: number): SchedulerInput {
   return {
     kind: 'heartbeat',
     worker: names.host(heartbeat.worker),
@@ -48,5 +56,6 @@ export function describeHeartbeat(heartbeat: Heartbeat, names: Names): UntimedIn
     files: heartbeat.files.map((file) => names.file(file)),
     awaitedFiles: heartbeat.awaitedFiles.map((file) => names.file(file)),
     transfers: [...heartbeat.transfers],
+    nowUs,
   };
 }

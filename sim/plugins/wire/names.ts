@@ -7,15 +7,17 @@ export class Names {
   /** Of the tasks and files that the scheduler has been told of. */
   private readonly taskIds: Map<string, TaskId> = new Map();
   private readonly fileIds: Map<string, FileId> = new Map();
-  private readonly copyNames: string[] = [];
+  /** By id. A name that is made once is also hashed only once. */
+  private readonly taskNames: string[] = [];
+  private readonly fileNames: string[] = [];
+  private copyCount: number = 0;
 
   constructor(private readonly roster: Roster) {
     this.workerIds = new Map(roster.workers.map(({ name }, id) => [name, id]));
   }
 
   task(task: TaskId): string {
-    const { workload } = this.roster;
-    return this.copyNames[task - workload.taskCount] ?? workload.taskName(task);
+    return this.taskNames[task] ?? this.roster.workload.taskName(task);
   }
 
   host(host: HostId): string {
@@ -23,19 +25,25 @@ export class Names {
   }
 
   file(file: FileId): string {
-    const name = this.roster.workload.fileName(file);
-    this.fileIds.set(name, file);
+    let name = this.fileNames[file];
+    if (name === undefined) {
+      name = this.roster.workload.fileName(file);
+      this.fileNames[file] = name;
+      this.fileIds.set(name, file);
+    }
     return name;
   }
 
   introduceTask(task: TaskId): string {
     const name = this.task(task);
+    this.taskNames[task] = name;
     this.taskIds.set(name, task);
     return name;
   }
 
   introduceCopy(name: string): TaskId {
-    const task = this.roster.workload.taskCount + this.copyNames.push(name) - 1;
+    const task = this.roster.workload.taskCount + this.copyCount++;
+    this.taskNames[task] = name;
     this.taskIds.set(name, task);
     return task;
   }

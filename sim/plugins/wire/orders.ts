@@ -96,37 +96,44 @@ export class Orders {
   ): ManagerOutput {
     switch (output.kind) {
       case 'kill':
-        return { kind: 'kill', ...this.address(output.worker), task: this.task(output.task), attempt: output.attempt };
       case 'ping':
-        return { kind: 'ping', ...this.address(output.worker) };
-      case 'fetch': {
-        const { worker, transfer, file, source } = output;
-        return { kind: 'fetch', ...this.address(worker), transfer, file: this.file(file), source: this.host(source) };
-      }
+      case 'fetch':
       case 'upload':
-        return { ...output, ...this.address(output.worker), file: this.file(output.file) };
+      case 'evict':
+        return this.toWorker(output);
       case 'abort-upload':
         return { kind: 'abort-stream', transfer: output.transfer };
-      case 'evict':
-        return { kind: 'evict', ...this.address(output.worker), file: this.file(output.file) };
-      case 'held':
-        return {
-          ...output,
-          task: this.task(output.task),
-          file: this.file(output.file),
-          untilUs: output.untilUs ?? NONE,
-        };
+      case 'held': {
+        const { task, reason, file, untilUs = NONE } = output;
+        return { kind: 'held', task: this.task(task), reason, file: this.file(file), untilUs };
+      }
       case 'worker-belief':
-        return { ...output, worker: this.host(output.worker) };
-      case 'replica-belief':
-        return {
-          kind: output.kind,
-          file: this.file(output.file),
-          host: this.host(output.worker),
-          belief: output.belief,
-        };
+        return { kind: 'worker-belief', worker: this.host(output.worker), belief: output.belief };
+      case 'replica-belief': {
+        const { file, worker, belief } = output;
+        return { kind: 'replica-belief', file: this.file(file), host: this.host(worker), belief };
+      }
       case 'work':
-        return { ...output };
+        return { kind: 'work', label: output.label, steps: output.steps };
+    }
+  }
+
+  private toWorker(output: Output<'kill' | 'ping' | 'fetch' | 'upload' | 'evict'>): ManagerOutput {
+    const worker = this.host(output.worker);
+    const incarnation = this.connections.incarnationOf(worker);
+    switch (output.kind) {
+      case 'kill':
+        return { kind: 'kill', worker, incarnation, task: this.task(output.task), attempt: output.attempt };
+      case 'ping':
+        return { kind: 'ping', worker, incarnation };
+      case 'fetch': {
+        const { transfer, file, source } = output;
+        return { kind: 'fetch', worker, incarnation, transfer, file: this.file(file), source: this.host(source) };
+      }
+      case 'upload':
+        return { kind: 'upload', worker, incarnation, transfer: output.transfer, file: this.file(output.file) };
+      case 'evict':
+        return { kind: 'evict', worker, incarnation, file: this.file(output.file) };
     }
   }
 
@@ -134,7 +141,8 @@ export class Orders {
     const { attempt, rank = 0, speculative = false, promised = [] } = output;
     const task = this.task(output.task);
     const spec = this.specs.get(task) as TaskSpec;
-    const { worker, incarnation } = this.address(output.worker);
+    const worker = this.host(output.worker);
+    const incarnation = this.connections.incarnationOf(worker);
     const cores = output.cores ?? spec.cores;
     if (attempt <= this.lastAttempt) {
       throw wrongOutput(output, `"attempt" must be higher than in the dispatch before, which had ${this.lastAttempt}`);
@@ -197,11 +205,6 @@ export class Orders {
     if (timer !== NONE) {
       this.sink.emit({ kind: 'cancel-timer', timer });
     }
-  }
-
-  private address(name: string): { worker: WorkerId; incarnation: number } {
-    const worker = this.host(name);
-    return { worker, incarnation: this.connections.incarnationOf(worker) };
   }
 
   private task(name: string): TaskId {

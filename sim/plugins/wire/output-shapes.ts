@@ -1,5 +1,5 @@
 import { REPLICA_BELIEFS } from '../../../src/protocol/manager-io.js';
-import { isDataObject } from '../../input/data-document.js';
+import { type DataObject, isDataObject } from '../../input/data-document.js';
 import { suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
 import {
@@ -71,9 +71,18 @@ const SHAPES: Readonly<Record<SchedulerOutput['kind'], Shape<WireContext>>> = {
   error: { message: TEXT },
 };
 
+function hasNull(fields: DataObject): boolean {
+  for (const key in fields) {
+    if (fields[key] === null) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /** Other languages write null where JavaScript leaves a key out. */
 export function withoutNulls(output: unknown): unknown {
-  if (!isDataObject(output) || !Object.values(output).includes(null)) {
+  if (!isDataObject(output) || !hasNull(output)) {
     return output;
   }
   return Object.fromEntries(Object.entries(output).filter(([, value]) => value !== null));

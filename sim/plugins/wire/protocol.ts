@@ -91,7 +91,7 @@ interface FileTransfer {
 
 type Of<Kind extends string, Fields = unknown> = { readonly kind: Kind } & Fields;
 
-export type UntimedInput =
+type UntimedInput =
   | Of<'submit', { readonly tasks: readonly string[]; readonly spec: SchedulerTask }>
   | Of<'cancel', { readonly task: string }>
   | Of<'worker-joined', SchedulerWorker>

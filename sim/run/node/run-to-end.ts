@@ -7,11 +7,9 @@ import type { RunResult } from '../../verdict/result.js';
 import type { Simulation } from '../simulation.js';
 import { AsyncWatch } from './async-watch.js';
 
-/** Each watched stretch costs a thread's start, so stretches grow for as long as they stay far within the timeout. */
-const FIRST_STRETCH_EVENTS = 32;
-const LONGEST_STRETCH_EVENTS = 2048;
-const STRETCH_GROWTH = 8;
+/** Each watched stretch costs a thread's start, so it goes on for as long as it stays far within the timeout. */
 const STRETCHES_PER_TIMEOUT = 100;
+const EVENTS_PER_LOOK_AT_CLOCK = 32;
 
 const SLOW_HINT = 'If it is only slow, raise --scheduler-timeout';
 
@@ -39,14 +37,19 @@ export function watchedAdvance(simulation: Simulation): (maxEvents: number) => b
   }
   const { timeoutMs } = calls;
   const asyncWatch = new AsyncWatch(calls);
-  let stretchEvents = FIRST_STRETCH_EVENTS;
   return (maxEvents: number): boolean => {
-    let eventsLeft = maxEvents;
+    const lastEvent = simulation.eventCount + maxEvents;
+    const runStretch = (): boolean => {
+      const untilMs = performance.now() + timeoutMs / STRETCHES_PER_TIMEOUT;
+      let goesOn: boolean;
+      do {
+        goesOn = simulation.advance(Math.min(EVENTS_PER_LOOK_AT_CLOCK, lastEvent - simulation.eventCount));
+      } while (goesOn && simulation.eventCount < lastEvent && performance.now() < untilMs);
+      return goesOn;
+    };
     // Even a call for no events starts the run.
     do {
-      const events = Math.min(eventsLeft, stretchEvents);
-      const startMs = performance.now();
-      const goesOn = asyncWatch.during(() => callWatched(timeoutMs, () => simulation.advance(events)));
+      const goesOn = asyncWatch.during(() => callWatched(timeoutMs, runStretch));
       if (goesOn === TIMED_OUT) {
         endAsHung(simulation, calls);
       }
@@ -54,10 +57,7 @@ export function watchedAdvance(simulation: Simulation): (maxEvents: number) => b
         asyncWatch.refuseIfStuck(simulation);
         return false;
       }
-      const affordable = Math.ceil((events * timeoutMs) / STRETCHES_PER_TIMEOUT / (performance.now() - startMs));
-      stretchEvents = Math.min(affordable || stretchEvents, stretchEvents * STRETCH_GROWTH, LONGEST_STRETCH_EVENTS);
-      eventsLeft -= events;
-    } while (eventsLeft > 0);
+    } while (simulation.eventCount < lastEvent);
     return true;
   };
 }

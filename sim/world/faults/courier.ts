@@ -1,4 +1,5 @@
 import { CLIENT, type HostId, MANAGER, NONE, type WorkerId } from '../../../src/protocol/ids.js';
+import { getOrCreate } from '../../../src/support/maps.js';
 import type { MessageEffect } from '../../scenario/faults/message-faults.js';
 import type { Uses } from '../services.js';
 import type { Envelope } from '../transport.js';
@@ -6,9 +7,11 @@ import type { Injection } from './injection.js';
 import type { MessageFault } from './message-fault.js';
 
 export interface FaultsInForce {
+  /** Whether any may lose, delay, reorder or repeat a message that crosses no cut. */
+  readonly mayTouchMessages: boolean;
   cutBetween(from: HostId, to: HostId): { readonly injection: Injection } | undefined;
   lagUs(from: HostId, to: HostId, onLag: (injection: Injection) => void): number;
-  /** The message faults that injection. Those that are then spent are taken away. */
+  /** The message faults that match. Those that are then spent are taken away. */
   pick(isPicked: (fault: MessageFault) => boolean): MessageFault[];
 }
 
@@ -34,7 +37,7 @@ export class Courier {
   /** When the last message arrives that a fault has made late. Others may have to wait behind it. */
   lateUntilUs: number = NONE;
   /** Keeps each connection in order behind a message that is late. */
-  private readonly lastArrivalsUs: Map<string, number> = new Map();
+  private readonly lastArrivalsUs: Map<HostId, Map<HostId, number>> = new Map();
   private readonly resetCounts: Map<WorkerId, number> = new Map();
 
   constructor(
@@ -48,11 +51,22 @@ export class Courier {
 
   carry(envelope: Envelope, deliver: InFlight['deliver']): void {
     const { engine, topology } = this.world;
-    const { from, to, task, message } = envelope;
+    const { from, to } = envelope;
     const inFlight: InFlight = { envelope, deliver, resets: this.resetsOf(managedWorker(from, to)) };
     if (this.isLostToCut(envelope)) {
       return;
     }
+    if (this.faults.mayTouchMessages || this.lateUntilUs > engine.nowUs) {
+      this.carryThroughFaults(inFlight);
+    } else {
+      engine.inLine(topology.latencyUs(from, to), this.land, inFlight);
+    }
+  }
+
+  private carryThroughFaults(inFlight: InFlight): void {
+    const { engine, topology } = this.world;
+    const { envelope } = inFlight;
+    const { from, to, task, message } = envelope;
     const matched = this.faults.pick((fault) => fault.picks(message.kind, from, to, task));
     const lateByUs = (kind: MessageEffect['kind']): number =>
       matched.reduce((sumUs, { effect }) => sumUs + (effect.kind === kind ? effect.byUs : 0), 0);
@@ -110,9 +124,9 @@ export class Courier {
   }
 
   private inOrder(from: HostId, to: HostId, arrivesUs: number): number {
-    const connection = `${from} ${to}`;
-    const inOrderUs = Math.max(arrivesUs, this.lastArrivalsUs.get(connection) ?? 0);
-    this.lastArrivalsUs.set(connection, inOrderUs);
+    const byReceiver = getOrCreate(this.lastArrivalsUs, from, () => new Map<HostId, number>());
+    const inOrderUs = Math.max(arrivesUs, byReceiver.get(to) ?? 0);
+    byReceiver.set(to, inOrderUs);
     return inOrderUs;
   }
 

@@ -47,6 +47,10 @@ export class Interference implements FaultsInForce {
     this.isPossible = world.scenario.faults.some(({ effect }) => TOUCHES_MESSAGES.includes(effect.kind));
   }
 
+  get mayTouchMessages(): boolean {
+    return this.lags.size + this.messageFaults.size > 0;
+  }
+
   /** Each `add` returns how to take the fault away again. */
   addCut(crossing: Crossing, injection: Injection): () => void {
     const cut: Cut = { crossing, injection };
@@ -81,7 +85,7 @@ export class Interference implements FaultsInForce {
   }
 
   isCut(from: HostId, to: HostId): boolean {
-    return this.cuts.size > 0 && this.cutBetween(from, to) !== undefined;
+    return this.cutBetween(from, to) !== undefined;
   }
 
   /** What faults may now touch or wait for: the messages of these hosts, and of these types. Nothing if it may be any. */
@@ -133,6 +137,9 @@ export class Interference implements FaultsInForce {
   }
 
   cutBetween(from: HostId, to: HostId): Cut | undefined {
+    if (this.cuts.size === 0) {
+      return undefined;
+    }
     for (const cut of this.cuts) {
       if (cut.crossing.has(from, to)) {
         return cut;
