@@ -41,10 +41,10 @@ export class Simulation implements ObservedRun {
   ) {
     this.world.engine.extendLimits(firstSubmissionUs(scenario.workload), 0);
     this.programs = installPrograms(world, parts.seams);
-    this.faults = new FaultInjector({ ...world, hasTaskEnded: (task): boolean => this.programs.hasEnded(task) });
+    this.faults = new FaultInjector({ hasTaskEnded: (task): boolean => this.programs.hasEnded(task), ...world });
     const { declared } = this.programs;
     const waived = declared && new Set(Object.keys(declared.waives));
-    this.ledger = new Ledger(this.world.trace, { ...factsOf(world, this.programs), waived, ...facts });
+    this.ledger = new Ledger(this.world.trace, { waived, ...factsOf(world, this.programs), ...facts });
     this.judge = new Judge(this.ledger, this.world.errors.byCode, parts.policy);
     this.idleEvents = new IdleEvents(this.world.engine, this.ledger, scenario.limits.polling ?? 'usual');
   }

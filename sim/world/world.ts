@@ -45,7 +45,8 @@ export class World implements Services {
     const { cluster, workload, limits } = scenario;
     const items = cluster.workers.length + workload.taskCount + workload.files.length;
     this.engine = new Engine({
-      ...limits,
+      timeUs: limits.timeUs,
+      events: limits.events,
       eventsPerInstant: (limits.instantEvents ?? LIMITS.instantEvents) + LIMITS.instantEventsPerItem * items,
     });
     this.trace = new Trace(this.engine);

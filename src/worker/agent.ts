@@ -219,7 +219,7 @@ export class WorkerAgent implements WorkerMachine, ExecutionOwner {
       awaitedFiles: cache?.list('awaited') ?? [],
       transfers: this.lazyDownloads?.transfers ?? [],
     };
-    this.outbox.emit(epoch === 0 ? heartbeat : { ...heartbeat, epoch });
+    this.outbox.emit(epoch === 0 ? heartbeat : { epoch, ...heartbeat });
   }
 
   private exitWhenIdle(idleUs: number): void {

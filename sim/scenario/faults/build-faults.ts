@@ -61,6 +61,6 @@ export function buildFaults(faults: readonly FaultKeys[], setting: FaultSetting,
         .at(position)
         .error("this scenario's scheduler does not declare that it survives a crash of the manager", hint);
     }
-    return { ...untimed, ...buildTiming(keys, untimed.pick, directory, place.at(position)), isOptional: keys.optional };
+    return { isOptional: keys.optional, ...untimed, ...buildTiming(keys, untimed.pick, directory, place.at(position)) };
   });
 }

@@ -36,7 +36,7 @@ export function checkHasBatchClient(word: string, directory: Directory, place: P
 
 export function buildClientFault(keys: ClientFaultKeys, directory: Directory, place: Place): UntimedFault {
   if (keys.kind === 'cancel') {
-    return { ...AT_NO_HOST, effect: { kind: keys.kind, task: directory.task(keys.task, place.at('task')) } };
+    return { effect: { kind: keys.kind, task: directory.task(keys.task, place.at('task')) }, ...AT_NO_HOST };
   }
   if (keys.kind === 'resubmit') {
     if (!directory.isHosted) {
@@ -45,8 +45,8 @@ export function buildClientFault(keys: ClientFaultKeys, directory: Directory, pl
         .error("this scheduler's client cannot resubmit", 'It needs a system that declares it, such as your own.');
     }
     const task = keys.task === undefined ? NONE : directory.task(keys.task, place.at('task'));
-    return { ...AT_NO_HOST, effect: { kind: keys.kind, task, gapUs: keys.gap } };
+    return { effect: { kind: keys.kind, task, gapUs: keys.gap }, ...AT_NO_HOST };
   }
   checkHasBatchClient(keys.kind, directory, place.at('kind'));
-  return { ...AT_NO_HOST, effect: { kind: keys.kind } };
+  return { effect: { kind: keys.kind }, ...AT_NO_HOST };
 }

@@ -111,18 +111,18 @@ export function buildLinkFault(keys: LinkFaultKeys, directory: Directory, place:
   const { aim, route } = routeOf(keys, directory, place);
   switch (keys.kind) {
     case 'cut':
-      return { ...aim, effect: { kind: keys.kind, route } };
+      return { effect: { kind: keys.kind, route }, ...aim };
     case 'latency':
       if (keys.add === 0 && keys.jitter === 0) {
         throw place.error('this latency fault adds no time', 'Give "add", "jitter" or both.');
       }
-      return { ...aim, effect: { kind: keys.kind, route, addUs: keys.add, jitterUs: keys.jitter } };
+      return { effect: { kind: keys.kind, route, addUs: keys.add, jitterUs: keys.jitter }, ...aim };
     case 'bandwidth':
       if (keys.bandwidth === Infinity) {
         throw place.at('bandwidth').error('an unlimited bandwidth lowers nothing', 'Write, for example, 10MB/s.');
       }
-      return { ...aim, effect: { kind: keys.kind, direction: route.direction, bytesPerSecond: keys.bandwidth } };
+      return { effect: { kind: keys.kind, direction: route.direction, bytesPerSecond: keys.bandwidth }, ...aim };
     case 'reset':
-      return { ...aim, effect: { kind: keys.kind, peers: route.peers, endpoints: keys.endpoints } };
+      return { effect: { kind: keys.kind, peers: route.peers, endpoints: keys.endpoints }, ...aim };
   }
 }

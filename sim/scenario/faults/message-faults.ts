@@ -77,7 +77,6 @@ export function buildMessageFault(keys: MessageFaultKeys, directory: Directory, 
   const filter = buildFilter(keys, directory, place);
   checkTypes(keys, filter, directory, place);
   return {
-    ...AT_NO_HOST,
     effect: {
       kind: keys.kind,
       types: keys.type === undefined ? undefined : new Set(keys.type),
@@ -86,5 +85,6 @@ export function buildMessageFault(keys: MessageFaultKeys, directory: Directory, 
       share: keys.share,
       byUs: keys.kind === 'drop' ? 0 : keys.by,
     },
+    ...AT_NO_HOST,
   };
 }

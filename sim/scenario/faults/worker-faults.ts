@@ -84,5 +84,5 @@ export function buildWorkerFault(keys: WorkerFaultKeys, directory: Directory, pl
   if (keys.kind === 'join') {
     checkJoin(aim, directory, place.at(keys.worker === undefined ? 'rack' : 'worker'));
   }
-  return { ...aim, effect: effectOf(keys) };
+  return { effect: effectOf(keys), ...aim };
 }

@@ -64,9 +64,9 @@ export function declareReduction(
       const below = levels[height - 1];
       if (below === undefined) {
         const links = resolveLinks(catalog, reduction, level.count, (key) => place.at(key));
-        return numberedBlock({ ...level, keys: reduction, links }, draws, place);
+        return numberedBlock({ keys: reduction, links, ...level }, draws, place);
       }
       const links = (index: number): Links => mergeLinks(below, reduction.fanIn, index);
-      return numberedBlock({ ...level, keys: mergeKeys, links }, draws, place);
+      return numberedBlock({ keys: mergeKeys, links, ...level }, draws, place);
     });
 }

@@ -110,7 +110,7 @@ export function prepareWorkerEffect(
     case 'fail-tasks':
       return lasting(all, (host, injection) => {
         injection.awaitHits();
-        return whileIn(host.openFaults().failingTasks, { ...effect, injection });
+        return whileIn(host.openFaults().failingTasks, { injection, ...effect });
       });
     case 'disk-full':
       return lasting(all, (host, injection) => {

@@ -90,7 +90,7 @@ export class Client implements Program, DriverClient {
 
   start(): void {
     this.awaitNextSubmission();
-    this.drivers = this.workload.plans.map((plan) => driverFor({ ...this.world, client: this }, plan));
+    this.drivers = this.workload.plans.map((plan) => driverFor({ client: this, ...this.world }, plan));
     for (const driver of this.drivers) {
       driver.start();
     }

@@ -34,10 +34,11 @@ export class Programs implements HostPrograms {
     const common = { engine, trace, scenario, external, errors, hosts, streams, seams, messages: new Messages(world) };
     const sizes = (): HeldSize[] => [...(this.manager?.sizes() ?? []), ...this.client.sizes()];
     const meter = new WorkMeter(trace, scenario.costs, scenario.workload.taskCount, sizes);
-    const client = new Client({ ...common, interference, meter });
+    // Spreads come last: V8 gives each `{ ...a, b }` a class of its own, and code that has met many is slow for good.
+    const client = new Client({ interference, meter, ...common });
     const random = randomStream(scenario.seed, 'manager');
-    const forManager = { ...common, meter, client, random, allocations: new Allocations(hosts) };
-    const forWorkers = { ...common, processes, introduce: (hello: Heartbeat): boolean => this.introduce(hello) };
+    const forManager = { meter, client, random, allocations: new Allocations(hosts), ...common };
+    const forWorkers = { processes, introduce: (hello: Heartbeat): boolean => this.introduce(hello), ...common };
     this.meter = meter;
     this.client = client;
     hosts.client.install(() => client);

@@ -44,6 +44,6 @@ export class Journal implements ManagerSink {
         this.write(output);
     }
     const isOrder = 'incarnation' in output;
-    this.target.emit(isOrder && this.epoch > 0 ? { ...output, epoch: this.epoch } : output);
+    this.target.emit(isOrder && this.epoch > 0 ? { epoch: this.epoch, ...output } : output);
   }
 }

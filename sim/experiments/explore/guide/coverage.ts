@@ -81,7 +81,9 @@ interface TaskView {
   readonly traits: number;
   /** Itself, or the task that it recomputes. */
   readonly original: TaskId;
-  readonly files: ReadonlySet<FileId>;
+  readonly spec: TaskSpec | undefined;
+  /** Those that it reads or writes, once asked for. */
+  files: ReadonlySet<FileId> | undefined;
   readonly eventCounts: number[];
 }
 
@@ -132,9 +134,54 @@ function traitsOf({
   return has.reduce((bits, is) => 2 * bits + Number(is), 0);
 }
 
+function newWorkerView(): WorkerView {
+  return { truth: 0, belief: 0, tasks: new Set() };
+}
+
+function newFileView(): FileView {
+  return { copies: 0, transfers: 0 };
+}
+
+function hostOf({ host, peer }: TraceRecord, task: TaskView | undefined): WorkerId {
+  if (host >= 0) {
+    return host;
+  }
+  return peer >= 0 ? peer : (task?.worker ?? NONE);
+}
+
+function count(counts: number[], event: number): number {
+  const nth = (counts[event] ?? 0) + 1;
+  counts[event] = nth;
+  return nth;
+}
+
+/** Of all that `addPairs` looks at. */
+function hashOfSituation(
+  event: number,
+  task: TaskView | undefined,
+  worker: WorkerView,
+  file: FileView | undefined,
+): number {
+  const ofFile = file === undefined ? 0 : hashOf(Math.min(file.copies, MANY), Math.min(file.transfers, MANY));
+  const ofTask =
+    task === undefined
+      ? Math.min(worker.tasks.size, 1)
+      : hashOf(
+          task.state,
+          task.isCancelled,
+          task.traits,
+          task.reason,
+          Math.min(task.tries, MANY),
+          Math.min(task.processes, MANY),
+        );
+  return hashOf(event, worker.truth, worker.belief, ofTask, ofFile);
+}
+
 /** Folds a run's records into its features: the pairs of an event and the state that it met. */
 export class CoverageWatch {
   private readonly seen: Set<number> = new Set();
+  /** Events with all the state that they met. One that comes again has no new pair. */
+  private readonly situations: Set<number> = new Set();
   private readonly rows: number[] = [];
   private readonly effectsUs: number[];
   private readonly tasks: Map<TaskId, TaskView> = new Map();
@@ -155,13 +202,14 @@ export class CoverageWatch {
   ) {
     this.effectsUs = new Array<number>(drawnCount).fill(Infinity);
     this.now = { atUs: 0, event: NONE, nth: 0, owner: NONE, task: NONE, worker: NONE, depth: 0 };
+    const see = (record: TraceRecord): void => this.see(record);
     for (const kind of WATCHED_KINDS) {
-      trace.on(kind, (record) => this.see(record));
+      trace.on(kind, see);
     }
   }
 
   get coverage(): Coverage {
-    return { rows: Float64Array.from(this.rows), effectsUs: this.effectsUs };
+    return { rows: new Float64Array(this.rows), effectsUs: this.effectsUs };
   }
 
   /** A branch of a user's code takes the moment of the next record, which is mostly of what that code did. */
@@ -188,21 +236,27 @@ export class CoverageWatch {
     if (++this.records > MOST_RECORDS || (record.kind === Fault && record.detail !== HIT)) {
       return;
     }
-    const task = record.task === NONE ? undefined : this.taskView(record);
-    const host = [record.host, record.peer, task?.worker ?? NONE].find((each) => each >= 0) ?? NONE;
-    const worker = getOrCreate(this.workers, host, () => ({ truth: 0, belief: 0, tasks: new Set<TaskId>() }));
+    const task = record.task === NONE ? undefined : (this.tasks.get(record.task) ?? this.addTask(record));
+    const host = hostOf(record, task);
+    const worker = getOrCreate(this.workers, host, newWorkerView);
     const file =
-      record.file === NONE || record.kind === Fault
-        ? undefined
-        : getOrCreate(this.files, record.file, () => ({ copies: 0, transfers: 0 }));
+      record.file === NONE || record.kind === Fault ? undefined : getOrCreate(this.files, record.file, newFileView);
     this.moveOn(record, task, host);
-    if (task === undefined && file !== undefined) {
-      this.now.task = this.userOf(record);
+    const event = this.hashOfEvent(record);
+    const situation = hashOfSituation(event, task, worker, file);
+    if (!this.situations.has(situation) || this.newBranches.length > 0) {
+      this.situations.add(situation);
+      if (task === undefined && file !== undefined) {
+        this.now.task = this.userOf(record);
+      }
+      for (const branch of this.newBranches.splice(0)) {
+        this.add(hashOf(branch), 1);
+      }
+      this.addPairs(event, task, worker, file);
     }
-    for (const branch of this.newBranches.splice(0)) {
-      this.add(hashOf(branch), 1);
+    if (record.kind === Worker || record.kind === WorkerBelief) {
+      this.addTasksOf(worker, event);
     }
-    this.addPairs(record, task, worker, file);
     this.apply(record, task, worker, file);
   }
 
@@ -210,9 +264,10 @@ export class CoverageWatch {
   private userOf({ host, peer, file }: TraceRecord): TaskId {
     for (const worker of [host, peer]) {
       for (const id of this.workers.get(worker)?.tasks ?? []) {
-        const { original, files } = this.tasks.get(id) as TaskView;
-        if (files.has(file)) {
-          return original;
+        const task = this.tasks.get(id) as TaskView;
+        task.files ??= new Set(task.spec?.inputs.concat(task.spec.outputs).map((each) => each.id));
+        if (task.files.has(file)) {
+          return task.original;
         }
       }
     }
@@ -228,42 +283,39 @@ export class CoverageWatch {
     }
   }
 
-  private taskView({ task, kind, detail }: TraceRecord): TaskView {
-    return getOrCreate(this.tasks, task, () => {
-      const original = kind === Recovery ? (this.tasks.get(detail)?.original ?? NONE) : task;
-      const isDeclared = original !== NONE && original < this.scenario.workload.taskCount;
-      const spec = isDeclared ? this.scenario.workload.spec(original) : undefined;
-      const traits = spec === undefined ? 0 : traitsOf(spec);
-      return {
-        state: 0,
-        reason: 0,
-        processes: 0,
-        tries: 0,
-        isCancelled: 0,
-        worker: NONE,
-        traits: kind === Recovery ? ~traits : traits,
-        original: isDeclared ? original : NONE,
-        files: new Set(spec?.inputs.concat(spec.outputs).map(({ id }) => id)),
-        eventCounts: [],
-      };
-    });
+  private addTask({ task, kind, detail }: TraceRecord): TaskView {
+    const original = kind === Recovery ? (this.tasks.get(detail)?.original ?? NONE) : task;
+    const isDeclared = original !== NONE && original < this.scenario.workload.taskCount;
+    const spec = isDeclared ? this.scenario.workload.spec(original) : undefined;
+    const traits = spec === undefined ? 0 : traitsOf(spec);
+    const view: TaskView = {
+      state: 0,
+      reason: 0,
+      processes: 0,
+      tries: 0,
+      isCancelled: 0,
+      worker: NONE,
+      traits: kind === Recovery ? ~traits : traits,
+      original: isDeclared ? original : NONE,
+      spec,
+      files: undefined,
+      eventCounts: [],
+    };
+    this.tasks.set(task, view);
+    return view;
   }
 
   private moveOn({ kind, code, timeUs, task: id }: TraceRecord, task: TaskView | undefined, worker: WorkerId): void {
     const { now } = this;
     const key = kind * CODES_PER_KIND;
-    const count = (counts: number[]): number => {
-      counts[now.event] = (counts[now.event] ?? 0) + 1;
-      return counts[now.event] as number;
-    };
     now.atUs = timeUs;
     now.event = EVENT_INDEXES.get(key + NONE) ?? EVENT_INDEXES.get(key + code) ?? NONE;
     now.task = task?.original ?? NONE;
     now.worker = worker;
     now.owner = task?.original === id ? id : NONE;
     if (now.event !== NONE) {
-      const ofAll = count(this.eventCounts);
-      now.nth = task?.original === id ? count(task.eventCounts) : ofAll;
+      const ofAll = count(this.eventCounts, now.event);
+      now.nth = task?.original === id ? count(task.eventCounts, now.event) : ofAll;
     }
   }
 
@@ -279,13 +331,7 @@ export class CoverageWatch {
     return hashOf(kind, CODED_KINDS.includes(kind) ? code : 0, reason);
   }
 
-  private addPairs(
-    record: TraceRecord,
-    task: TaskView | undefined,
-    worker: WorkerView,
-    file: FileView | undefined,
-  ): void {
-    const event = this.hashOfEvent(record);
+  private addPairs(event: number, task: TaskView | undefined, worker: WorkerView, file: FileView | undefined): void {
     if (task === undefined) {
       this.add(hashOf(event, 1), 1);
       this.add(hashOf(event, 2, worker.truth, worker.belief, Math.min(worker.tasks.size, 1)));
@@ -298,13 +344,12 @@ export class CoverageWatch {
     if (file !== undefined) {
       this.add(hashOf(event, 7, Math.min(file.copies, MANY), Math.min(file.transfers, MANY)));
     }
-    if (record.kind === Worker || record.kind === WorkerBelief) {
-      for (const { state, processes, traits, original } of Array.from(
-        worker.tasks,
-        (id) => this.tasks.get(id) as TaskView,
-      )) {
-        this.add(hashOf(event, 8, state, Math.min(processes, 1), traits), 0, original);
-      }
+  }
+
+  private addTasksOf(worker: WorkerView, event: number): void {
+    for (const id of worker.tasks) {
+      const { state, processes, traits, original } = this.tasks.get(id) as TaskView;
+      this.add(hashOf(event, 8, state, Math.min(processes, 1), traits), 0, original);
     }
   }
 
