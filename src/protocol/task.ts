@@ -112,7 +112,9 @@ export function fitsBesideCores(need: BesideCores, room: BesideCores): boolean {
 
 export function hasFeatures(required: readonly string[], offered: readonly string[]): boolean {
   return required.every(
-    (feature) => offered.includes(feature) || feature.split(ANY_OF).some((one) => offered.includes(one)),
+    (feature) =>
+      offered.includes(feature) ||
+      (feature.includes(ANY_OF) && feature.split(ANY_OF).some((one) => offered.includes(one))),
   );
 }
 
