@@ -1,6 +1,6 @@
 import { totalCores } from '../protocol/capacity.js';
-import type { TaskId } from '../protocol/ids.js';
-import type { TaskSpec } from '../protocol/task.js';
+import { NONE, type TaskId } from '../protocol/ids.js';
+import type { Resources, TaskSpec } from '../protocol/task.js';
 import { TaskState } from '../protocol/task-state.js';
 import type { Placement } from '../seams/placement.js';
 import type { Calendar, Obstacle, Offer, Space, StartOutcome } from '../seams/queue.js';
@@ -115,6 +115,14 @@ export class Dispatcher implements Offer {
       return false;
     }
     return this.placer.hasWorkersFor(task, spec);
+  }
+
+  hasRoomFor(need: Resources): boolean {
+    return this.state.workers.everyone.nextWithRoom(need, need.cores, 0) !== NONE;
+  }
+
+  watchWorkersWith(features: readonly string[], wake: () => void): void {
+    this.state.workers.indexFor(features).watch(wake);
   }
 
   mostSpaceFor(task: TaskId): Space {

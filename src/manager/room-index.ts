@@ -25,6 +25,7 @@ export class RoomIndex {
    * at once, and then the trees need not change at all.
    */
   private readonly newlyOpen: number[] = [];
+  private readonly watchers: Set<() => void> = new Set();
 
   constructor(readonly features: readonly string[]) {}
 
@@ -40,7 +41,15 @@ export class RoomIndex {
     return position;
   }
 
+  /** Calls `wake` once, at the next update. */
+  watch(wake: () => void): void {
+    this.watchers.add(wake);
+  }
+
   update(worker: WorkerRecord, position: number): void {
+    if (this.watchers.size > 0) {
+      this.wakeWatchers();
+    }
     if (this.isInTrees[position] === 1) {
       this.settle(position);
     } else if (isOpen(worker)) {
@@ -62,6 +71,13 @@ export class RoomIndex {
     }
     this.settleNewlyOpen();
     return this.search(need, cores, from);
+  }
+
+  private wakeWatchers(): void {
+    for (const wake of this.watchers) {
+      wake();
+    }
+    this.watchers.clear();
   }
 
   private noteOpen(position: number): void {

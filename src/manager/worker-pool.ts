@@ -13,6 +13,12 @@ interface Membership {
   readonly position: number;
 }
 
+/** The workers that have some features. */
+interface FeatureGroup {
+  readonly index: RoomIndex;
+  readonly stayingKinds: CountedKind[];
+}
+
 interface CountedKind extends WorkerKind {
   count: number;
 }
@@ -31,11 +37,13 @@ export class WorkerPool {
   barredCount: number = 0;
   /** How often a worker has begun or ceased to take tasks. */
   changeCount: number = 0;
+  readonly everyone: RoomIndex = new RoomIndex([]);
   private readonly records: (WorkerRecord | undefined)[] = [];
   /** A worker's places in the indexes by feature. */
   private readonly memberships: Map<WorkerRecord, Membership[]> = new Map();
-  private readonly everyone: RoomIndex = new RoomIndex([]);
-  private readonly indexesByFeatures: Map<string, RoomIndex> = new Map();
+  private readonly groups: Map<string, FeatureGroup> = new Map();
+  /** The tasks of a source share one list, which is quicker to look up than to spell out. */
+  private readonly groupsByList: WeakMap<readonly string[], FeatureGroup> = new WeakMap();
   private readonly stayingKinds: Map<string, CountedKind> = new Map();
   /** Like workers join in a row. */
   private lastKind: CountedKind | undefined = undefined;
@@ -54,12 +62,13 @@ export class WorkerPool {
 
   /** The index of the workers that have these features. */
   indexFor(features: readonly string[]): RoomIndex {
-    return features.length === 0 ? this.everyone : this.featureIndex(features);
+    return features.length === 0 ? this.everyone : this.groupWith(features).index;
   }
 
   /** Whether the workers that are here to stay could run the task once they are free. */
   couldRun(spec: TaskSpec): boolean {
-    return couldRun(spec, this.stayingKinds.values());
+    const { features } = spec;
+    return couldRun(spec, features.length === 0 ? this.stayingKinds.values() : this.groupWith(features).stayingKinds);
   }
 
   join(hello: Hello): WorkerRecord {
@@ -146,20 +155,28 @@ export class WorkerPool {
     const worker = new WorkerRecord(hello.worker, this.all.length, hello.features);
     this.records[worker.id] = worker;
     this.everyone.add(worker);
-    for (const index of this.indexesByFeatures.values()) {
+    for (const { index } of this.groups.values()) {
       this.addIfSuited(worker, index);
     }
     return worker;
   }
 
-  private featureIndex(features: readonly string[]): RoomIndex {
-    return getOrCreate(this.indexesByFeatures, JSON.stringify(features), () => {
-      const index = new RoomIndex(features);
-      for (const worker of this.all) {
-        this.addIfSuited(worker, index);
-      }
-      return index;
-    });
+  private groupWith(features: readonly string[]): FeatureGroup {
+    let group = this.groupsByList.get(features);
+    if (group === undefined) {
+      group = getOrCreate(this.groups, JSON.stringify(features), () => this.newGroup(features));
+      this.groupsByList.set(features, group);
+    }
+    return group;
+  }
+
+  private newGroup(features: readonly string[]): FeatureGroup {
+    const index = new RoomIndex(features);
+    for (const worker of this.all) {
+      this.addIfSuited(worker, index);
+    }
+    const stayingKinds = [...this.stayingKinds.values()].filter((kind) => hasFeatures(features, kind.features));
+    return { index, stayingKinds };
   }
 
   private addIfSuited(worker: WorkerRecord, index: RoomIndex): void {
@@ -171,8 +188,18 @@ export class WorkerPool {
   private countKind({ capacity, features }: WorkerRecord, change: number): void {
     if (this.lastKind?.capacity !== capacity || this.lastKind.features !== features) {
       const key = JSON.stringify([capacity, features]);
-      this.lastKind = getOrCreate(this.stayingKinds, key, () => ({ capacity, features, count: 0 }));
+      this.lastKind = getOrCreate(this.stayingKinds, key, () => this.newKind(capacity, features));
     }
     this.lastKind.count += change;
+  }
+
+  private newKind(capacity: Resources, features: readonly string[]): CountedKind {
+    const kind = { capacity, features, count: 0 };
+    for (const { index, stayingKinds } of this.groups.values()) {
+      if (hasFeatures(index.features, features)) {
+        stayingKinds.push(kind);
+      }
+    }
+    return kind;
   }
 }

@@ -2,14 +2,39 @@ import { NONE, type TaskId } from '../protocol/ids.js';
 import type { HeldSize } from '../protocol/machine.js';
 import type { TaskSpec } from '../protocol/task.js';
 import type { SeamContext } from '../seams/context.js';
-import type { Offer, Queue } from '../seams/queue.js';
+import type { Offer, Queue, StartOutcome } from '../seams/queue.js';
 import type { PoolSettings } from '../settings.js';
 import { assert } from '../support/assert.js';
+import type { Search } from './contest.js';
 import { FitScreen } from './fit-screen.js';
-import { addRunning, enter, Pool, SAME_KEY, TaskSet, withdraw } from './pool-tree.js';
+import { LeastDemand } from './least-demand.js';
+import { type Contender, Pool, reseat, TaskSet } from './pool-tree.js';
 
 function isPowerOfTwo(count: number): boolean {
   return (count & (count - 1)) === 0;
+}
+
+/** Finds the first task set that one offer has still to try. */
+class TaskSetSearch implements Search<Contender, TaskSet> {
+  /** Until then large tasks are tried too, since only a try reveals one that no worker could ever run. */
+  hasMetNoRoom: boolean = false;
+
+  constructor(
+    private readonly offer: Offer,
+    readonly offerNumber: number,
+  ) {}
+
+  mayFit(demand: LeastDemand): boolean {
+    const { offer } = this;
+    return demand.askedCores <= offer.freeCores && (!this.hasMetNoRoom || (offer.hasRoomFor?.(demand) ?? true));
+  }
+
+  lookInto(contender: Contender): TaskSet | undefined {
+    if (contender instanceof Pool) {
+      return contender.contenders.find(this);
+    }
+    return contender.endedInOffer !== this.offerNumber && this.mayFit(contender.demand) ? contender : undefined;
+  }
 }
 
 /** Spark's tree of pools. It picks afresh for each task, and passes over tasks that cannot start now. */
@@ -29,7 +54,9 @@ export class FairQueue implements Queue {
     taskSet.lanes.add(task, spec, order);
     this.screen.add(task, spec, order);
     taskSet.queued += 1;
-    enter(taskSet);
+    if (taskSet.demand.include(spec) || !taskSet.isEntered) {
+      reseat(taskSet);
+    }
   }
 
   remove(_task: TaskId, spec: TaskSpec, order: number): void {
@@ -39,38 +66,39 @@ export class FairQueue implements Queue {
   }
 
   schedule(offer: Offer): void {
-    this.offerCount += 1;
+    const search = new TaskSetSearch(offer, ++this.offerCount);
     this.screen.beginOffer();
-    const triedInFull: TaskSet[] = [];
-    while (offer.freeCores > 0 && this.root.contenders.first !== undefined) {
-      const taskSet = this.pick();
-      if (taskSet.lastOffer !== this.offerCount) {
-        taskSet.lastOffer = this.offerCount;
+    let triedInFull = 0;
+    while (offer.freeCores > 0) {
+      const taskSet = this.root.contenders.find(search);
+      if (taskSet === undefined) {
+        return;
+      }
+      this.context.countWork('pool-pick', taskSet.parent.depth + 1);
+      if (taskSet.begunInOffer !== this.offerCount) {
+        taskSet.begunInOffer = this.offerCount;
         taskSet.lanes.rewind(offer.freeCores);
       }
       if (taskSet.lanes.task !== NONE) {
-        this.tryNextTask(taskSet, offer);
+        search.hasMetNoRoom = this.tryNextTask(taskSet, offer) === 'no-room' || search.hasMetNoRoom;
         continue;
       }
-      withdraw(taskSet);
-      triedInFull.push(taskSet);
+      taskSet.endedInOffer = this.offerCount;
+      this.raiseDemand(taskSet);
       // Asking ever less often keeps the screen cheap when the answer stays yes.
-      if (isPowerOfTwo(triedInFull.length) && !this.screen.mayAnyFit(offer.freeCores)) {
-        break;
+      if (isPowerOfTwo(++triedInFull) && !this.screen.mayAnyFit(offer.freeCores)) {
+        return;
       }
-    }
-    for (const taskSet of triedInFull) {
-      enter(taskSet);
     }
   }
 
   adopt(_task: TaskId, spec: TaskSpec, order: number): void {
-    addRunning(this.taskSetFor(spec, order), 1);
+    reseat(this.taskSetFor(spec, order), 1);
   }
 
   stopped(_task: TaskId, spec: TaskSpec): void {
     const taskSet = this.taskSetOf(spec);
-    addRunning(taskSet, -1);
+    reseat(taskSet, -1);
     this.forgetIfIdle(taskSet);
   }
 
@@ -94,8 +122,8 @@ export class FairQueue implements Queue {
     const pool = this.pools.get(spec.pool) ?? this.openPool(spec.pool);
     const taskSet = pool.taskSets.get(spec.stage) ?? this.openTaskSet(pool, spec.stage, order);
     if (order < taskSet.rank) {
+      pool.contenders.withdraw(taskSet);
       taskSet.rank = order;
-      pool.contenders.update(taskSet, SAME_KEY);
     }
     return taskSet;
   }
@@ -119,36 +147,35 @@ export class FairQueue implements Queue {
     return taskSet;
   }
 
-  private pick(): TaskSet {
-    let node: Pool | TaskSet = this.root;
-    let levels = 0;
-    while (node instanceof Pool) {
-      node = node.contenders.first as Pool | TaskSet;
-      levels += 1;
+  private raiseDemand(taskSet: TaskSet): void {
+    if (taskSet.hasLostTasks) {
+      taskSet.hasLostTasks = false;
+      taskSet.demand = LeastDemand.of(taskSet.lanes.leastDemands);
+      reseat(taskSet);
     }
-    this.context.countWork('pool-pick', levels);
-    return node;
   }
 
-  private tryNextTask(taskSet: TaskSet, offer: Offer): void {
+  private tryNextTask(taskSet: TaskSet, offer: Offer): StartOutcome {
     const { task, spec, order } = taskSet.lanes;
     const outcome = offer.tryStart(task);
     taskSet.lanes.advance(outcome, offer);
     if (outcome === 'started') {
-      addRunning(taskSet, 1);
+      reseat(taskSet, 1);
     }
     if (outcome === 'started' || outcome === 'held') {
       this.dequeued(taskSet, spec, order);
     } else if (outcome === 'no-room') {
       this.screen.noteNoRoom(spec);
     }
+    return outcome;
   }
 
   private dequeued(taskSet: TaskSet, spec: TaskSpec, order: number): void {
     this.screen.remove(spec, order);
     taskSet.queued -= 1;
+    taskSet.hasLostTasks = true;
     if (taskSet.queued === 0) {
-      withdraw(taskSet);
+      reseat(taskSet);
       this.forgetIfIdle(taskSet);
     }
   }

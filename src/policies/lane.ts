@@ -47,6 +47,12 @@ export class Lane implements Position {
     return this.root === undefined;
   }
 
+  /** The least memory and the least disk that its tasks need. It must not be empty. */
+  get leastSpace(): Space {
+    const { leastMemoryBytes, leastDiskBytes } = this.root as Run;
+    return { memoryBytes: leastMemoryBytes, diskBytes: leastDiskBytes };
+  }
+
   /** Of the task under the cursor. */
   get spec(): TaskSpec {
     assert(this.current !== undefined, 'the cursor is past the end of the lane');

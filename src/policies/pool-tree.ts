@@ -1,42 +1,43 @@
 import type { PoolSettings } from '../settings.js';
-import { Heap, NOT_IN_HEAP } from '../support/heap.js';
+import { Contest, Entrant } from './contest.js';
 import { Lanes } from './lanes.js';
+import { LeastDemand } from './least-demand.js';
 
 /** A pool or a task set, as its parent sees it. */
-type Contender = Pool | TaskSet;
-
-/** No one number orders siblings, so they all tie, and the pool's mode decides. */
-export const SAME_KEY = 0;
+export type Contender = Pool | TaskSet;
 
 function fairShare({ running, minShare, weight }: Contender): number {
   return running < minShare ? running / minShare : running / weight;
 }
 
-function precedesInFifo(left: Contender, right: Contender): boolean {
-  return left.rank < right.rank;
+function compareInFifo(left: Contender, right: Contender): number {
+  return left.rank - right.rank;
 }
 
-function precedesInFair(left: Contender, right: Contender): boolean {
+function compareInFair(left: Contender, right: Contender): number {
   const isLeftNeedy = left.running < left.minShare;
   const isRightNeedy = right.running < right.minShare;
   if (isLeftNeedy !== isRightNeedy) {
-    return isLeftNeedy;
+    return isLeftNeedy ? -1 : 1;
   }
-  const lead = fairShare(right) - fairShare(left);
-  return lead === 0 ? left.name < right.name : lead > 0;
+  return fairShare(left) - fairShare(right) || Number(left.name > right.name) - Number(left.name < right.name);
 }
 
 /** The tasks of one stage in one pool. */
-export class TaskSet {
+export class TaskSet extends Entrant<Contender> {
   readonly name: string;
   readonly minShare: number = 0;
   readonly weight: number = 1;
   readonly lanes: Lanes = new Lanes();
+  /** It may be too low, since it is raised only when an offer has tried all the tasks. */
+  demand: LeastDemand = new LeastDemand();
+  /** Since `demand` was last raised. */
+  hasLostTasks: boolean = false;
   queued: number = 0;
   running: number = 0;
-  heapIndex: number = NOT_IN_HEAP;
-  /** The offer for which the walk over its lanes was begun. */
-  lastOffer: number = 0;
+  /** The offers in which the walk over its lanes was last begun, and last ended. */
+  begunInOffer: number = 0;
+  endedInOffer: number = 0;
 
   constructor(
     readonly parent: Pool,
@@ -44,22 +45,28 @@ export class TaskSet {
     /** Its place under a FIFO parent. */
     public rank: number,
   ) {
+    super();
     // Spark's own name for it, since ties go by name.
     this.name = `TaskSet_${stage}.0`;
   }
+
+  get hasQueued(): boolean {
+    return this.queued > 0;
+  }
 }
 
-export class Pool {
+export class Pool extends Entrant<Contender> {
   readonly name: string;
   readonly minShare: number;
   readonly weight: number;
   /** The children that have a task to try. The rest are in no list, and so cost nothing. */
-  readonly contenders: Heap<Contender>;
+  readonly contenders: Contest<Contender>;
   /** By stage. */
   readonly taskSets: Map<number, TaskSet> = new Map();
   /** Running tasks, its children's included. */
   running: number = 0;
-  heapIndex: number = NOT_IN_HEAP;
+  /** How many pools are above it. */
+  readonly depth: number;
 
   constructor(
     readonly parent: Pool | undefined,
@@ -67,37 +74,30 @@ export class Pool {
     readonly rank: number,
     readonly isOnDemand: boolean,
   ) {
+    super();
     this.name = settings.name;
     this.minShare = settings.minShare;
     this.weight = settings.weight;
-    this.contenders = new Heap(settings.mode === 'fair' ? precedesInFair : precedesInFifo);
+    this.depth = parent === undefined ? 0 : parent.depth + 1;
+    this.contenders = new Contest(settings.mode === 'fair' ? compareInFair : compareInFifo);
+  }
+
+  get hasQueued(): boolean {
+    return this.contenders.demand !== undefined;
+  }
+
+  get demand(): LeastDemand {
+    return this.contenders.demand as LeastDemand;
   }
 }
 
-/** Enters a task set in the contest, with each pool above it that was out. */
-export function enter(taskSet: TaskSet): void {
-  let node: Contender = taskSet;
-  while (node.parent !== undefined && node.heapIndex === NOT_IN_HEAP) {
-    node.parent.contenders.add(node, SAME_KEY);
-    node = node.parent;
-  }
-}
-
-/** Takes a task set out of the contest, with each pool that this leaves with nothing to try. */
-export function withdraw(taskSet: TaskSet): void {
-  let node: Contender = taskSet;
-  while (node.parent !== undefined) {
-    node.parent.contenders.remove(node);
-    if (node.parent.contenders.first !== undefined) {
-      return;
-    }
-    node = node.parent;
-  }
-}
-
-export function addRunning(taskSet: TaskSet, change: number): void {
+/** After a change to a task set's tasks or demand, puts it and the pools above it where they now belong. */
+export function reseat(taskSet: TaskSet, runningChange: number = 0): void {
   for (let node: Contender = taskSet; node.parent !== undefined; node = node.parent) {
-    node.running += change;
-    node.parent.contenders.update(node, SAME_KEY);
+    node.parent.contenders.withdraw(node);
+    node.running += runningChange;
+    if (node.hasQueued) {
+      node.parent.contenders.enter(node);
+    }
   }
 }

@@ -31,7 +31,7 @@ export interface Run extends Position {
 }
 
 /** Balances the treap as a random draw would, without using one. */
-function scatter(order: number): number {
+export function scatter(order: number): number {
   const mixed = Math.imul(order ^ (order >>> 16), 0x45d9f3b);
   return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> 2;
 }

@@ -61,6 +61,10 @@ export interface Offer {
   obstacle?(): Obstacle | undefined;
   /** Whether there are workers for the task now, clear of the reservations. It starts nothing. */
   couldStart(task: TaskId): boolean;
+  /** Whether some worker has this much free, whatever its features and reservations. */
+  hasRoomFor?(need: Resources): boolean;
+  /** Calls `wake` once, at the next change to a worker that has these features or to what it has free. */
+  watchWorkersWith?(features: readonly string[], wake: () => void): void;
   /**
    * The most memory and the most disk that are free on workers with the cores, GPUs and features for the task.
    * Each is Infinity if the task needs none.

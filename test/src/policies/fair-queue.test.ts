@@ -30,15 +30,16 @@ class Bench {
   }
 
   /** Returns the tasks that started. */
-  offer(cores, fateOf = (_task) => 'started', mostBytes = Infinity) {
+  offer(cores, fateOf = (_task) => 'started', mostBytes = Infinity, mostCores = Infinity) {
     const started = [];
     const offer = {
       nowUs: 0,
       freeCores: cores,
       mostSpaceFor: () => ({ memoryBytes: mostBytes, diskBytes: mostBytes }),
+      hasRoomFor: (need) => need.cores <= mostCores && Math.max(need.memoryBytes, need.diskBytes) <= mostBytes,
       tryStart: (task) => {
         this.tries += 1;
-        const fate = this.specs[task].cores > offer.freeCores ? 'no-room' : fateOf(task);
+        const fate = this.specs[task].cores > Math.min(offer.freeCores, mostCores) ? 'no-room' : fateOf(task);
         if (fate === 'started') {
           offer.freeCores -= this.specs[task].cores;
           started.push(task);
@@ -136,6 +137,21 @@ test('an offer ends early when no pool has a task that could fit', () => {
   expect([bench.tries, bench.steps]).toEqual([1, 4]);
 });
 
+test.each([
+  ['the free cores', { cores: 5 }],
+  ['the cores of any one worker', { cores: 3 }],
+  ['the free memory', { memoryBytes: 9 }],
+])('pools whose tasks all exceed %s are passed over at once', (_, large) => {
+  const bench = new Bench();
+  for (let user = 1000; user < 2000; user++) {
+    bench.add(3, { pool: `user${user}`, ...large });
+  }
+  bench.add(1, { pool: 'user2000' });
+  const fateOf = (task) => (bench.specs[task].memoryBytes > 8 ? 'no-room' : 'started');
+  expect(bench.offer(4, fateOf, 8, 2)).toEqual([3000]);
+  expect(bench.steps).toBeLessThan(10);
+});
+
 test('a pool made on demand lasts as long as it has tasks, and comes back for a recovery task', () => {
   const bench = new Bench([pool('kept')]);
   bench.add(1, { pool: 'passing' });
@@ -193,6 +209,7 @@ test('it matches a full sort before every task', () => {
     ends: fc.array(fc.tuple(fc.nat(), fc.constantFrom('stop', 'stop', 'retry', 'remove'))),
     cores: fc.nat(10),
     mostBytes: fc.nat(4),
+    mostCores: fc.constantFrom(1, 2, 5, 5),
     fates: fc.array(fc.constantFrom('started', 'started', 'started', 'held', 'passed-over'), { minLength: 1 }),
   });
 
@@ -209,7 +226,7 @@ test('it matches a full sort before every task', () => {
       queued.add(task);
     };
 
-    for (const { adds, ends, cores, mostBytes, fates } of rounds) {
+    for (const { adds, ends, cores, mostBytes, mostCores, fates } of rounds) {
       for (const [count, fields] of adds) {
         bench.add(count, fields);
         for (let task = specs.length - count; task < specs.length; task++) {
@@ -233,7 +250,7 @@ test('it matches a full sort before every task', () => {
       let free = cores;
       const next = () =>
         sortedTasks(root, model).find(
-          (task) => specs[task].cores <= free && ['started', 'held'].includes(fateOf(task)),
+          (task) => specs[task].cores <= Math.min(free, mostCores) && ['started', 'held'].includes(fateOf(task)),
         );
       for (let task = next(); task !== undefined; task = next()) {
         queued.delete(task);
@@ -243,7 +260,7 @@ test('it matches a full sort before every task', () => {
           free -= specs[task].cores;
         }
       }
-      expect(bench.offer(cores, fateOf, mostBytes)).toEqual(expected);
+      expect(bench.offer(cores, fateOf, mostBytes, mostCores)).toEqual(expected);
       const live = [...queued, ...running];
       const livePools = onDemand.filter((name) => live.some((task) => specs[task].pool === name));
       expect(bench.sizes).toEqual([4 + livePools.length, new Set(live.map(setOf)).size]);
