@@ -87,7 +87,7 @@ export class Dispatcher implements Offer {
     if (spec.inputs.length > 0 && this.holdForLostInputs(task, spec)) {
       return 'held';
     }
-    if (this.hasReserved && totalCores(spec) <= workers.freeCores && this.reservations.lacksCoresFor(spec)) {
+    if (this.hasReserved && totalCores(spec) <= workers.freeCores && this.wouldTakeReservedCores(spec)) {
       return 'reserved';
     }
     const chosen = this.placer.place(task, spec, this.placer.workersToAvoid(task, spec));
@@ -111,7 +111,7 @@ export class Dispatcher implements Offer {
 
   couldStart(task: TaskId): boolean {
     const spec = this.state.tasks.spec(task);
-    if (totalCores(spec) > this.state.workers.freeCores || this.reservations.lacksCoresFor(spec)) {
+    if (totalCores(spec) > this.state.workers.freeCores || this.wouldTakeReservedCores(spec)) {
       return false;
     }
     return this.placer.hasWorkersFor(task, spec);
@@ -147,6 +147,11 @@ export class Dispatcher implements Offer {
     return startUs;
   }
 
+  mayReserveBefore(task: TaskId, timeUs: number): boolean {
+    this.hasReserved = true;
+    return this.reservations.mayReserveBefore(this.state.tasks.spec(task), timeUs);
+  }
+
   calendar(): Calendar {
     this.bookings ??= new Bookings(this.state, this.placer, (task, plan) => {
       this.search.plan = plan;
@@ -155,6 +160,10 @@ export class Dispatcher implements Offer {
       return outcome;
     });
     return this.bookings;
+  }
+
+  private wouldTakeReservedCores(spec: TaskSpec): boolean {
+    return this.reservations.lacksCoresFor(spec) || this.reservations.lacksOpenCoresFor(spec);
   }
 
   private dropReservations(): void {

@@ -29,6 +29,7 @@ export class Reservations {
   /** Present once reservations name their workers. */
   byWorker: WorkerPlan | undefined = undefined;
   private readonly freeCores: Timeline = new Timeline();
+  private areFreeCoresDrawn: boolean = false;
   /** From then on `freeCores` only rises. */
   private lastStartUs: number = 0;
   private granted: Request[] = [];
@@ -38,6 +39,7 @@ export class Reservations {
   clear(): void {
     this.byWorker = undefined;
     this.granted = [];
+    this.areFreeCoresDrawn = false;
   }
 
   /** See `Offer.reserve`. */
@@ -53,6 +55,13 @@ export class Reservations {
     return startUs;
   }
 
+  /** See `Offer.mayReserveBefore`. */
+  mayReserveBefore(spec: TaskSpec, timeUs: number): boolean {
+    const freeCores = this.byWorker?.totalFree ?? this.drawnFreeCores();
+    this.state.context.countWork('reservation', freeCores.size);
+    return freeCores.firstSpanFrom(this.state.outbox.nowUs, totalCores(spec), plannedUs(spec), timeUs) < timeUs;
+  }
+
   /** Whether starting the task now would take cores from a reservation that names no workers. */
   lacksCoresFor(spec: TaskSpec): boolean {
     const nowUs = this.state.outbox.nowUs;
@@ -60,9 +69,15 @@ export class Reservations {
     return this.isPooled && this.freeCores.leastBetween(nowUs, untilUs) < totalCores(spec);
   }
 
+  /** Whether the workers that stay open until the task's limit have too few cores free for it. */
+  lacksOpenCoresFor(spec: TaskSpec): boolean {
+    const plan = this.byWorker;
+    return plan !== undefined && plan.closures.coresOpenUntil(plan.nowUs + plannedUs(spec)) < totalCores(spec);
+  }
+
   started(lead: Attempt): void {
     const nowUs = this.state.outbox.nowUs;
-    if (this.isPooled) {
+    if (this.byWorker === undefined && this.areFreeCoresDrawn) {
       this.freeCores.take(totalCores(lead.spec), nowUs, expectedEndUs(lead, nowUs));
     } else if (this.granted.length === 1) {
       // A lone reservation keeps its time, and may move to the workers just taken, which frees idle ones.
@@ -91,11 +106,8 @@ export class Reservations {
 
   private reserveCores(spec: TaskSpec): number {
     const { context, outbox } = this.state;
-    if (this.granted.length === 0) {
-      this.drawFreeCores();
-    }
     const cores = totalCores(spec);
-    const startUs = this.freeCores.firstSpanWith(cores, plannedUs(spec));
+    const startUs = this.drawnFreeCores().firstSpanWith(cores, plannedUs(spec));
     context.countWork('reservation', this.freeCores.size);
     if (startUs === outbox.nowUs) {
       return NONE;
@@ -107,11 +119,15 @@ export class Reservations {
     return startUs;
   }
 
-  private drawFreeCores(): void {
-    const { attempts, outbox, workers } = this.state;
-    this.lastStartUs = outbox.nowUs;
-    this.freeCores.restart(outbox.nowUs, workers.freeCores);
-    attempts.byExpectedEnd().drawReleases(this.freeCores, outbox.nowUs);
+  private drawnFreeCores(): Timeline {
+    if (!this.areFreeCoresDrawn) {
+      const { attempts, outbox, workers } = this.state;
+      this.areFreeCoresDrawn = true;
+      this.lastStartUs = outbox.nowUs;
+      this.freeCores.restart(outbox.nowUs, workers.freeCores);
+      attempts.byExpectedEnd().drawReleases(this.freeCores, outbox.nowUs);
+    }
+    return this.freeCores;
   }
 
   private reserveWorkers(plan: WorkerPlan, { spec, avoided }: Request): number {
@@ -122,7 +138,7 @@ export class Reservations {
       return NONE;
     }
     if (startUs !== Infinity) {
-      plan.book(spec, startUs, search.divide());
+      plan.reserve(spec, startUs, search.divide());
     }
     return startUs;
   }

@@ -1,9 +1,20 @@
-import { canTakePart, leastShare } from '../protocol/capacity.js';
+import { leastShare, totalCores } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
-import { ANY_WORKERS, needsOnlyCores, plannedUs, type Resources, type TaskSpec } from '../protocol/task.js';
+import {
+  ANY_WORKERS,
+  fitsWithin,
+  hasFeatures,
+  needsOnlyCores,
+  plannedUs,
+  type Resources,
+  type TaskSpec,
+} from '../protocol/task.js';
 import type { Space } from '../seams/queue.js';
-import { countUpTo, Timeline } from '../support/timeline.js';
+import { NodeSet } from '../support/node-set.js';
+import { countUpTo, insertAt, Timeline } from '../support/timeline.js';
+import { Closures } from './closures.js';
 import type { Attempt } from './records.js';
+import type { RoomIndex } from './room-index.js';
 import type { ManagerState } from './state.js';
 import { expectedEndUs } from './timetable.js';
 import type { WorkerRecord } from './worker-record.js';
@@ -20,68 +31,122 @@ export interface Share {
   readonly cores: number;
 }
 
+function isWholeWorker({ worker, cores }: Share): boolean {
+  return cores === worker.capacity.cores;
+}
+
 function heldBy(part: Attempt, resource: Resource): number {
   return resource === 'cores' ? part.cores : part.spec[resource];
 }
 
-/** What each worker will have free from now on, for one offer. A worker is drawn only once it is asked about. */
+/** What a reservation gives back at its end. */
+export interface Release {
+  readonly shares: readonly Share[];
+  /** Present if it is among the closures, and so in no worker's timeline. */
+  readonly closed: NodeSet | undefined;
+}
+
+/** Adding up this many attempts is quicker than drawing their timeline. */
+const MOST_ADDED_UP = 4;
+
+function freeAt(timeUs: number, worker: WorkerRecord, resource: Resource, nowUs: number): number {
+  let free = resource === 'cores' ? worker.freeCores : worker.freeBesideCores[resource];
+  for (let part = worker.attempts.newest; part !== undefined; part = part.older) {
+    free += expectedEndUs(part, nowUs) <= timeUs ? heldBy(part, resource) : 0;
+  }
+  return free;
+}
+
+/**
+ * What each worker will have free from now on, for one offer. A worker's timeline has its attempts and the bookings
+ * on it, and is drawn only once it is needed. Reservations of whole workers are kept apart, as closures, which only
+ * `coresNow`, `spaceNow` and a `SlotSearch` take into account.
+ */
 export class WorkerPlan {
   readonly nowUs: number;
+  readonly closures: Closures;
   /** The ends of the reservations in ascending order, and what each gives back. */
   readonly releaseTimesUs: number[] = [];
-  readonly releasedShares: (readonly Share[])[] = [];
+  readonly releases: Release[] = [];
+  /** Whether any worker's timeline has had a booking, and so may fall as well as rise. */
+  hasBookings: boolean = false;
   /** By the worker's position. */
   private readonly timelines: (Timelines | undefined)[];
+  private drawnTotal: Timeline | undefined = undefined;
+  /** What reservations take from `totalFree`, until that is drawn. */
+  private readonly undrawnTakes: [cores: number, fromUs: number, untilUs: number][] = [];
+  /** Room only shrinks during an offer, so these serve any task that needs as much. */
+  private lastWithRoom: { index: RoomIndex; need: Resources; workers: NodeSet } | undefined = undefined;
 
   constructor(private readonly state: ManagerState) {
     this.nowUs = state.outbox.nowUs;
+    this.closures = new Closures(this.nowUs, state.workers);
     this.timelines = new Array(state.workers.all.length);
   }
 
-  /** The suitable workers that have room at this moment, reserved or not. */
-  workersWithRoom(spec: TaskSpec): WorkerRecord[] {
-    const index = this.state.workers.indexFor(spec.features);
+  get workers(): readonly WorkerRecord[] {
+    return this.state.workers.all;
+  }
+
+  /** At least the cores that are free on all workers together. */
+  get totalFree(): Timeline {
+    this.drawnTotal ??= this.drawTotalFree();
+    return this.drawnTotal;
+  }
+
+  /** The task cannot start between `fromUs` and this time, since all the workers together lack the cores. */
+  firstChanceUs(spec: TaskSpec, fromUs: number): number {
+    // A lone search that stops at one of the first ends is quicker than drawing them all.
+    const isFirstSearch = this.drawnTotal === undefined && this.undrawnTakes.length === 0;
+    return isFirstSearch ? fromUs : this.totalFree.firstSpanFrom(fromUs, totalCores(spec), plannedUs(spec));
+  }
+
+  /** Adds the suitable workers that have room at this moment, reserved or not, and perhaps some that have none. */
+  addWorkersWithRoom(spec: TaskSpec, found: NodeSet): void {
     const need = leastShare(spec);
-    const found: WorkerRecord[] = [];
-    let position = index.nextWithRoom(need, need.cores, 0);
-    while (position !== NONE) {
-      found.push(index.members[position] as WorkerRecord);
-      position = index.nextWithRoom(need, need.cores, position + 1);
+    const index = this.state.workers.indexFor(spec.features);
+    if (this.lastWithRoom?.index !== index || !fitsWithin(this.lastWithRoom.need, need)) {
+      const workers = new NodeSet(this.workers.length);
+      for (
+        let at = index.nextWithRoom(need, need.cores, 0);
+        at !== NONE;
+        at = index.nextWithRoom(need, need.cores, at + 1)
+      ) {
+        workers.add((index.members[at] as WorkerRecord).position);
+      }
+      this.lastWithRoom = { index, need, workers };
     }
-    return found;
+    found.addAll(this.lastWithRoom.workers);
   }
 
   /** The cores that a worker with room can give the task from now until its limit. */
   coresNow(worker: WorkerRecord, spec: TaskSpec): number {
+    if (this.isClosedTo(spec, worker)) {
+      return 0;
+    }
     return this.timelines[worker.position] === undefined ? worker.freeCores : this.coresFrom(worker, spec, this.nowUs);
   }
 
   /** The memory or disk that a worker with room can give the task from now until its limit. Zero if cores lack. */
   spaceNow(worker: WorkerRecord, spec: TaskSpec, resource: keyof Space): number {
-    const drawn = this.timelines[worker.position];
-    if (drawn === undefined) {
-      return worker.freeBesideCores[resource];
-    }
-    const endUs = this.nowUs + plannedUs(spec);
-    const hasCores = drawn.cores.leastBetween(this.nowUs, endUs) >= leastShare(spec).cores;
-    return hasCores ? this.timeline(worker, resource).leastBetween(this.nowUs, endUs) : 0;
-  }
-
-  /** The cores that the worker can give the task if it starts then. Zero if anything else is lacking. */
-  coresFrom(worker: WorkerRecord, spec: TaskSpec, startUs: number): number {
-    if (!worker.takesTasks) {
+    if (this.isClosedTo(spec, worker)) {
       return 0;
     }
-    const endUs = startUs + plannedUs(spec);
-    const cores = this.timelinesOf(worker).cores.leastBetween(startUs, endUs);
-    if (cores <= 0 || !canTakePart(spec, worker)) {
+    const hasCores = this.leastFree(worker, 'cores', spec, this.nowUs) >= leastShare(spec).cores;
+    return hasCores ? this.leastFree(worker, resource, spec, this.nowUs) : 0;
+  }
+
+  /** The cores that the worker can give the task if it starts then, closures aside. Zero if anything else is lacking. */
+  coresFrom(worker: WorkerRecord, spec: TaskSpec, startUs: number): number {
+    const cores = worker.takesTasks ? this.leastFree(worker, 'cores', spec, startUs) : 0;
+    if (cores <= 0 || (spec.features.length > 0 && !hasFeatures(spec.features, worker.features))) {
       return 0;
     }
     if (needsOnlyCores(spec)) {
       return cores;
     }
     for (const resource of BESIDE_CORES) {
-      if (spec[resource] > 0 && this.timeline(worker, resource).leastBetween(startUs, endUs) < spec[resource]) {
+      if (spec[resource] > 0 && this.leastFree(worker, resource, spec, startUs) < spec[resource]) {
         return 0;
       }
     }
@@ -132,40 +197,97 @@ export class WorkerPlan {
     return startUs;
   }
 
-  book(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
-    this.take(spec, startUs, shares, 1);
+  /** For the rest of the offer. Unlike a booking, it cannot be taken back. */
+  reserve(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
     const endUs = startUs + plannedUs(spec);
-    if (endUs !== Infinity) {
-      const position = countUpTo(this.releaseTimesUs, endUs);
-      this.releaseTimesUs.splice(position, 0, endUs);
-      this.releasedShares.splice(position, 0, shares);
+    const takesAll = this.state.settings.backfill.wholeWorkers;
+    if (endUs === startUs || !(takesAll || shares.every(isWholeWorker))) {
+      this.book(spec, startUs, shares);
+      return;
     }
+    let cores = 0;
+    for (const share of shares) {
+      cores += isWholeWorker(share) ? share.cores : this.coresFrom(share.worker, spec, startUs);
+    }
+    this.takeFromTotal(cores, startUs, endUs);
+    this.addRelease(endUs, { shares, closed: this.closures.add(shares, startUs, endUs) });
+  }
+
+  book(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
+    this.hasBookings = true;
+    this.take(spec, startUs, shares, 1);
+    this.addRelease(startUs + plannedUs(spec), { shares, closed: undefined });
   }
 
   unbook(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
     this.take(spec, startUs, shares, -1);
     const endUs = startUs + plannedUs(spec);
     if (endUs !== Infinity) {
-      const position = this.releasedShares.lastIndexOf(shares, countUpTo(this.releaseTimesUs, endUs));
+      let position = countUpTo(this.releaseTimesUs, endUs) - 1;
+      while ((this.releases[position] as Release).shares !== shares) {
+        position -= 1;
+      }
       this.releaseTimesUs.splice(position, 1);
-      this.releasedShares.splice(position, 1);
+      this.releases.splice(position, 1);
     }
   }
 
   /** Timelines that are drawn later will find the attempt on its workers. */
   started(lead: Attempt): void {
     const endUs = expectedEndUs(lead, this.nowUs);
+    this.drawnTotal?.take(totalCores(lead.spec), this.nowUs, endUs);
     for (let part: Attempt | undefined = lead; part?.leadId === lead.id; part = part.next) {
+      this.closures.started(part);
       const drawn = this.timelines[part.worker.position];
-      for (const resource of RESOURCES) {
+      for (const resource of drawn === undefined ? [] : RESOURCES) {
         drawn?.[resource]?.take(heldBy(part, resource), this.nowUs, endUs);
       }
     }
   }
 
+  private isClosedTo(spec: TaskSpec, worker: WorkerRecord): boolean {
+    return this.closures.openUntilUs(worker) < this.nowUs + plannedUs(spec);
+  }
+
+  /** Even a task that is planned to take no time needs its room at the start. */
+  private leastFree(worker: WorkerRecord, resource: Resource, spec: TaskSpec, startUs: number): number {
+    const isOnlyRising = this.timelines[worker.position] === undefined;
+    if (isOnlyRising && worker.attempts.size <= MOST_ADDED_UP) {
+      return freeAt(startUs, worker, resource, this.nowUs);
+    }
+    return this.timeline(worker, resource).leastBetween(startUs, startUs + Math.max(1, plannedUs(spec)));
+  }
+
+  private addRelease(endUs: number, release: Release): void {
+    if (endUs !== Infinity) {
+      const position = countUpTo(this.releaseTimesUs, endUs);
+      insertAt(this.releaseTimesUs, position, endUs);
+      insertAt(this.releases, position, release);
+    }
+  }
+
+  private takeFromTotal(cores: number, fromUs: number, untilUs: number): void {
+    if (this.drawnTotal === undefined) {
+      this.undrawnTakes.push([cores, fromUs, untilUs]);
+    } else {
+      this.drawnTotal.take(cores, fromUs, untilUs);
+    }
+  }
+
+  private drawTotalFree(): Timeline {
+    const timeline = new Timeline();
+    timeline.restart(this.nowUs, this.state.workers.freeCores);
+    this.state.attempts.byExpectedEnd().drawReleases(timeline, this.nowUs);
+    for (const take of this.undrawnTakes) {
+      timeline.take(...take);
+    }
+    return timeline;
+  }
+
   private take(spec: TaskSpec, startUs: number, shares: readonly Share[], sign: 1 | -1): void {
     const endUs = startUs + plannedUs(spec);
     const takesAll = this.state.settings.backfill.wholeWorkers;
+    this.takeFromTotal(sign * totalCores(spec), startUs, endUs);
     for (const { worker, cores } of shares) {
       this.timelinesOf(worker).cores.take(sign * (takesAll ? worker.capacity.cores : cores), startUs, endUs);
       for (const resource of BESIDE_CORES) {

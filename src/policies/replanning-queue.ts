@@ -1,5 +1,5 @@
 import { NONE, type TaskId } from '../protocol/ids.js';
-import type { TaskSpec } from '../protocol/task.js';
+import { plannedUs, type TaskSpec } from '../protocol/task.js';
 import type { Offer, Queue } from '../seams/queue.js';
 import { Lane } from './lane.js';
 
@@ -26,10 +26,7 @@ export class ReplanningQueue implements Queue {
     let reserved = 0;
     line.rewind();
     while (offer.freeCores > 0 && line.task !== NONE && waiting.length < this.depth) {
-      // Reservations are costly, so each is put off until a task comes that the earlier ones do not stop.
-      while (reserved < waiting.length && offer.couldStart(line.task)) {
-        offer.reserve(waiting[reserved++] as TaskId);
-      }
+      reserved = this.reserveAheadOfNext(waiting, reserved, offer);
       const outcome = offer.tryStart(line.task);
       if (outcome === 'started' || outcome === 'held') {
         line.take();
@@ -38,5 +35,25 @@ export class ReplanningQueue implements Queue {
         line.skip();
       }
     }
+  }
+
+  /**
+   * Reservations are costly, so each is put off until a task comes that the earlier ones do not stop, and that it or a
+   * later one might. Returns how many of the waiting tasks then have had their turn.
+   */
+  private reserveAheadOfNext(waiting: readonly TaskId[], reservedSoFar: number, offer: Offer): number {
+    const { task, spec } = this.line;
+    const endUs = offer.nowUs + plannedUs(spec);
+    let reserved = reservedSoFar;
+    let mayCollide = waiting.length;
+    while (reserved < mayCollide && offer.couldStart(task)) {
+      while (reserved < mayCollide && offer.mayReserveBefore?.(waiting[mayCollide - 1] as TaskId, endUs) === false) {
+        mayCollide -= 1;
+      }
+      if (reserved < mayCollide) {
+        offer.reserve(waiting[reserved++] as TaskId);
+      }
+    }
+    return reserved;
   }
 }

@@ -78,6 +78,8 @@ export interface Offer {
    * it returns Infinity (no such time is in sight) or `NONE` (room is not what the task lacks).
    */
   reserve(task: TaskId): number;
+  /** False if a reservation for the task would begin at that time or later, whatever else is reserved first. */
+  mayReserveBefore?(task: TaskId, timeUs: number): boolean;
   /** For reservations that outlast the offer. It is not to be used beside `reserve`. */
   calendar(): Calendar;
 }

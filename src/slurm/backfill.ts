@@ -1,10 +1,10 @@
 import { NONE } from '../protocol/ids.js';
+import { NodeSet } from '../support/node-set.js';
 import { type Cluster, mayReserve } from './cluster.js';
 import { Forecaster } from './forecast.js';
 import type { Job, Placement, Shape, Share } from './job.js';
 import { isOfJobCount } from './limits.js';
 import { NodePlan } from './node-plan.js';
-import { NodeSet } from './node-set.js';
 import { Outlook } from './outlook.js';
 import type { Partition } from './site.js';
 import { TestQuota } from './test-quota.js';

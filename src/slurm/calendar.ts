@@ -1,5 +1,5 @@
+import { NodeSet } from '../support/node-set.js';
 import type { Job } from './job.js';
-import { NodeSet } from './node-set.js';
 import type { Outage, Reservation, Site } from './site.js';
 
 /** Says which nodes are in service, and which are reserved. Time only moves on. */

@@ -1,8 +1,8 @@
 import type { PendingReason } from '../protocol/pending-reasons.js';
+import type { NodeSet } from '../support/node-set.js';
 import type { Admission } from './admission.js';
 import type { Calendar } from './calendar.js';
 import type { Job, Placement } from './job.js';
-import type { NodeSet } from './node-set.js';
 import type { PendingJobs } from './pending-jobs.js';
 import type { Preemption } from './preemption.js';
 import type { Room } from './room.js';

@@ -1,6 +1,7 @@
 import type { TaskId, WorkerId } from '../protocol/ids.js';
 import type { PendingReason } from '../protocol/pending-reasons.js';
 import { plannedUs, type TaskSpec } from '../protocol/task.js';
+import type { NodeSet } from '../support/node-set.js';
 import { Admission } from './admission.js';
 import { Backfill } from './backfill.js';
 import { Calendar } from './calendar.js';
@@ -11,7 +12,6 @@ import type { ControllerHost } from './host.js';
 import type { Job, Placement, Run, Share } from './job.js';
 import { LONGEST_PLAN_US } from './limits.js';
 import { MainLoop } from './main-loop.js';
-import type { NodeSet } from './node-set.js';
 import { Alarm, Pacing } from './pacing.js';
 import { PendingJobs } from './pending-jobs.js';
 import { Preemption } from './preemption.js';

@@ -1,9 +1,9 @@
 import type { WorkerId } from '../protocol/ids.js';
+import { NodeSet } from '../support/node-set.js';
 import { SmallestNumbers } from '../support/smallest-numbers.js';
 import type { Cluster } from './cluster.js';
 import type { Job, Run, Share } from './job.js';
 import type { NodePlan } from './node-plan.js';
-import { NodeSet } from './node-set.js';
 import type { Outlook } from './outlook.js';
 import { Room } from './room.js';
 import { Selection } from './selection.js';

@@ -1,8 +1,8 @@
 import type { TaskId, WorkerId } from '../protocol/ids.js';
 import type { PendingReason } from '../protocol/pending-reasons.js';
+import type { NodeSet } from '../support/node-set.js';
 import type { Demand } from './demand.js';
 import type { Owner } from './directory.js';
-import type { NodeSet } from './node-set.js';
 import type { Tres } from './site.js';
 
 /** All that decides where a job fits. Jobs that are alike in it share one. */

@@ -1,8 +1,8 @@
 import { NONE } from '../protocol/ids.js';
+import { NodeSet } from '../support/node-set.js';
 import { type Cluster, mayReserve } from './cluster.js';
 import { supplyWhenIdle } from './demand.js';
 import type { Job } from './job.js';
-import { NodeSet } from './node-set.js';
 import type { Partition, SiteNode } from './site.js';
 
 /** Starts jobs in order. The first that finds no room closes its partition's nodes to all behind it. */

@@ -1,8 +1,8 @@
 import type { WorkerId } from '../protocol/ids.js';
 import { hasFeatures, type TaskSpec } from '../protocol/task.js';
 import { getOrCreate } from '../support/maps.js';
+import { NodeSet } from '../support/node-set.js';
 import { demandOf, supplyWhenIdle } from './demand.js';
-import { NodeSet } from './node-set.js';
 import type { Partition, Site, SiteNode } from './site.js';
 
 /** The nodes of a partition that are alike. */

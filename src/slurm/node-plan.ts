@@ -1,7 +1,7 @@
 import type { WorkerId } from '../protocol/ids.js';
+import type { NodeSet } from '../support/node-set.js';
 import { countUpTo } from '../support/timeline.js';
 import type { Share } from './job.js';
-import type { NodeSet } from './node-set.js';
 
 /** The nodes that one cycle of backfilling has set aside. A booking takes all of each, however little its job needs. */
 export class NodePlan {

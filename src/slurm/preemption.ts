@@ -1,6 +1,6 @@
+import type { NodeSet } from '../support/node-set.js';
 import type { Owner } from './directory.js';
 import type { Job, Placement, Run, Share } from './job.js';
-import type { NodeSet } from './node-set.js';
 import type { Room } from './room.js';
 import type { RunningJobs } from './running-jobs.js';
 import type { Selection } from './selection.js';

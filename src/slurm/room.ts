@@ -1,7 +1,7 @@
 import { NONE, type WorkerId } from '../protocol/ids.js';
+import { NodeSet } from '../support/node-set.js';
 import { type Demand, supplyOf, usableMemoryBytes } from './demand.js';
 import type { Share } from './job.js';
-import { NodeSet } from './node-set.js';
 import type { Site } from './site.js';
 
 /** What is free on each node. To look ahead, a caller releases shares and takes them again afterwards. */

@@ -1,8 +1,8 @@
 import { NONE, type WorkerId } from '../protocol/ids.js';
 import { ANY_WORKERS } from '../protocol/task.js';
+import { NodeSet } from '../support/node-set.js';
 import type { Demand } from './demand.js';
 import type { Job, Share } from './job.js';
-import { NodeSet } from './node-set.js';
 import type { Room } from './room.js';
 import type { Site } from './site.js';
 

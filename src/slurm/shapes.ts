@@ -1,11 +1,11 @@
 import type { TaskSpec } from '../protocol/task.js';
 import { ANY_WORKERS } from '../protocol/task.js';
+import { NodeSet } from '../support/node-set.js';
 import { Recent } from '../support/recent.js';
 import { demandOf, requestedTres } from './demand.js';
 import type { Owner } from './directory.js';
 import type { Job, Shape, Share } from './job.js';
 import { NodeKinds } from './node-kinds.js';
-import { NodeSet } from './node-set.js';
 import type { Site, Tres } from './site.js';
 import { tresOf } from './tres.js';
 

@@ -13,7 +13,8 @@ export interface Listed<Item> {
 /** One worker's live attempts, oldest first. */
 export class AttemptList<Item extends Listed<Item>> {
   size: number = 0;
-  private newest: Item | undefined = undefined;
+  /** The list's to set. */
+  newest: Item | undefined = undefined;
   private index: Map<AttemptId, Item> | undefined = undefined;
 
   find(id: AttemptId): Item | undefined {

@@ -105,3 +105,11 @@ export function countUpTo(ascending: readonly number[], bound: number, length: n
   }
   return low;
 }
+
+/** Unlike `splice`, it makes no list of what it removed. */
+export function insertAt<Item>(items: Item[], position: number, item: Item): void {
+  for (let to = items.length; to > position; to--) {
+    items[to] = items[to - 1] as Item;
+  }
+  items[position] = item;
+}

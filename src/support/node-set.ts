@@ -11,6 +11,15 @@ export class NodeSet {
     }
   }
 
+  /** In ascending order. */
+  get members(): WorkerId[] {
+    const members: WorkerId[] = [];
+    for (let node = this.next(0); node !== NONE; node = this.next(node + 1)) {
+      members.push(node);
+    }
+    return members;
+  }
+
   has(node: WorkerId): boolean {
     return ((this.words[node >> 5] as number) & (1 << node)) !== 0;
   }
@@ -21,6 +30,13 @@ export class NodeSet {
 
   delete(node: WorkerId): void {
     this.words[node >> 5] = (this.words[node >> 5] as number) & ~(1 << node);
+  }
+
+  clear(): void {
+    const { words } = this;
+    for (let word = 0; word < words.length; word++) {
+      words[word] = 0;
+    }
   }
 
   deleteAll(nodes: readonly WorkerId[]): void {
@@ -64,6 +80,15 @@ export class NodeSet {
       bits = words[word] as number;
     }
     return (word << 5) + 31 - Math.clz32(bits & -bits);
+  }
+
+  /** Makes this the nodes that are in the one and not in the other. */
+  setToDifference(one: NodeSet, other: NodeSet): this {
+    const { words } = this;
+    for (let word = 0; word < words.length; word++) {
+      words[word] = (one.words[word] as number) & ~(other.words[word] as number);
+    }
+    return this;
   }
 
   touches(shares: readonly { readonly node: WorkerId }[]): boolean {
