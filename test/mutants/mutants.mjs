@@ -210,8 +210,8 @@ export const MUTANTS = [
   {
     name: 'a task that needs all the free cores is skipped',
     file: 'src/policies/lanes.ts',
-    find: 'entry.cores <= maxCores',
-    replace: 'entry.cores < maxCores',
+    find: 'lane.shape.cores <= maxCores',
+    replace: 'lane.shape.cores < maxCores',
   },
   { name: 'a held task stays in its lane', file: 'src/policies/lanes.ts', find: " || outcome === 'held'", replace: '' },
   {
