@@ -60,7 +60,7 @@ class Scheduler:
     def emit(self, kind: str, **fields: object) -> None:
         self.out.append({"kind": kind, **fields})
 
-    def end(self, task: str, to: str, reason: str | None = None) -> None:
+    def end(self, task: str, to: str, reason: str = "none") -> None:
         self.succeeded[task] = to == "DONE"
         self.emit("move", task=task, to=to, reason=reason)
 
@@ -161,20 +161,28 @@ class Scheduler:
         return self.out
 
 
+def answer(scheduler: Scheduler, message: Input) -> object:
+    try:
+        return {"outputs": scheduler.step(message)}
+    except Exception as error:
+        line_number = traceback.extract_tb(error.__traceback__)[-1].lineno
+        return {"outputs": [{"kind": "error", "message": f"{error!r} (at line {line_number})"}]}
+
+
 def main() -> None:
+    scheduler: Scheduler
     for line in sys.stdin:
         message = json.loads(line)
-        if message["kind"] == "start":
+        if isinstance(message, list):
+            reply: object = [answer(scheduler, each) for each in message]
+        elif message["kind"] == "start":
             # All state is in the new object, so one process can serve many runs.
             scheduler = Scheduler(message)
-            answer: dict[str, object] = {"protocol": 1, "reusable": True}
+            reply = {"protocol": 1, "reusable": True, "batchesResults": True}
         else:
-            try:
-                answer = {"outputs": scheduler.step(message)}
-            except Exception as error:
-                line_number = traceback.extract_tb(error.__traceback__)[-1].lineno
-                answer = {"outputs": [{"kind": "error", "message": f"{error!r} (at line {line_number})"}]}
-        print(json.dumps(answer), flush=True)
+            reply = answer(scheduler, message)
+        sys.stdout.write(json.dumps(reply) + "\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -147,6 +147,7 @@ export default function minimal(setup: SchedulerSetup): Scheduler {
 
   return {
     protocol: 1,
+    batchesResults: true,
     step(input: SchedulerInput): SchedulerOutput[] {
       out = [];
       handle(input);

@@ -1,4 +1,5 @@
 import type { ManagerSetup } from '../../src/manager/manager.js';
+import { isManagerInstant } from '../scenario/costs.js';
 import type { Part, Seams } from '../scenario/part.js';
 import { DEFAULT_TIMEOUT_MS, SEAM_NAMES } from '../scenario/part.js';
 import type { SchedulerPolicy } from '../scenario/policy.js';
@@ -47,6 +48,7 @@ export function connectParts(scenario: Scenario, trace?: Trace): ConnectedParts 
           context as ManagerSetup,
           roster,
           calls,
+          !isManagerInstant(scenario.costs),
           gauges,
         );
         Object.assign(policy, adapter.readPolicy());

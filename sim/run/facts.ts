@@ -1,3 +1,4 @@
+import { isManagerInstant } from '../scenario/costs.js';
 import { hostedSystemOf } from '../scenario/system.js';
 import type { RunFacts } from '../verdict/ledger/facts.js';
 import type { HostPrograms } from '../world/programs/host-programs.js';
@@ -23,9 +24,7 @@ export function factsOf(
     );
   const roundTripUs = 2 * topology.maxLatencyUs;
   const stallThresholdUs = 2 * longestTimeoutUs + roundTripUs;
-  const { perInputUs, perResultUs, steps } = scenario.costs;
-  const isManagerInstant =
-    perInputUs === 0 && perResultUs === 0 && steps.size === 0 && system.cancelLagUs === undefined;
+  const hasNoLag = isManagerInstant(scenario.costs) && system.cancelLagUs === undefined;
   const healingUs = requestTimeoutUs + 2 * heartbeat.intervalUs + roundTripUs + ONE_SECOND_US;
   const cancelGraceUs = ONE_SECOND_US + roundTripUs + (system.cancelLagUs ?? 0);
   return {
@@ -40,7 +39,7 @@ export function factsOf(
     healingUs,
     harmlessDelayUs: requestTimeoutUs / 2 - roundTripUs,
     idleThresholdUs: Math.max(LEAST_IDLE_THRESHOLD_US, 2 * healingUs) + scenario.costs.idlePollUs,
-    managerLagUs: isManagerInstant ? 0 : stallThresholdUs,
+    managerLagUs: hasNoLag ? 0 : stallThresholdUs,
     cancelReachesUs: scenario.system === undefined ? 0 : cancelGraceUs,
     cancelGraceUs,
   };

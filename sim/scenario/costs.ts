@@ -67,3 +67,7 @@ export function buildCosts(keys: z.output<typeof costsSchema>, hasParts: boolean
     variation: keys.variation,
   };
 }
+
+export function isManagerInstant({ perInputUs, perResultUs, steps }: CostModel): boolean {
+  return perInputUs === 0 && perResultUs === 0 && steps.size === 0;
+}

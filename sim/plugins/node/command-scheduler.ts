@@ -1,9 +1,10 @@
 import { type DataObject, isDataObject } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
 import { describeThrown, quote } from '../../input/quote.js';
+import { counted } from '../../input/text/quantities.js';
 import { SchedulerFault } from '../../scenario/part-error.js';
 import type { SchedulerPolicy } from '../../scenario/policy.js';
-import { type OpenScheduler, RELEASE } from '../wire/adapter.js';
+import { type OpenScheduler, RELEASE, STEP_ALL } from '../wire/adapter.js';
 import type { SchedulerInput, SchedulerOutput, SchedulerSetup } from '../wire/protocol.js';
 import { killAll, LineProcess } from './line-process.js';
 
@@ -24,23 +25,47 @@ function parseAnswer(line: string): unknown {
   }
 }
 
-/** Sends a message, and returns an answer that is an object with the given key. */
-function ask(process: LineProcess, message: object, key: string, example: string): DataObject {
-  const line = process.exchange(JSON.stringify(message));
+function wrongLine(line: string, problem: string, example: string): SchedulerFault {
+  return new SchedulerFault(
+    `the command wrote the line ${quote(line)}, which ${parseAnswer(line) === undefined ? 'is not JSON' : problem}. An answer is like ${example}; print anything else to standard error`,
+  );
+}
+
+function readGreeting(line: string): DataObject {
   const answer = parseAnswer(line);
-  if (isDataObject(answer) && key in answer) {
+  if (isDataObject(answer) && 'protocol' in answer) {
     return answer;
   }
-  const problem = answer === undefined ? 'is not JSON' : `has no "${key}"`;
-  throw new SchedulerFault(
-    `the command wrote the line ${quote(line)}, which ${problem}. An answer is like ${example}; print anything else to standard error`,
-  );
+  throw wrongLine(line, 'has no "protocol"', '{"protocol":1}');
+}
+
+function outputsIn(answer: unknown, line: string): readonly SchedulerOutput[] {
+  if (!isDataObject(answer) || !('outputs' in answer)) {
+    throw wrongLine(line, 'has no "outputs"', '{"outputs":[]}');
+  }
+  if (!Array.isArray(answer.outputs)) {
+    throw new SchedulerFault('the "outputs" of the command\'s answer must be a list');
+  }
+  return answer.outputs;
+}
+
+function readAnswer(line: string): readonly SchedulerOutput[] {
+  return outputsIn(parseAnswer(line), line);
+}
+
+function readAnswers(line: string, count: number): (readonly SchedulerOutput[])[] {
+  const answers = parseAnswer(line);
+  if (!Array.isArray(answers) || answers.length !== count) {
+    throw wrongLine(line, `is not a list of ${counted(count, 'answer')}, one for each input`, '{"outputs":[]}');
+  }
+  return answers.map((answer) => outputsIn(answer, line));
 }
 
 /** One run's use of a command that speaks the scheduler's protocol in JSON lines. */
 export class CommandScheduler implements OpenScheduler {
   readonly protocol: number;
   readonly policy: SchedulerPolicy;
+  readonly batchesResults: boolean;
   private readonly key: string;
   private readonly isReusable: boolean;
   private process: LineProcess | undefined = undefined;
@@ -50,15 +75,16 @@ export class CommandScheduler implements OpenScheduler {
     const greeting = this.resume(setup) ?? this.launch(command, timeoutMs, setup);
     this.protocol = greeting.protocol as number;
     this.policy = greeting.policy as SchedulerPolicy;
+    this.batchesResults = greeting.batchesResults === true;
     this.isReusable = greeting.reusable === true;
   }
 
   step(input: SchedulerInput): readonly SchedulerOutput[] {
-    const { outputs } = this.ask(input, 'outputs', '{"outputs":[]}');
-    if (!Array.isArray(outputs)) {
-      throw new SchedulerFault('the "outputs" of the command\'s answer must be a list');
-    }
-    return outputs;
+    return this.ask(input, readAnswer);
+  }
+
+  [STEP_ALL](inputs: readonly SchedulerInput[]): readonly unknown[] {
+    return this.ask(inputs, (line) => readAnswers(line, inputs.length));
   }
 
   [RELEASE](): void {
@@ -104,15 +130,15 @@ export class CommandScheduler implements OpenScheduler {
   }
 
   private greet(setup: SchedulerSetup): DataObject {
-    return this.ask({ kind: 'start', ...setup }, 'protocol', '{"protocol":1}');
+    return this.ask({ kind: 'start', ...setup }, readGreeting);
   }
 
-  private ask(message: object, key: string, example: string): DataObject {
+  private ask<Answer>(message: object, read: (line: string) => Answer): Answer {
     const process = this.process as LineProcess;
     // Left unset unless an answer comes, so that a process that is out of step is never used again.
     this.process = undefined;
     try {
-      const answer = ask(process, message, key, example);
+      const answer = read(process.exchange(JSON.stringify(message)));
       this.process = process;
       return answer;
     } catch (thrown) {

@@ -19,12 +19,15 @@ import { Names } from './names.js';
 import { Orders } from './orders.js';
 import { PROTOCOL_VERSION, type Scheduler, type SchedulerInput, type SchedulerSetup } from './protocol.js';
 
-/** A symbol, so that no method of a user's scheduler is taken for it. */
+/** Symbols, so that no method of a user's scheduler is taken for one. */
 export const RELEASE: unique symbol = Symbol('release');
+export const STEP_ALL: unique symbol = Symbol('step all');
 
 /** A scheduler that may hold something, such as a process, until its run is over. */
 export interface OpenScheduler extends Scheduler {
   [RELEASE]?(): void;
+  /** The outputs of each input, for less than it costs to ask for them one by one. */
+  [STEP_ALL]?(inputs: readonly SchedulerInput[]): readonly unknown[];
 }
 
 export type OpenSchedulerFactory = (setup: SchedulerSetup) => OpenScheduler;
@@ -35,19 +38,25 @@ export class WireAdapter implements ManagerMachine {
   private readonly names: Names;
   private readonly orders: Orders;
   private readonly uploadedFiles: Set<FileId> = new Set();
+  private readonly batchesResults: boolean;
+  /** The results that wait for the pass. */
+  private batch: SchedulerInput[] = [];
   private outputs: ManagerOutput[] = [];
 
+  /** A manager whose work takes time has done with one result before it hears the next. */
   constructor(
     create: OpenSchedulerFactory,
     setup: ManagerSetup,
     private readonly roster: Roster,
     private readonly calls: PluginCalls,
+    takesTime: boolean,
     gauges?: GaugeRecorder,
   ) {
     this.names = new Names(roster);
     this.orders = new Orders(roster, this.names, { emit: (output): void => void this.outputs.push(output) }, gauges);
     this.scheduler = create(describeSetup(setup));
     checkHasStep(this.scheduler);
+    this.batchesResults = this.scheduler.batchesResults === true && !takesTime;
     const { protocol = PROTOCOL_VERSION } = this.scheduler;
     if (protocol !== PROTOCOL_VERSION) {
       this.close();
@@ -67,8 +76,16 @@ export class WireAdapter implements ManagerMachine {
 
   step(input: ManagerInput, nowUs: number): readonly ManagerOutput[] {
     this.outputs = [];
-    this.orders.nowUs = nowUs;
-    this.handle(input);
+    if (this.batchesResults && input.kind === 'result') {
+      this.batch.push(describeNewResult(input, this.names, nowUs));
+    } else if (this.batch.length > 0 && input.kind === 'pass') {
+      this.batch.push({ kind: 'pass', nowUs });
+      this.tellBatch();
+    } else {
+      this.tellBatch();
+      this.orders.nowUs = nowUs;
+      this.handle(input);
+    }
     return this.outputs;
   }
 
@@ -143,22 +160,45 @@ export class WireAdapter implements ManagerMachine {
   }
 
   private tell(input: SchedulerInput): void {
-    const { calls, orders } = this;
+    this.answering(input, input.nowUs, () => this.carryOut(this.scheduler.step(input)));
+  }
+
+  private tellBatch(): void {
+    const { scheduler, batch: inputs } = this;
+    if (inputs[0] === undefined) {
+      return;
+    }
+    this.batch = [];
+    const answers = this.answering({ kind: 'batch', inputs }, inputs[0].nowUs, () => scheduler[STEP_ALL]?.(inputs));
+    for (const [position, input] of inputs.entries()) {
+      this.answering(input, input.nowUs, () =>
+        this.carryOut(answers === undefined ? scheduler.step(input) : answers[position]),
+      );
+    }
+  }
+
+  /** What the action throws, or a hang in it, is put down to this input. */
+  private answering<Value>(input: object, nowUs: number, action: () => Value): Value {
+    const { calls } = this;
     const { host: outerHost, input: outerInput } = calls;
     calls.host = MANAGER;
     calls.input = input;
-    calls.nowUs = orders.nowUs;
+    calls.nowUs = nowUs;
+    this.orders.nowUs = nowUs;
     try {
-      const outputs: unknown = this.scheduler.step(input);
-      checkList(outputs, '"step"');
-      for (const output of outputs) {
-        orders.carryOut(output);
-      }
+      return action();
     } catch (thrown) {
       throw calls.blame(thrown);
     } finally {
       calls.host = outerHost;
       calls.input = outerInput;
+    }
+  }
+
+  private carryOut(outputs: unknown): void {
+    checkList(outputs, '"step"');
+    for (const output of outputs) {
+      this.orders.carryOut(output);
     }
   }
 

@@ -158,6 +158,8 @@ export interface Scheduler {
   /** The version that it was written for. The default is 1. */
   readonly protocol?: number;
   readonly policy?: SchedulerPolicy;
+  /** Lets the results of an instant wait for its `pass`, so that a command gets them all in one line. */
+  readonly batchesResults?: boolean;
   step(input: SchedulerInput): readonly SchedulerOutput[];
 }
 

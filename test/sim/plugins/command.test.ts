@@ -149,3 +149,43 @@ test("a module's real timer does not keep the process alive", () => {
   writeFileSync(join(cwd, 'mine.mjs'), 'setInterval(() => {}, 1000); export default () => ({ step: () => [] });');
   expect(clustersim(['run', 's.json', '--scheduler', 'mine.mjs'], { cwd }).status).toBe(1);
 });
+
+describe('with batchesResults', () => {
+  const FOUR_AT_ONCE = {
+    cluster: { workers: [{ count: 4, cores: 1 }] },
+    workload: [{ bag: { count: 8, duration: 1 } }],
+  };
+
+  function kindsOnEachLine(document) {
+    const log = join(scratchFolder(), 'log');
+    const schedulerCommand = `while read -r line; do printf '%s\\n' "$line" >> '${log}'; printf '%s\\n' "$line"; done | ${MINIMAL_PY}`;
+    expect(runRequest({ schedulerCommand }, { document }).verdict).toBe('ok');
+    const lines = readFileSync(log, 'utf8').trim().split('\n');
+    return lines.map((line) => [JSON.parse(line)].flat().map(({ kind }) => kind));
+  }
+
+  test('the results of an instant share a line with its pass', (context) => {
+    skipWithout('python3', context);
+    const instant = ['result', 'result', 'result', 'result', 'pass'];
+    expect(kindsOnEachLine(FOUR_AT_ONCE).filter((kinds) => kinds.includes('result'))).toEqual([instant, instant]);
+  });
+
+  test('nothing waits where inputs take time', (context) => {
+    skipWithout('python3', context);
+    const lines = kindsOnEachLine({ ...FOUR_AT_ONCE, costs: { perInput: '1ms' } });
+    expect(lines.filter((kinds) => kinds.includes('result'))).toEqual(new Array(8).fill(['result']));
+  });
+
+  test.for([
+    ['{"outputs":[]}', 'batch'],
+    ['[{"outputs":[]}]', 'batch'],
+    ['[{"outputs":[]},{"outputs":[{"kind":"error","message":"oops"}]}]', 'pass'],
+  ])('the answer %s to two inputs is put down to the %s', ([answer, kind]) => {
+    const dispatch = '{"outputs":[{"kind":"dispatch","task":"a","worker":"node0","attempt":1}]}';
+    const schedulerCommand = `read -r line; echo '{"protocol":1,"batchesResults":true}'
+      while read -r line; do case $line in
+        \\[*) echo '${answer}';; *'"pass"'*) echo '${dispatch}';; *) echo '{"outputs":[]}';;
+      esac; done`;
+    expect(runRequest({ schedulerCommand }).findings[0].details.error.input.kind).toBe(kind);
+  });
+});

@@ -106,6 +106,7 @@ test('counted work takes time, and reported sizes are judged', () => {
 
 test('a class does as well as a function', () => {
   class Mine {
+    batchesResults = true;
     constructor(setup) {
       this.step = minimal(setup).step;
     }
