@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DataObject } from '../input/data-document.js';
 import { isDataObject } from '../input/data-document.js';
 import { label, sha256 } from '../input/fields.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HostId } from '../../../src/protocol/ids.js';
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import { Place } from '../../input/data-document.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MESSAGE_KINDS } from '../../../src/protocol/messages.js';
 import type { Place } from '../../input/data-document.js';
 import { validate } from '../../input/validate.js';

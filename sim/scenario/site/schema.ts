@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count, label, name } from '../../input/fields.js';
 import { LIMITS } from '../../input/limits.js';
 
