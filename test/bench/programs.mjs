@@ -18,6 +18,7 @@ export function besideThis(path) {
   return fileURLToPath(new URL(path, import.meta.url));
 }
 
+export const ROOT = besideThis('../../');
 export const BIN = besideThis('../../dist/sim/bin/clustersim.js');
 
 export const runCommand = (file) => [process.execPath, BIN, 'run', file, '--json'];
@@ -25,7 +26,9 @@ export const runCommand = (file) => [process.execPath, BIN, 'run', file, '--json
 export function run([program, ...args], problem) {
   const result = spawnSync(program, args, { encoding: 'utf8', env: ENVIRONMENT });
   if (result.status !== 0) {
-    throw new BenchError(`${result.error?.message ?? result.stderr.trim()}\n\n${problem}`);
+    throw new BenchError(
+      `${result.error?.message ?? (result.stderr.trim() || result.stdout.slice(0, 2000))}\n\n${problem}`,
+    );
   }
   return result.stdout;
 }

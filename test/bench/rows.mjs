@@ -6,6 +6,8 @@ import { basename, join, resolve } from 'node:path';
 import { GROWING_WORK, growth } from './growth.mjs';
 import { compareWithLive } from './live.mjs';
 import { BenchError, BIN, besideThis, buildSimGridProgram, pythonWithSimPy, runCommand } from './programs.mjs';
+import { RELEASE } from './release.mjs';
+import { PLAIN, SEARCHES } from './searches.mjs';
 import { siteYear } from './site-year.mjs';
 import { measureTaskVine } from './taskvine.mjs';
 
@@ -157,23 +159,32 @@ function failures(file) {
   };
 }
 
-/** Here the peer is the same search on one thread. */
+/** Here the peers are the same search on one thread, and the plain one, which is closest to the released build's. */
 function explore(tasks, workers) {
   const runs = 10_000;
-  const program = (name, jobs, folder) => {
+  const program = (name, jobs, folder, ...flags) => {
     const file = join(folder, `explore-${tasks}-${workers}.json`);
     const cluster = { workers: [{ count: workers, cores: 4 }], network: { bandwidth: '1.25GB/s', latency: '50us' } };
     const workload = [{ bag: { count: tasks, duration: { uniform: ['1s', '2s'] } } }];
     writeFileSync(file, JSON.stringify({ version: 1, cluster, workload }));
     const command = [process.execPath, BIN, 'explore', file, '--seeds', `1..${runs}`, '--jobs', jobs, '--json'];
-    return { name, command, answer: ({ verdicts }) => [verdicts.ok], tolerance: () => 0 };
+    const isPlain = flags.length > 0;
+    const tolerance = () => (isPlain ? Infinity : 0);
+    return {
+      name,
+      command: [...command, ...flags],
+      isNew: isPlain,
+      answer: ({ verdicts }) => [verdicts.ok],
+      tolerance,
+    };
   };
   return {
     title: `Search of ${runs} seeds, with ${tasks} tasks on ${workers} workers`,
     answerTitle: 'runs that were ok',
     runs,
     ours: (folder) => program('two threads', '2', folder),
-    peers: (folder) => [program('one thread', '1', folder)],
+    comparisons: [['two, plain', `two threads, ${RELEASE}`]],
+    peers: (folder) => [program('one thread', '1', folder), program('two, plain', '2', folder, ...PLAIN)],
   };
 }
 
@@ -203,9 +214,9 @@ function report(tasks, workers) {
     title: `Report of a bag of ${tasks} tasks on ${workers} workers`,
     answerTitle: 'page MB',
     ours(folder) {
-      output([...bag(tasks, workers).ours(folder).command, '--out', runFolder(folder)]);
+      const before = [...bag(tasks, workers).ours(folder).command, '--out', runFolder(folder)];
       const command = [process.execPath, BIN, 'report', runFolder(folder), '--json'];
-      return { name: 'clustersim', command, answer: ({ bytes }) => [bytes / 1e6], tolerance: () => 0 };
+      return { name: 'clustersim', before, command, answer: ({ bytes }) => [bytes / 1e6], tolerance: () => 0 };
     },
     peers: () => [],
     afterwards: (folder) =>
@@ -227,6 +238,9 @@ export function parseRow(text) {
   if (text === 'live') {
     return { compare: compareWithLive };
   }
+  if (kind === 'search' && fields.length === 2 && Object.hasOwn(SEARCHES, fields[0]) && /^[1-9]\d*$/.test(fields[1])) {
+    return SEARCHES[fields[0]](Number(fields[1]));
+  }
   const sizes = fields.map(Number);
   const areCounts = sizes.every((size) => Number.isSafeInteger(size) && size > 0);
   const withTwoSizes = { bag, files, trace, pipe, explore, sweep, report, site: siteYear };
@@ -240,6 +254,6 @@ export function parseRow(text) {
     return shuffle(...sizes);
   }
   throw new BenchError(
-    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS, site:JOBS:NODES, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
+    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, search:NAME:SEEDS with one of ${Object.keys(SEARCHES).join(', ')}, report:TASKS:WORKERS, sweep:TASKS:SEEDS, site:JOBS:NODES, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
   );
 }

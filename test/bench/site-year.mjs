@@ -79,7 +79,7 @@ export function siteYear(jobs, nodes) {
   const program = (name, count, folder, ...flags) => {
     const site = join(folder, `site-${count}-${nodes}`);
     const command = [...runCommand(writeSiteYear(site, count, nodes)), '--site', site, ...flags];
-    return { name, command, answer: ({ tasks }) => [tasks.done / tasks.total], tolerance: () => 0 };
+    return { name, command, isNew: true, answer: ({ tasks }) => [tasks.done / tasks.total], tolerance: () => 0 };
   };
   return {
     title: `A Slurm site: ${jobs} jobs on ${nodes} nodes`,
