@@ -74,6 +74,7 @@ export class Connections {
         if (segment.about === undefined) {
           describeAsOwn(segment, record);
         } else {
+          record.code = world.trace.labelCode(segment.kind);
           const fields = segment.isResent ? { code: world.trace.labelCode('resent') } : segment.about;
           Object.assign(record, fields, { task: segment.task });
         }

@@ -1,4 +1,5 @@
 import type { HostId, TaskId } from '../../src/protocol/ids.js';
+import { NONE } from '../../src/protocol/ids.js';
 import { RecordKind } from '../trace/record.js';
 import type { DraftRecord, Trace } from '../trace/trace.js';
 import type { Uses } from './services.js';
@@ -10,7 +11,7 @@ export interface Typed {
 
 /** What a program tells the transport about one family of its messages. */
 export interface Channel<Message extends Typed> {
-  /** Notes what the message is about, for the trace and for faults that select by task. */
+  /** Notes what the message is about, for the trace and for faults that select by task. It may give the type's code. */
   describe?(message: Message, record: DraftRecord): void;
   /** Sees the message arrive, even at a host that is paused or down. Returns false to discard it. */
   admit?(message: Message): boolean;
@@ -47,8 +48,10 @@ export class Transport {
     const record = trace.draft(RecordKind.Message);
     record.host = from;
     record.peer = to;
-    record.code = trace.labelCode(message.kind);
     channel.describe?.(message, record);
+    if (record.code === NONE) {
+      record.code = trace.labelCode(message.kind);
+    }
     const envelope: Envelope = { from, to, task: record.task, message, channel };
     trace.commit(record);
     this.carry(envelope);

@@ -1,6 +1,6 @@
 import type { AttemptId, TaskId } from '../protocol/ids.js';
 import { type TaskSpec, totalBytes } from '../protocol/task.js';
-import { IntColumn } from '../support/columns.js';
+import { SparseColumn } from '../support/sparse-column.js';
 import type { Attempt, Mutable } from './records.js';
 import { Timetable } from './timetable.js';
 import type { WorkerPool } from './worker-pool.js';
@@ -16,16 +16,11 @@ export class AttemptTable {
   /** Each running task has a chain of attempts. Chains are reused, so the array is as long as the busiest moment. */
   private readonly chains: (Attempt | undefined)[] = [];
   private readonly unusedChains: number[] = [];
-  private readonly chainOfTask: IntColumn;
+  private readonly chainOfTask: SparseColumn = new SparseColumn(NO_CHAIN);
   /** Kept only once a queue has asked for a reservation. */
   private timetable: Timetable | undefined = undefined;
 
-  constructor(
-    private readonly workers: WorkerPool,
-    expectedTasks: number,
-  ) {
-    this.chainOfTask = new IntColumn(NO_CHAIN, expectedTasks);
-  }
+  constructor(private readonly workers: WorkerPool) {}
 
   /** The first of the task's live attempts; the others follow through `next`. */
   firstOf(task: TaskId): Attempt | undefined {

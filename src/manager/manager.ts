@@ -68,7 +68,7 @@ function newState(setup: ManagerSetup, seams: ManagerSeams, siteQueue: Queue | u
     tasks,
     workers,
     ready: new ReadyTasks(queue, tasks, outbox),
-    attempts: new AttemptTable(workers, setup.firstOwnTask),
+    attempts: new AttemptTable(workers),
     replicas: new ReplicaTable(outbox),
     policy: buildSeam(seams.recovery, context, () => new BoundedRecovery(settings)),
     journal: undefined,

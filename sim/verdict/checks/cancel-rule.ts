@@ -43,7 +43,7 @@ export class CancelRule {
     private readonly violations: Violations,
   ) {
     const { trace, computations } = ledger;
-    this.running = new RunningProcesses(ledger.tasks.count);
+    this.running = new RunningProcesses();
     trace.on(RecordKind.ProcessStarted, ({ task, host }) => this.running.started(task, host));
     trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
     trace.on(RecordKind.CancelRequested, (record) => this.requested(record));

@@ -2,6 +2,7 @@ import { NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
 import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
 import { hasFeatures, type TaskSpec } from '../../../src/protocol/task.js';
 import { IntColumn } from '../../../src/support/columns.js';
+import { SparseColumn } from '../../../src/support/sparse-column.js';
 import { messageCode, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { describeExcess, type Excess, LoadTable } from './load-table.js';
@@ -12,7 +13,7 @@ export class CapacityRules {
   /** What the manager has sent, and has not seen end, killed or given up with its worker. */
   private readonly sent: LoadTable;
   private readonly running: LoadTable;
-  private readonly sentCoresByAttempt: IntColumn;
+  private readonly sentCoresByAttempt: SparseColumn = new SparseColumn();
   /** For each worker, the attempts up to this one went when the manager gave it up. */
   private readonly lastWrittenOff: IntColumn = new IntColumn(NONE);
   private lastSentAttempt: number = NONE;
@@ -25,7 +26,6 @@ export class CapacityRules {
     const capacities = facts.workers.map((worker) => worker.capacity);
     this.sent = new LoadTable(capacities);
     this.running = new LoadTable(capacities);
-    this.sentCoresByAttempt = new IntColumn(0, facts.workload.taskCount);
     trace.onCode(RecordKind.Message, messageCode('dispatch'), (record) => this.dispatched(record));
     trace.onCode(RecordKind.Message, messageCode('result'), ({ host, task, id }) => this.release(host, task, id));
     trace.onCode(RecordKind.Message, messageCode('kill'), ({ peer, task, id }) => this.release(peer, task, id));

@@ -17,6 +17,7 @@ export class LoadTable {
   private readonly memoryBytes: Float64Array;
   private readonly diskBytes: Float64Array;
   private readonly gpus: Int32Array;
+  private hasUseBesideCores: boolean = false;
 
   constructor(private readonly capacities: readonly Resources[]) {
     this.cores = new Int32Array(capacities.length);
@@ -44,10 +45,17 @@ export class LoadTable {
   }
 
   private adjustBesideCores(worker: WorkerId, spec: TaskSpec, sign: 1 | -1): boolean {
+    this.hasUseBesideCores = true;
     this.memoryBytes[worker] = (this.memoryBytes[worker] as number) + sign * spec.memoryBytes;
     this.diskBytes[worker] = (this.diskBytes[worker] as number) + sign * spec.diskBytes;
     this.gpus[worker] = (this.gpus[worker] as number) + sign * spec.gpus;
-    return this.excess(worker) !== undefined;
+    const leastLeft = Math.min(
+      this.coresLeft(worker),
+      this.memoryBytes[worker],
+      this.diskBytes[worker],
+      this.gpus[worker],
+    );
+    return leastLeft < 0;
   }
 
   coresLeft(worker: WorkerId): number {
@@ -64,6 +72,7 @@ export class LoadTable {
   }
 
   copy(other: LoadTable): void {
+    this.hasUseBesideCores ||= other.hasUseBesideCores;
     for (const resource of RESOURCES) {
       this[resource].set(other[resource]);
     }
@@ -72,6 +81,9 @@ export class LoadTable {
   /** Keeps the lesser of each resource. */
   lowerTo(other: LoadTable, worker: WorkerId): void {
     this.cores[worker] = Math.min(this.coresLeft(worker), other.coresLeft(worker));
+    if (!other.hasUseBesideCores) {
+      return;
+    }
     this.memoryBytes[worker] = Math.min(this.memoryBytes[worker] as number, other.memoryBytes[worker] as number);
     this.diskBytes[worker] = Math.min(this.diskBytes[worker] as number, other.diskBytes[worker] as number);
     this.gpus[worker] = Math.min(this.gpus[worker] as number, other.gpus[worker] as number);

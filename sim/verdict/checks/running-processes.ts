@@ -1,15 +1,11 @@
 import { NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
-import { IntColumn } from '../../../src/support/columns.js';
 import { getOrCreate } from '../../../src/support/maps.js';
+import { SparseColumn } from '../../../src/support/sparse-column.js';
 
 /** The workers on which each task has a process now. Most tasks have at most one, which takes no object. */
 export class RunningProcesses {
-  private readonly firstWorkers: IntColumn;
+  private readonly firstWorkers: SparseColumn = new SparseColumn(NONE);
   private readonly otherCounts: Map<TaskId, Map<WorkerId, number>> = new Map();
-
-  constructor(expectedTasks: number) {
-    this.firstWorkers = new IntColumn(NONE, expectedTasks);
-  }
 
   started(task: TaskId, worker: WorkerId): void {
     if (this.firstWorkers.get(task) === NONE) {

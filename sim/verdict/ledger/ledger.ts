@@ -1,4 +1,4 @@
-import { CLIENT, MANAGER } from '../../../src/protocol/ids.js';
+import { CLIENT, MANAGER, NONE } from '../../../src/protocol/ids.js';
 import type { TaskSpec } from '../../../src/protocol/task.js';
 import { Computations } from '../../scenario/workload/computation-jobs.js';
 import type { TraceNames } from '../../trace/record.js';
@@ -40,6 +40,9 @@ export class Ledger {
   readonly lastActivity: LastActivity;
   readonly names: TraceNames;
   private readonly workload: RunFacts['workload'];
+  /** Many checks ask for the spec of each record's task. */
+  private lastTask: number = NONE;
+  private lastSpec: TaskSpec | undefined = undefined;
 
   constructor(
     readonly trace: Trace,
@@ -73,7 +76,14 @@ export class Ledger {
   }
 
   spec(task: number): TaskSpec {
-    return this.workload.spec(this.tasks.program(task));
+    if (task >= this.tasks.count) {
+      return this.workload.spec(this.tasks.program(task));
+    }
+    if (task !== this.lastTask || this.lastSpec === undefined) {
+      this.lastTask = task;
+      this.lastSpec = this.workload.spec(task);
+    }
+    return this.lastSpec;
   }
 
   private taskName(task: number): string {

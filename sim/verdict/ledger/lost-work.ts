@@ -1,7 +1,7 @@
 import { type AttemptId, NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
-import { IntColumn, NumberColumn } from '../../../src/support/columns.js';
 import { append, takeAll } from '../../../src/support/maps.js';
+import { SparseColumn } from '../../../src/support/sparse-column.js';
 import { SUCCESS_CODE, type TraceRecord } from '../../trace/record.js';
 
 /** The processes of one attempt that have ended. */
@@ -15,18 +15,15 @@ interface EndedAttempt {
 export class LostWork {
   private endedCoreUs: number = 0;
   /** Of an open task whose only process so far has succeeded. That is most tasks, so it takes no object. */
-  private readonly soleAttempts: IntColumn;
-  private readonly soleCoreUs: NumberColumn;
+  private readonly soleAttempts: SparseColumn = new SparseColumn(NONE);
+  private readonly soleCoreUs: SparseColumn = new SparseColumn();
   /** Of the other open tasks. */
   private readonly attempts: Map<TaskId, EndedAttempt[]> = new Map();
   /** Open tasks whose attempts have several parts to add up. */
   private readonly spanning: Set<TaskId> = new Set();
 
   /** The time before the end of the warm-up is left out. */
-  constructor(private readonly tasks: { readonly warmUpEndUs: number; readonly count: number }) {
-    this.soleAttempts = new IntColumn(NONE, tasks.count);
-    this.soleCoreUs = new NumberColumn(0, tasks.count);
-  }
+  constructor(private readonly tasks: { readonly warmUpEndUs: number }) {}
 
   /** The latest success of an unfinished task may still count. */
   get coreUs(): number {
@@ -59,6 +56,8 @@ export class LostWork {
     } else if (state !== TaskState.DONE) {
       this.endedCoreUs += this.soleCoreUs.get(task);
     }
+    this.soleAttempts.set(task, NONE);
+    this.soleCoreUs.set(task, 0);
   }
 
   private hasList(task: TaskId): boolean {

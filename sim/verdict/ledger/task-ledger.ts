@@ -1,6 +1,7 @@
 import { NONE, type TaskId } from '../../../src/protocol/ids.js';
 import { isFinal, TaskState } from '../../../src/protocol/task-state.js';
 import { ByteColumn, IntColumn, NumberColumn } from '../../../src/support/columns.js';
+import { SparseColumn } from '../../../src/support/sparse-column.js';
 import {
   isEviction,
   MANAGER_EVENTS,
@@ -36,7 +37,7 @@ export class TaskLedger {
   /** How long its last process ran. */
   readonly ranUs: NumberColumn;
   /** How many of its processes truly run now. */
-  readonly processCounts: IntColumn;
+  readonly processCounts: SparseColumn = new SparseColumn();
   /** 1 once one of its processes has truly succeeded. */
   readonly hasSucceeded: ByteColumn;
   /** How many of its attempts truly exited with an error. */
@@ -101,7 +102,6 @@ export class TaskLedger {
     this.firstStartUs = new NumberColumn(NONE, count);
     this.endUs = new NumberColumn(NONE, count);
     this.ranUs = new NumberColumn(0, count);
-    this.processCounts = new IntColumn(0, count);
     this.hasSucceeded = new ByteColumn(0, count);
     this.workers = new IntColumn(NONE, count);
     this.cores = new IntColumn(0, count);

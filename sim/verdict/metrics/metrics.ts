@@ -47,7 +47,7 @@ export function measure(ledger: Ledger, { counts, failureReasons }: TaskTally, t
   const { tasks, files, samples } = ledger;
   const waits = measuredWaits(tasks);
   return {
-    ...waits.metrics(),
+    ...waits.metrics,
     measuredTasks: waits.count,
     ...useMetrics(ledger, counts.done, totals),
     strandedTasks: counts.failed - ownFailures,

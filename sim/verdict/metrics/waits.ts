@@ -17,7 +17,7 @@ function doubled(values: Float64Array): Float64Array {
 /** Values of one kind, with their sum. */
 class Values {
   private values: Float64Array;
-  private count: number = 0;
+  count: number = 0;
   private sum: number = 0;
 
   constructor(expectedCount: number) {
@@ -30,6 +30,11 @@ class Values {
     }
     this.values[this.count++] = value;
     this.sum += value;
+  }
+
+  clear(): void {
+    this.count = 0;
+    this.sum = 0;
   }
 
   /** The mean, and then each of `PERCENTS`. Nothing for no values. */
@@ -54,39 +59,51 @@ export class WaitSample {
 
   add(waitUs: number, ranUs: number, responseUs: number = waitUs + ranUs): void {
     this.waitsUs.add(waitUs);
-    this.slowdowns.add(Math.max(1, (waitUs + ranUs) / Math.max(SLOWDOWN_FLOOR_US, ranUs)));
+    this.slowdowns.add(slowdownOf(waitUs, ranUs));
     this.responsesUs.add(responseUs);
     this.count += 1;
   }
 
-  /** The task must have started. One that has not ended counts up to the run's last progress. */
+  /** The task must have started. */
   addTask(tasks: TaskLedger, task: TaskId): void {
-    const endUs = tasks.endUs.get(task) === NONE ? tasks.lastActivityUs : tasks.endUs.get(task);
-    this.add(waitUsOf(tasks, task), tasks.ranUs.get(task), endUs - eligibleUsOf(tasks, task));
+    this.add(waitUsOf(tasks, task), tasks.ranUs.get(task), responseUsOf(tasks, task));
   }
 
   metrics(): WaitMetrics {
-    const [meanWait = 0, medianWait = 0, p95Wait = 0, p99Wait = 0, maxWait = 0] = this.waitsUs.summary().map(toSeconds);
-    const [meanSlowdown = 1, medianSlowdown = 1, p95Slowdown = 1, p99Slowdown = 1] = this.slowdowns.summary();
-    const [meanResponse = 0, medianResponse = 0, p95Response = 0, p99Response = 0] = this.responsesUs
-      .summary()
-      .map(toSeconds);
-    return {
-      meanWaitSeconds: meanWait,
-      medianWaitSeconds: medianWait,
-      p95WaitSeconds: p95Wait,
-      p99WaitSeconds: p99Wait,
-      maxWaitSeconds: maxWait,
-      meanBoundedSlowdown: meanSlowdown,
-      medianBoundedSlowdown: medianSlowdown,
-      p95BoundedSlowdown: p95Slowdown,
-      p99BoundedSlowdown: p99Slowdown,
-      meanResponseSeconds: meanResponse,
-      medianResponseSeconds: medianResponse,
-      p95ResponseSeconds: p95Response,
-      p99ResponseSeconds: p99Response,
-    };
+    return metricsFrom(this.waitsUs.summary(), this.slowdowns.summary(), this.responsesUs.summary());
   }
+}
+
+/** Of three summaries. */
+function metricsFrom(waitsUs: number[], slowdowns: number[], responsesUs: number[]): WaitMetrics {
+  const [meanWait = 0, medianWait = 0, p95Wait = 0, p99Wait = 0, maxWait = 0] = waitsUs.map(toSeconds);
+  const [meanSlowdown = 1, medianSlowdown = 1, p95Slowdown = 1, p99Slowdown = 1] = slowdowns;
+  const [meanResponse = 0, medianResponse = 0, p95Response = 0, p99Response = 0] = responsesUs.map(toSeconds);
+  return {
+    meanWaitSeconds: meanWait,
+    medianWaitSeconds: medianWait,
+    p95WaitSeconds: p95Wait,
+    p99WaitSeconds: p99Wait,
+    maxWaitSeconds: maxWait,
+    meanBoundedSlowdown: meanSlowdown,
+    medianBoundedSlowdown: medianSlowdown,
+    p95BoundedSlowdown: p95Slowdown,
+    p99BoundedSlowdown: p99Slowdown,
+    meanResponseSeconds: meanResponse,
+    medianResponseSeconds: medianResponse,
+    p95ResponseSeconds: p95Response,
+    p99ResponseSeconds: p99Response,
+  };
+}
+
+function slowdownOf(waitUs: number, ranUs: number): number {
+  return Math.max(1, (waitUs + ranUs) / Math.max(SLOWDOWN_FLOOR_US, ranUs));
+}
+
+/** One that has not ended counts up to the run's last progress. */
+function responseUsOf(tasks: TaskLedger, task: TaskId): number {
+  const endUs = tasks.endUs.get(task) === NONE ? tasks.lastActivityUs : tasks.endUs.get(task);
+  return endUs - eligibleUsOf(tasks, task);
 }
 
 function eligibleUsOf(tasks: TaskLedger, task: TaskId): number {
@@ -105,12 +122,22 @@ export function waitUsOf(tasks: TaskLedger, task: TaskId): number {
   return tasks.firstStartUs.get(task) - eligibleUsOf(tasks, task);
 }
 
-export function measuredWaits(tasks: TaskLedger): WaitSample {
-  const sample = new WaitSample(tasks.count);
-  for (let task = 0; task < tasks.count; task++) {
-    if (isMeasured(tasks, task)) {
-      sample.addTask(tasks, task);
+/** It takes one kind of value at a time, since this is the peak of a large run's memory. */
+export function measuredWaits(tasks: TaskLedger): { readonly metrics: WaitMetrics; readonly count: number } {
+  const values = new Values(tasks.count);
+  const summaryOf = (measure: (task: TaskId) => number): number[] => {
+    values.clear();
+    for (let task = 0; task < tasks.count; task++) {
+      if (isMeasured(tasks, task)) {
+        values.add(measure(task));
+      }
     }
-  }
-  return sample;
+    return values.summary();
+  };
+  const metrics = metricsFrom(
+    summaryOf((task) => waitUsOf(tasks, task)),
+    summaryOf((task) => slowdownOf(waitUsOf(tasks, task), tasks.ranUs.get(task))),
+    summaryOf((task) => responseUsOf(tasks, task)),
+  );
+  return { metrics, count: values.count };
 }

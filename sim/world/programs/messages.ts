@@ -1,18 +1,23 @@
 import { MANAGER, NONE } from '../../../src/protocol/ids.js';
 import type { Message, PeerMessage, ToManager, ToWorker } from '../../../src/protocol/messages.js';
-import { reasonCode } from '../../trace/record.js';
+import { messageCode, reasonCode } from '../../trace/record.js';
 import type { DraftRecord } from '../../trace/trace.js';
 import type { Uses } from '../services.js';
 import type { Channel } from '../transport.js';
 
+const DISPATCH_CODE = messageCode('dispatch');
+const RESULT_CODE = messageCode('result');
+
 function describe(message: Message, record: DraftRecord): void {
   switch (message.kind) {
     case 'dispatch':
+      record.code = DISPATCH_CODE;
       record.task = message.task;
       record.id = message.attempt;
       record.value = message.cores;
       break;
     case 'result':
+      record.code = RESULT_CODE;
       record.task = message.task;
       record.id = message.attempt;
       record.file = message.file;
