@@ -16,8 +16,8 @@ function searchProgram(name, seeds, words, bin = BIN) {
   return { name, command, isNew: true, answer: ({ runs }) => [runs], tolerance: () => 0 };
 }
 
-/** `peers` has the words of each further search, by its name. The released build gets `releasedWords`. */
-function searchRow(title, seeds, { words, releasedWords = words, peers = () => ({}), comparisons = [], caveat }) {
+/** `peers` has the words of each further search, by its name. The released build gets `releasedWords`, if there are any. */
+function searchRow(title, seeds, { words, releasedWords, peers = () => ({}), comparisons = [], caveat }) {
   return {
     title: `Search of ${title}: ${seeds} seeds on two threads`,
     answerTitle: 'runs',
@@ -28,15 +28,15 @@ function searchRow(title, seeds, { words, releasedWords = words, peers = () => (
     peers: (folder) => [
       searchProgram('plain', seeds, [...words(folder), ...PLAIN]),
       ...Object.entries(peers(folder)).map(([name, others]) => searchProgram(name, seeds, others)),
-      searchProgram(RELEASE, seeds, releasedWords(folder), inRelease(BIN)),
+      ...(releasedWords === undefined ? [] : [searchProgram(RELEASE, seeds, releasedWords(folder), inRelease(BIN))]),
     ],
   };
 }
 
-function moduleRow(title, seeds, scenarioIn, module, releasedModule) {
+function moduleRow(title, seeds, scenarioIn, module, { isNew = false } = {}) {
   return searchRow(title, seeds, {
     words: (folder) => [scenarioIn(folder), '--scheduler', module],
-    releasedWords: (folder) => [scenarioIn(folder), '--scheduler', releasedModule()],
+    releasedWords: isNew ? undefined : (folder) => [scenarioIn(folder), '--scheduler', inRelease(module)],
     peers: (folder) => ({ 'core, default': [scenarioIn(folder)], 'core, plain': [scenarioIn(folder), ...PLAIN] }),
     comparisons: [
       ['default', 'core, default'],
@@ -60,18 +60,11 @@ function threeStages(folder) {
 const withPython = (program) => ['bag', '--scheduler-command', `python3 '${program}'`];
 
 export const SEARCHES = {
-  mixed: (seeds) => searchRow('mixed', seeds, { words: () => ['mixed'] }),
-  module: (seeds) =>
-    moduleRow('144 tasks under minimal.ts', seeds, threeStages, MINIMAL_TS, () => inRelease(MINIMAL_TS)),
+  mixed: (seeds) => searchRow('mixed', seeds, { words: () => ['mixed'], releasedWords: () => ['mixed'] }),
+  module: (seeds) => moduleRow('144 tasks under minimal.ts', seeds, threeStages, MINIMAL_TS),
   second(seeds) {
     const module = join(SECOND, 'scheduler/index.mjs');
-    return moduleRow(
-      'the second scheduler',
-      seeds,
-      () => join(SECOND, 'general.yaml'),
-      module,
-      () => module,
-    );
+    return moduleRow('the second scheduler', seeds, () => join(SECOND, 'general.yaml'), module, { isNew: true });
   },
   command: (seeds) =>
     searchRow('bag under minimal.py', seeds, {
