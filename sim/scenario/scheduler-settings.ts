@@ -130,7 +130,7 @@ export function buildSchedulerSettings(keys: z.output<typeof schedulerSchema>): 
   return {
     queue: isEarlierSlurmProfile(keys) ? 'replanning' : keys.queue,
     pools: keys.pools,
-    backfill: { ...keys.backfill, depth: keys.backfill.depth ?? BACKFILL_DEPTH },
+    backfill: { depth: keys.backfill.depth ?? BACKFILL_DEPTH, wholeWorkers: keys.backfill.wholeWorkers },
     arraysYield: keys.arraysYield,
     strictPriority: keys.strictPriority,
     limitChecks: keys.limitChecks && { firstUs: keys.limitChecks.first, everyUs: keys.limitChecks.every },

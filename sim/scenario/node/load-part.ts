@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import type * as Jiti from 'jiti';
 import { isDataObject, type Place } from '../../input/data-document.js';
 import { InputError } from '../../input/input-error.js';
@@ -22,6 +23,24 @@ const OWN_MODULES = {
 /** The files of the parts that this thread has loaded. */
 export const loadedPartPaths: Set<string> = new Set();
 
+type Compiled = Map<string, { readonly source: string; readonly code: string }>;
+
+const COMPILED_KEY = 'clustersim compiled parts';
+
+/** Threads that start later get a copy, and so need not load the compiler, which costs as much as a hundred small runs. */
+function compile(compiler: Jiti.Jiti, options: Jiti.TransformOptions, isRewritten: boolean): string {
+  const compiled = (getEnvironmentData(COMPILED_KEY) as Compiled | undefined) ?? (new Map() as Compiled);
+  const key = `${isRewritten} ${options.async} ${options.filename}`;
+  const known = compiled.get(key);
+  if (known?.source === options.source) {
+    return known.code;
+  }
+  // Without `interopDefault`, the default import of a CommonJS or built-in module is undefined.
+  const code = compiler.transform({ ...options, interopDefault: true });
+  setEnvironmentData(COMPILED_KEY, compiled.set(key, { source: options.source, code }));
+  return code;
+}
+
 function loadError(thrown: unknown, path: string, place: Place): InputError {
   const [, problem, file, line, column] = SYNTAX_ERROR.exec(thrown instanceof Error ? thrown.message : '') ?? [];
   if (problem !== undefined && file !== undefined) {
@@ -40,8 +59,7 @@ export function loadDefaultExport(path: string, place: Place, callTimeoutMs: num
   const load = createJiti(import.meta.url, {
     // The default wraps exports in a proxy, which slows every call into the part.
     interopDefault: false,
-    // Without this, the default import of a CommonJS or built-in module is undefined.
-    transform: (options) => ({ code: compiler.transform({ ...options, interopDefault: true }) }),
+    transform: (options) => ({ code: compile(compiler, options, babelPlugin !== undefined) }),
     fsCache: false,
     moduleCache: false,
     virtualModules: OWN_MODULES,

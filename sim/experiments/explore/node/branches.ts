@@ -22,6 +22,9 @@ interface Babel {
 
 let listener: ((branch: number) => void) | undefined;
 
+// A thread may run code that another has instrumented.
+Object.assign(globalThis, { [HOOK]: (branch: number): void => listener?.(branch) });
+
 /** Has the branches of users' modules reported to `next`, until this is called again. */
 export function listenToBranches(next: typeof listener): void {
   listener = next;
@@ -29,7 +32,6 @@ export function listenToBranches(next: typeof listener): void {
 
 /** A Babel plug-in that reports each arm of an `if` or a `switch`. It moves no line, so errors keep their places. */
 export function reportBranches({ types }: Babel): { readonly visitor: Readonly<Record<string, Visit>> } {
-  Object.assign(globalThis, { [HOOK]: (branch: number): void => listener?.(branch) });
   const report = (filename: string, { start }: Node, arm: number): Node => {
     const id = types.numericLiteral(hashOfText(`${filename} ${start} ${arm}`) >>> 2);
     return types.expressionStatement(types.callExpression(types.identifier(HOOK), [id]));
