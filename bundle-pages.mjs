@@ -8,13 +8,15 @@ const OUT = 'dist/pages';
 /** The page is made to be published, and the libraries in it ask that their notices go along. */
 function licences(root, inputs) {
   const folders = inputs.map((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? '.');
-  const texts = [...new Set(folders)].sort().map((folder) => {
+  const namesByText = new Map();
+  for (const folder of [...new Set(folders)].sort()) {
     const read = (file) => readFileSync(join(root, folder, file), 'utf8');
     const { name, license } = JSON.parse(read('package.json'));
     const file = readdirSync(join(root, folder)).find((candidate) => /^licen[cs]e/i.test(candidate));
-    return `== ${name} ==\n\n${file === undefined ? `Licence: ${license}` : read(file).trim()}`;
-  });
-  return texts.join('\n\n');
+    const text = file === undefined ? `Licence: ${license}` : read(file).trim();
+    namesByText.set(text, [...(namesByText.get(text) ?? []), name]);
+  }
+  return [...namesByText].map(([text, names]) => `== ${names.join(', ')} ==\n\n${text}`).join('\n\n');
 }
 
 async function bundle(root, outdir, entryPoints) {
