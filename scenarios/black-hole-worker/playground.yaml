@@ -1,4 +1,7 @@
 version: 1
+fix: >-
+  The manager waits before a retry, keeps the task off the worker where it failed, and rests a worker that keeps
+  failing.
 sliders:
   - { label: Failures allowed for each task, path: scheduler.retry.maxFailures, min: 0, max: 60 }
   - { label: Time until the broken node fails a task, path: faults.0.failAfter, min: 1, max: 300 }

@@ -1,4 +1,5 @@
 version: 1
+fix: A task is kept off a worker only while some other worker could run it.
 sliders:
   - { label: Workers, path: cluster.workers.0.count, min: 1, max: 6 }
   - { label: Times that the flaky task fails, path: workload.1.tasks.0.fails, min: 1, max: 6 }

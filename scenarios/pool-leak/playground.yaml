@@ -1,4 +1,5 @@
 version: 1
+fix: Each loop uses the same few pool names again, so the number of pools stays small.
 sliders:
   - { label: Loops, path: workload.0.loops.count, min: 50, max: 1500, step: 50 }
   - { label: Workers of each loop, path: workload.0.loops.loopWorkers, min: 1, max: 16 }

@@ -1,5 +1,8 @@
 version: 1
 first: true
+fix: >-
+  The server closes each descriptor after use, a failed fetch can be tried again, and the manager counts every try and
+  remakes a file that nobody can fetch.
 sliders:
   - { label: Copies of each output, path: scheduler.replicas, min: 1, max: 5 }
   - {

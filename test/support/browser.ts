@@ -34,7 +34,7 @@ function watch(context, page, isOwn) {
 }
 
 /**
- * A suite whose tests share one Chromium. `define` gets `open(path, { viewport, hash })`, which gives a Playwright page
+ * A suite whose tests share one Chromium. `define` gets `open(path, options)`, which gives a Playwright page
  * of that file, offline. The test fails on any console error, uncaught error, dialog, or request for anything else.
  * Without Chromium the suite is skipped, unless CI=true.
  */
@@ -49,9 +49,9 @@ export function describeInBrowser(title, define) {
       browser = await chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu'] });
     });
     afterAll(() => browser?.close());
-    define(async (path, { viewport = DESKTOP, hash = '' } = {}) => {
+    define(async (path, { viewport = DESKTOP, hash = '', reducedMotion = 'no-preference' } = {}) => {
       const address = pathToFileURL(path).href;
-      const context = await browser.newContext({ viewport, offline: true });
+      const context = await browser.newContext({ viewport, reducedMotion, offline: true });
       const page = await context.newPage();
       const problems = watch(context, page, (url) => url.split('#')[0] === address);
       onTestFinished(async () => {

@@ -1,3 +1,5 @@
+import type { Lesson } from './lessons/lesson.js';
+
 /** Moves one number in a scenario's text. */
 export interface Slider {
   readonly label: string;
@@ -12,8 +14,10 @@ export interface Slider {
 
 export interface CatalogEntry {
   readonly name: string;
-  readonly kind: 'case' | 'example';
+  readonly kind: 'case' | 'example' | 'lesson';
   readonly text: string;
+  /** One sentence on what the variant `fixed` changes. */
+  readonly fix: string | undefined;
   readonly sliders: readonly Slider[];
   /** The page opens with it, unless a link says otherwise. */
   readonly isFirst: boolean;
@@ -23,6 +27,7 @@ export interface CatalogEntry {
 export interface Catalog {
   readonly version: string;
   readonly entries: readonly CatalogEntry[];
+  readonly lessons: readonly Lesson[];
   /** The text of each, by name. */
   readonly profiles: Readonly<Record<string, string>>;
 }
@@ -35,6 +40,19 @@ export interface Setup {
   /** Undefined for the scenario's own default. */
   readonly variant: string | undefined;
   readonly seed: number | undefined;
+}
+
+/** One of the runs that stand side by side. */
+export interface RunSpec extends Setup {
+  readonly label: string;
+  /** Each is `path=value`, as `--set` takes it. */
+  readonly set?: readonly string[];
+  readonly isKnownByName: boolean;
+}
+
+/** Whether the command line has this text under the entry's name. */
+export function isKnownByName(entry: CatalogEntry, text: string): boolean {
+  return entry.kind !== 'lesson' && text === entry.text;
 }
 
 /** Stands for the edited text in messages, and names its download. */

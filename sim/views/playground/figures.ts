@@ -1,23 +1,24 @@
-import type { ObservedRun } from '../../run/observed-run.js';
+import { Simulation } from '../../run/simulation.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { renderSvg } from '../charts/render.js';
 import { RunCollector } from '../report/collector.js';
 import { factsOfScenario } from '../report/facts.js';
 import { runFigures } from '../report/run-figures.js';
 import type { Picture } from './messages.js';
+import { playToEnd } from './play.js';
 
 /** A wider page scales the charts up, so that their text can be read on a projector. */
-const WIDEST_PX = 680;
+const WIDEST_PX = 900;
 const NARROWEST_PX = 280;
 
-export type DrawRun = (widthPx: number) => Promise<Picture[]>;
-
-/** The report's own charts. Call it before the run starts, and the function that it gives once, after the run's end. */
-export function watchForFigures(run: ObservedRun, scenario: Scenario): DrawRun {
-  const collector = new RunCollector(run, { facts: factsOfScenario(scenario) });
-  return (widthPx): Promise<Picture[]> => {
-    const frame = { widthPx: Math.min(WIDEST_PX, Math.max(NARROWEST_PX, widthPx)), isTitled: false };
-    const figures = runFigures([collector.finish(run.result())], frame);
-    return Promise.all(figures.map(async ({ title, notes, spec }) => ({ title, notes, svg: await renderSvg(spec) })));
-  };
+/** The report's own charts, with the runs side by side. */
+export function drawRuns(runs: readonly { label: string; scenario: Scenario }[], widthPx: number): Promise<Picture[]> {
+  const data = runs.map(({ label, scenario }) => {
+    const simulation = new Simulation(scenario);
+    const collector = new RunCollector(simulation, { facts: factsOfScenario(scenario), runCount: runs.length });
+    return { ...collector.finish(playToEnd(simulation)), label };
+  });
+  const frame = { widthPx: Math.min(WIDEST_PX, Math.max(NARROWEST_PX, widthPx)), isTitled: false };
+  const figures = runFigures(data, frame);
+  return Promise.all(figures.map(async ({ title, notes, spec }) => ({ title, notes, svg: await renderSvg(spec) })));
 }

@@ -8,6 +8,8 @@ export const PLAYGROUND_LIMITS = {
   events: 10_000_000,
   realSeconds: 120,
   storyLines: 500,
+  drawnWorkers: 16,
+  frames: 4000,
 } as const;
 
 /** What the page has in place of the command line's limits. */

@@ -3,6 +3,7 @@ import { suggest } from '../../input/nearest.js';
 import { quote } from '../../input/quote.js';
 import { formatCount } from '../../input/text/quantities.js';
 import type { CatalogEntry, Setup } from './catalog.js';
+import type { Lesson } from './lessons/lesson.js';
 import { PLAYGROUND_LIMITS } from './limits.js';
 
 const LINK_VERSION = '1';
@@ -107,4 +108,34 @@ export async function readLink(fragment: string, entries: readonly CatalogEntry[
   const packed = fields.get('scenario');
   const text = packed === null ? entry.text : await unpack(packed);
   return { name, text, variant: fields.get('variant') ?? undefined, seed };
+}
+
+export interface LessonStep {
+  readonly lesson: Lesson;
+  /** From 0. A link counts from 1. */
+  readonly exercise: number;
+}
+
+export function writeLessonLink({ lesson, exercise }: LessonStep): string {
+  return new URLSearchParams({ exercise: String(exercise + 1), lesson: lesson.name }).toString();
+}
+
+/** Undefined for a link that is not to a lesson. */
+export function readLessonLink(fragment: string, lessons: readonly Lesson[]): LessonStep | undefined {
+  const fields = new URLSearchParams(fragment);
+  const name = fields.get('lesson');
+  if (name === null) {
+    return undefined;
+  }
+  const lesson = lessons.find((candidate) => candidate.name === name);
+  if (lesson === undefined) {
+    const names = lessons.map((candidate) => candidate.name);
+    throw new InputError(`the link names ${quote(name)}, which is no lesson here`, suggest(name, names, 'lessons'));
+  }
+  const number = fields.get('exercise') ?? '1';
+  const exercise = Number(number) - 1;
+  if (lesson.exercises[exercise] === undefined) {
+    throw new InputError(`the lesson has no exercise ${quote(number)}`, `It has 1 to ${lesson.exercises.length}.`);
+  }
+  return { lesson, exercise };
 }

@@ -4,24 +4,31 @@ import { InputError, type InputLocation } from '../../input/input-error.js';
 import { describeThrown } from '../../input/quote.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Story } from '../explain/story.js';
-import type { Catalog, Setup } from './catalog.js';
+import type { Catalog, RunSpec, Setup } from './catalog.js';
+import type { Focus } from './film/camera.js';
+import type { Film } from './film/film.js';
+import type { Sweep } from './lessons/lesson.js';
+import type { SweepTables } from './lessons/sweep-table.js';
+import type { Review } from './review.js';
 
-interface AboutScenario {
-  readonly setup: Setup;
-  readonly profiles: Catalog['profiles'];
+interface AboutRuns {
+  readonly runs: readonly RunSpec[];
 }
 
+/** The worker keeps nothing. To run again and watch one thing is cheaper than to keep every run's trace. */
 export interface Requests {
-  readonly run: AboutScenario;
-  /** Draws the last run. */
-  readonly draw: { readonly widthPx: number };
-  readonly tell: AboutScenario & { readonly task: string };
+  readonly review: { readonly setup: Setup; readonly bundledText: string };
+  readonly run: AboutRuns;
+  readonly film: AboutRuns & { readonly focus: Focus };
+  readonly draw: AboutRuns & { readonly widthPx: number };
+  readonly tell: { readonly run: RunSpec; readonly task: string };
+  readonly sweep: { readonly base: RunSpec; readonly sweep: Sweep };
 }
 
 export interface Outcome {
   readonly result: RunResult;
-  /** Names to offer for a story: the first few hundred. */
-  readonly taskNames: readonly string[];
+  /** The first few hundred. `startUs` is `NONE` for one that never started. */
+  readonly tasks: readonly { readonly name: string; readonly startUs: number }[];
 }
 
 export interface Picture {
@@ -31,12 +38,16 @@ export interface Picture {
 }
 
 export interface Answers {
-  readonly run: Outcome;
+  readonly review: Review;
+  readonly run: readonly Outcome[];
+  readonly film: readonly Film[];
   readonly draw: readonly Picture[];
   readonly tell: Story;
+  readonly sweep: SweepTables;
 }
 
-export type Request = { [Kind in keyof Requests]: Requests[Kind] & { readonly kind: Kind } }[keyof Requests];
+export type Request = Pick<Catalog, 'profiles'> &
+  { [Kind in keyof Requests]: Requests[Kind] & { readonly kind: Kind } }[keyof Requests];
 
 export interface Progress {
   readonly endedTasks: number;

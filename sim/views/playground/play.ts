@@ -25,14 +25,14 @@ export function playToEnd(simulation: Simulation, afterStretch?: () => void): Ru
   return simulation.result();
 }
 
-function unknownTask({ workload }: Scenario, task: string): InputError {
+export function unknownTask({ workload }: Scenario, task: string): InputError {
   const names = Array.from({ length: workload.taskCount }, (_, id) => workload.taskName(id));
   const close = nearest(task, names);
   const hint = close === undefined ? `Its first is ${quote(workload.taskName(0))}.` : `Did you mean ${quote(close)}?`;
   return new InputError(`this run has no task ${quote(task)}`, hint);
 }
 
-/** Runs the scenario again and watches one task, which is cheaper than keeping every run's trace. */
+/** Runs the scenario again, and watches one task. */
 export function replayStory(scenario: Scenario, task: string): Story {
   const subject = subjectIn(scenario.workload, task);
   if (subject === undefined) {

@@ -8,7 +8,7 @@ import type { LayeredDocument } from '../../scenario/layers.js';
 import { resolveDocument } from '../../scenario/resolve-document.js';
 import { COMMAND_MARKER } from '../../scenario/resolve-parts.js';
 import type { Scenario } from '../../scenario/scenario.js';
-import { type Catalog, SCENARIO_FILE, type Setup } from './catalog.js';
+import { type Catalog, type RunSpec, SCENARIO_FILE, type Setup } from './catalog.js';
 import { USE_THE_COMMAND_LINE } from './limits.js';
 import { checkScenarioSize } from './link.js';
 
@@ -47,9 +47,10 @@ export function pageEnvironment(
   };
 }
 
-export function resolveSetup({ name, text, variant, seed }: Setup, environment: ScenarioEnvironment): Scenario {
+export function resolveSetup(setup: Setup & Pick<RunSpec, 'set'>, environment: ScenarioEnvironment): Scenario {
+  const { name, text, variant, seed, set } = setup;
   checkScenarioSize(new TextEncoder().encode(text).length);
   const document = environment.parseYaml(text, SCENARIO_FILE);
-  refuseCommand(composeScenario(document, { variant, seed }, environment).merged);
-  return resolveDocument(document, name, { variant, seed }, environment).scenario;
+  refuseCommand(composeScenario(document, { variant, seed, set }, environment).merged);
+  return resolveDocument(document, name, { variant, seed, set }, environment).scenario;
 }

@@ -5,11 +5,12 @@ import { validate } from '../../input/validate.js';
 import type { CatalogEntry, Slider } from './catalog.js';
 import { type ScenarioText, splitAmount } from './scenario-text.js';
 
-export type Presentation = Pick<CatalogEntry, 'sliders' | 'isFirst'>;
+export type Presentation = Pick<CatalogEntry, 'sliders' | 'isFirst' | 'fix'>;
 
 const presentationSchema = z.strictObject({
   version: z.literal(1),
   first: z.boolean().default(false),
+  fix: z.string().optional(),
   sliders: z.array(
     z.strictObject({
       label: z.string(),
@@ -33,13 +34,15 @@ export function readPresentation({ data, locate }: DataDocument, scenario: Scena
     }
     return { ...slider, unit: written.unit };
   });
-  return { sliders, isFirst: keys.first };
+  return { sliders, isFirst: keys.first, fix: keys.fix };
 }
 
 const USUAL_LABELS: Readonly<Record<string, string>> = {
   'cluster.workers.0.count': 'Workers in the first group',
   'cluster.workers.0.cores': 'Cores of each',
   'workload.0.bag.count': 'Tasks in the first bag',
+  'workload.0.batches.count': 'Batches',
+  'workload.0.tasks.3.limit': 'Time limit of the fourth task',
   'workload.0.reduction.leaves': 'Leaves of the reduction',
   'cluster.network.bandwidth': 'Bandwidth of each host',
   'faults.0.at': 'Time of the first fault',

@@ -14,7 +14,8 @@ export async function writePage(folder: string, catalog: Catalog): Promise<strin
     body: built('body.html'),
     data: { catalog, 'licence-texts': built('licences.txt'), 'worker-source': built('worker.js') },
     script: built('script.js'),
-    allowed: ['worker-src blob:'],
+    // Chromium writes a style attribute of its own when a user types over a selection in the editor.
+    allowed: ['worker-src blob:', "style-src-attr 'unsafe-inline'"],
   };
   const path = join(folder, 'index.html');
   try {

@@ -1,169 +1,309 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { Simulation } from '../../../../sim/run/simulation.js';
-import { loadScenario } from '../../../../sim/scenario/node/load-scenario.js';
+import { expect, it } from 'vitest';
 import { writeLink } from '../../../../sim/views/playground/link.js';
 import { readCatalog } from '../../../../sim/views/playground/node/read-catalog.js';
-import { ScenarioText } from '../../../../sim/views/playground/scenario-text.js';
-import { describeInBrowser, PHONE, sidewaysOverflow } from '../../../support/browser.js';
-import { clustersim, folderWith } from '../../../support/cli.js';
+import { describeInBrowser, sidewaysOverflow } from '../../../support/browser.js';
+import { ROOT } from '../../../support/cli.js';
+import { digestInNode, writtenPage } from './page.js';
+import { digestInShell } from './shell.js';
 
-const { entries, profiles } = readCatalog();
-const digestInNode = (target, overrides) => new Simulation(loadScenario(target, overrides).scenario).result().digest;
-const linkTo = async (data) =>
-  `#${await writeLink({ name: 'bag', text: JSON.stringify({ version: 1, ...data }) }, {})}`;
+const { entries, lessons } = readCatalog();
+const SMALL = 'excluded-everywhere';
+const SMALL_TEXT = entries.find(({ name }) => name === SMALL).text;
+const RELEASED_LINKS = JSON.parse(readFileSync(join(ROOT, 'test/data/released-links.json'), 'utf8'));
 
-/** Waits until the verdict, the charts and the story are those of the present setup. */
+const textsOf = (page, selector) => page.locator(selector).allTextContents();
+const editorText = async (page) => (await textsOf(page, '.cm-line')).join('\n');
+
 async function settled(page) {
-  await page.waitForSelector('[data-state=done] #story[aria-busy=false]', { timeout: 120_000 });
-  return { verdict: await page.textContent('#verdict'), digest: await page.textContent('[data-of=Digest]') };
+  await page.waitForSelector('[data-state=done]', { timeout: 120_000 });
+  return { verdicts: await textsOf(page, '#panes .verdict'), digests: await textsOf(page, '.digest') };
 }
 
-async function refusal(page, selector) {
-  await page.waitForSelector('[data-state=refused]');
-  return page.textContent(selector);
+/** Replaces the whole text, and runs it at once. */
+async function rewrite(page, text) {
+  await page.focus('.cm-content');
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText(text);
+  await page.keyboard.press('Control+Enter');
 }
 
-describeInBrowser('the playground', (open) => {
-  let folder = '';
-  let file = '';
-  beforeAll(() => {
-    folder = mkdtempSync(join(tmpdir(), 'clustersim-test-'));
-    file = JSON.parse(clustersim(['playground', '--out', folder, '--json']).stdout).file;
+async function follow(page, link) {
+  await page.evaluate(
+    (fragment) =>
+      new Promise((resolve) => {
+        delete document.body.dataset.state;
+        addEventListener('hashchange', () => resolve(), { once: true });
+        location.hash = fragment;
+      }),
+    link,
+  );
+}
+
+async function tabTo(page, selector) {
+  for (let presses = 0; presses < 60; presses++) {
+    await page.keyboard.press('Tab');
+    if (await page.evaluate((wanted) => document.activeElement.matches(wanted), selector)) {
+      return;
+    }
+  }
+  expect.fail(`Tab never reaches ${selector}`);
+}
+
+/** Runs in the page. */
+function smallTargets() {
+  const controls = [...document.querySelectorAll('button, select, input, textarea, summary, a')];
+  return controls
+    .filter((control) => control.checkVisibility() && Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    .map(({ outerHTML }) => outerHTML);
+}
+
+/** Runs in the page. The texts whose contrast with what lies behind them is below WCAG's 4.5, and the page's ground. */
+function faintTexts() {
+  const luminance = (colour) => {
+    const [red, green, blue] = colour
+      .match(/[\d.]+/g)
+      .map((level) => Math.exp(2.4 * Math.log((level / 255 + 0.055) / 1.055)));
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  };
+  const groundOf = (holder) => {
+    const colour = getComputedStyle(holder).backgroundColor;
+    return colour.startsWith('rgba') ? groundOf(holder.parentElement ?? holder.getRootNode().host) : luminance(colour);
+  };
+  const holders = [document.body, document.getElementById('editor').shadowRoot]
+    .flatMap((root) => [...root.querySelectorAll('*')])
+    .filter((holder) => holder.checkVisibility({ visibilityProperty: true }) && !holder.disabled)
+    .filter((holder) => [...holder.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
+  const faint = holders.filter((holder) => {
+    const levels = [luminance(getComputedStyle(holder).color), groundOf(holder)];
+    return (Math.max(...levels) + 0.05) / (Math.min(...levels) + 0.05) < 4.5;
   });
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return { faint: faint.map(({ outerHTML }) => outerHTML), isDark: groundOf(document.body) < 0.5 };
+}
 
-  it('lets a class choose, switch, slide, edit, rerun and share', async () => {
-    const page = await open(file);
-    expect((await settled(page)).verdict).toBe('livelock');
-    expect(await page.textContent('#findings')).toMatch(/circle READY/);
-    await page.click('.tasks button >> nth=1');
-    await settled(page);
-    expect(await page.textContent('#story h3')).toContain(await page.textContent('.tasks button >> nth=1'));
-    const widths = await page.$$eval('#figures img', (images) => images.map((image) => image.naturalWidth));
-    expect(widths.filter((width) => width > 0).length).toBeGreaterThanOrEqual(2);
+describeInBrowser('the playground', (openFile) => {
+  const site = writtenPage();
+  const open = (link, options) => openFile(site.file, { hash: `#${link}`, reducedMotion: 'reduce', ...options });
 
-    await page.selectOption('#case', 'excluded-everywhere');
-    expect((await settled(page)).verdict).toBe('stall');
-    await page.getByLabel('Apply the fix').check();
-    expect((await settled(page)).verdict).toBe('ok');
-    await page.getByLabel('Apply the fix').uncheck();
+  it('plays the task loop beside its fix, by keyboard alone', async () => {
+    const page = await open('', { reducedMotion: 'no-preference' });
+    expect((await settled(page)).verdicts).toEqual(['livelock', 'ok']);
+    await page.waitForFunction(() => document.getElementById('scrubber').valueAsNumber > 3);
+    await tabTo(page, '#scrubber');
+    await page.keyboard.press('Home');
+    expect(await textsOf(page, '#play, #clock')).toEqual(['Play', '0.000000 s']);
+    const [faulty, fixed] = await Promise.all([0, 1].map((run) => page.locator('.pane').nth(run).boundingBox()));
+    expect([fixed.y, fixed.x > faulty.x]).toEqual([faulty.y, true]);
+    expect(await page.textContent('#fix')).toBe(entries.find(({ isFirst }) => isFirst).fix);
+    expect((await textsOf(page, '#workbench dfn'))[0]).toBe('descriptor');
+    const terms = await textsOf(page, 'dfn');
+    expect(terms).toEqual([...new Set(terms)]);
+
+    await page.keyboard.press('Shift+Tab');
+    await page.keyboard.press('Shift+Tab');
+    await page.keyboard.press('Enter');
+    expect(await textsOf(page, '.worker:has(.gauge.full) .head b')).toEqual(['node1', '64/64']);
+    expect(await page.locator('.wire.transfer').count()).toBeGreaterThan(0);
+    while ((await page.textContent('.way-back')) === '') {
+      await page.keyboard.press('Enter');
+    }
+    await page.keyboard.press('Shift+Tab');
+    const states = [];
+    while (!/2 times/.test(await page.textContent('.way-back'))) {
+      await page.keyboard.press('Space');
+      states.push(await page.textContent('.state[aria-current=true]'));
+    }
+    expect(states.slice(-2)).toEqual(['RUNNING', 'READY']);
+    expect(await textsOf(page, '.belief > .files .coming.at-odds.followed')).toContain('sum-4-3.out');
+    expect(await textsOf(page, '.truth > .files .absent.at-odds.followed')).toContain('sum-4-3.out');
+
+    await tabTo(page, '#task');
+    await page.keyboard.insertText('sum-5-2');
+    await page.keyboard.press('Enter');
+    await page.waitForSelector('.followed-task .name:text("sum-5-2")');
+    await tabTo(page, '#story-card summary');
+    await page.keyboard.press('Enter');
+    await page.waitForSelector('#stories[aria-busy=false]');
+    expect(await textsOf(page, '.story > p')).toEqual(Array(2).fill(expect.stringContaining('sum-5-2')));
+  });
+
+  it('loses no edit to a slider, a change of case, Reset, a link or a reload', async () => {
+    const page = await open(`case=${SMALL}`);
+    expect((await settled(page)).verdicts).toEqual(['stall', 'ok']);
+    const typed = `${SMALL_TEXT}# mine`;
+    await page.focus('.cm-content');
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type('# mine');
     await page.getByLabel('Workers').fill('3');
-    await page.click('#next-seed');
-    const digest = digestInNode('excluded-everywhere', { seed: 2, set: ['cluster.workers.0.count=3'] });
-    expect(await settled(page)).toEqual({ verdict: 'ok', digest });
+    expect(await editorText(page)).toBe(typed.replace('count: 2', 'count: 3'));
+    await page.click('#undo');
+    expect(await editorText(page)).toBe(typed);
 
-    const text = await page.inputValue('#text');
-    await page.fill('#text', text.replace('cores', 'coers'));
-    expect(await refusal(page, '#text-error')).toMatch(/^Line 8, column 35: .*Did you mean "cores"\?/);
-    await page.click('text=Go there');
-    expect(await page.$eval('#text', (area) => area.value.slice(area.selectionStart))).toMatch(/^coers/);
-    await page.fill('#text', text);
-    await page.click('#run');
-    expect((await settled(page)).digest).toBe(digest);
-    expect(await page.textContent('#text-error')).toBe('');
+    await page.selectOption('#case', 'repeated-release');
+    await page.selectOption('#case', SMALL);
+    expect(await editorText(page)).toBe(typed);
+    await page.click('#reset');
+    expect(await editorText(page)).toBe(SMALL_TEXT);
+    await page.focus('.cm-content');
+    await page.keyboard.press('Control+z');
+    expect(await editorText(page)).toBe(typed);
+
+    // With no timer firing, the address cannot have caught up.
+    await page.evaluate(() => Object.assign(window, { setTimeout: () => 0 }));
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type('!');
+    await page.reload();
+    await settled(page);
+    expect(await editorText(page)).toBe(`${typed}!`);
+
+    await follow(page, `seed=4&case=${SMALL}`);
+    await settled(page);
+    expect(await editorText(page)).toBe(SMALL_TEXT);
+    await page.evaluate(() => sessionStorage.clear());
+    await page.reload();
+    await page.click('#drafts-card summary');
+    await page.click('#drafts >> text=Open');
+    expect(await editorText(page)).toBe(`${typed}!`);
     const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
-    expect(readFileSync(await download.path(), 'utf8')).toBe(text);
-
-    const shared = await open(file, { hash: new URL(page.url()).hash });
-    expect((await settled(shared)).digest).toBe(digest);
-    expect([await shared.inputValue('#text'), await shared.inputValue('#seed')]).toEqual([text, '2']);
+    expect(readFileSync(await download.path(), 'utf8')).toBe(`${typed}!`);
   });
 
-  it("works by keyboard at a phone's width, and shows markup as text", async () => {
-    const page = await open(file, { viewport: PHONE, hash: '#case=repeated-release' });
-    expect((await settled(page)).verdict).toBe('violation');
-    for (const key of ['Tab', 'Tab', 'Space']) {
-      await page.keyboard.press(key);
+  it('marks each slip below its line, runs a typed value as it is, and shows a command that works', async () => {
+    const page = await open(`case=${SMALL}`);
+    await settled(page);
+    expect(digestInShell(await page.textContent('.command'))).toBe(await page.textContent('.digest'));
+    const overriding = SMALL_TEXT.replace('  fixed:', '  fixed:\n    scheduler: { retry: { maxFailures: 5 } }');
+    for (const [text, line, hint] of [
+      [SMALL_TEXT.replace('name: executor', 'name: "executor'), '"executor', 'End the text with "'],
+      [SMALL_TEXT.replace('variants:', 'variant:'), 'variant:', 'Did you mean "variants"?'],
+      [SMALL_TEXT.replace('count: 9', 'count:9'), 'count:9', '"count: 9"'],
+      [SMALL_TEXT.replace('done: 10', 'dnoe: 10'), 'dnoe', 'In the variant "fixed"'],
+      [overriding.replace('maxFailures: 3', 'maxFailures: 4'), 'maxFailures: 4', 'on line 21'],
+    ]) {
+      await rewrite(page, text);
+      await page.waitForSelector('#go-to-remark');
+      expect(await textsOf(page, '.cm-line[class*=marked]')).toEqual([expect.stringContaining(line)]);
+      expect(await textsOf(page, '.remark')).toEqual([expect.stringContaining(hint)]);
+      const [marked, remark] = await Promise.all(
+        ['[class*=marked]', '.remark'].map((one) => page.locator(one).boundingBox()),
+      );
+      expect(remark.y).toBeCloseTo(marked.y + marked.height, 0);
     }
-    expect((await settled(page)).verdict).toBe('ok');
-    for (const key of ['Tab', 'Tab', 'Tab', 'ArrowRight']) {
-      await page.keyboard.press(key);
-    }
-    expect(await page.inputValue('#text')).toContain('by: 1.5s }');
 
+    await rewrite(page, SMALL_TEXT.replace('count: 2', 'count: 11'));
+    await page.click('#next-seed');
+    const { digests } = await settled(page);
+    expect(digests[0]).toBe(digestInNode(SMALL, { seed: 2, set: ['cluster.workers.0.count=11'] }));
+    expect([await page.getByLabel('Workers').inputValue(), await textsOf(page, '.remark')]).toEqual(['11', []]);
+    expect(await page.textContent('#slider-0-note')).toContain('1 to 6');
+    expect(digestInShell(await page.textContent('.command >> nth=1'))).toBe(digests[1]);
+    const shared = await open(new URL(page.url()).hash.slice(1));
+    expect((await settled(shared)).digests).toEqual(digests);
+  });
+
+  it('opens the links of the released version, whole', async () => {
+    const page = await open('case=none');
+    for (const { link, name, variant, seed, text } of RELEASED_LINKS) {
+      await follow(page, link);
+      const { digests } = await settled(page);
+      expect([await page.inputValue('#case'), await page.inputValue('#seed')]).toEqual([name, String(seed)]);
+      if (text === undefined) {
+        expect(digests).toContain(digestInNode(name, { variant, seed }));
+      } else {
+        expect(await textsOf(page, '.command')).toContain(
+          `npx clustersim run - --variant ${variant} --seed ${seed} <<'END'\n${text}END`,
+        );
+      }
+    }
+  });
+
+  it("takes a student through every lesson, and shows each answer's figures before it is revealed", async () => {
+    const page = await open('case=none');
+    await page.click('#to-lessons');
+    const exercises = lessons.flatMap((lesson) => lesson.exercises);
+    expect(lessons).toHaveLength(3);
+    for (const exercise of exercises) {
+      await page.waitForSelector(`#exercise-title:text-is("${exercise.title}")`);
+      expect([await page.isVisible('#answer'), await page.isEnabled('#reveal')]).toEqual([false, false]);
+      await page.fill('#prediction', exercise.title);
+      await page.keyboard.press('Control+Enter');
+      await page.click('#reveal', { timeout: 120_000 });
+      const shown = (await textsOf(page, '#exercise :is(th, td), .finding li')).join(' ');
+      const claims = await textsOf(page, '#answer strong');
+      expect(claims).not.toEqual([]);
+      expect(claims.filter((claim) => !shown.includes(claim.replace(/\s+/g, ' ')))).toEqual([]);
+      if (exercise !== exercises.at(-1)) {
+        await page.click('#next-exercise');
+      }
+    }
+    await page.reload();
+    expect(await page.inputValue('#prediction')).toBe(exercises.at(-1).title);
+  });
+
+  it('fits 320 px with targets of 44 px, in light and dark, and shows markup as text', async () => {
     const name = '</script><img src=x onerror=alert(1)>';
-    const hash = await linkTo({
+    const text = JSON.stringify({
+      version: 1,
       name,
       description: name,
       cluster: { workers: [{ name }] },
-      workload: [{ tasks: [{ id: name, duration: 5 }] }],
+      workload: [
+        { files: [{ name: `${name}.in`, size: 1 }] },
+        { tasks: [{ id: name, duration: 5, inputs: `${name}.in` }] },
+      ],
       faults: [{ kind: 'crash', worker: 'all', at: 1 }],
       defaultVariant: name,
-      variants: { [name]: {} },
+      variants: { [name]: {}, other: {} },
     });
-    await page.evaluate((fragment) => location.assign(fragment), hash);
-    await page.waitForSelector('#verdict:text("blocked")');
-    await settled(page);
-    for (const selector of ['#description', '#variant', '#run-title', '#findings', '#story h3']) {
+    const page = await open('case=none', { viewport: { width: 320, height: 640 } });
+    const check = async () => {
+      for (const colorScheme of ['light', 'dark']) {
+        await page.emulateMedia({ colorScheme });
+        expect(await page.evaluate(faintTexts)).toEqual({ faint: [], isDark: colorScheme === 'dark' });
+      }
+      expect([await page.evaluate(smallTargets), await sidewaysOverflow(page)]).toEqual([[], 0]);
+    };
+    await follow(page, await writeLink({ name: 'bag', text }, {}));
+    expect((await settled(page)).verdicts).toEqual(['blocked']);
+    await page.focus('#step');
+    await page.$$eval('main details', (all) => all.map((details) => Object.assign(details, { open: true })));
+    await page.waitForSelector('#stories[aria-busy=false]', { timeout: 120_000 });
+    await page.waitForSelector('#figures[aria-busy=false] img');
+    for (const selector of [
+      '#description',
+      '#variant',
+      '#status',
+      '.worker .name',
+      '.captions',
+      '#verdicts',
+      '#stories',
+    ]) {
       expect(await page.textContent(selector)).toContain(name);
     }
     expect(await page.locator('img:not([src^="blob:"])').count()).toBe(0);
-    expect(await sidewaysOverflow(page)).toBe(0);
+    await check();
+
+    await follow(page, 'exercise=1&lesson=backfilling');
+    await page.click('#run-exercise');
+    await page.click('#reveal');
+    await check();
   });
 
   it('refuses what it cannot run, and shows and stops a long run', async () => {
-    const page = await open(file, { hash: '#v=1&seed=1&scenario=eJxL' });
-    expect(await refusal(page, '#refusal')).toMatch(/The link is damaged/);
-    const edit = async (count) => {
-      await page.fill(
-        '#text',
-        `version: 1\ncluster: { workers: [{}] }\nworkload: [{ bag: { count: ${count}, duration: 1 } }]`,
-      );
-      await page.keyboard.press('Control+Enter');
-    };
-    await edit(40_000_000);
-    expect(await refusal(page, '#text-error')).toMatch(/^Line 3.*200,000/);
+    const page = await open('v=1&seed=1&scenario=eJxL');
+    await page.waitForSelector('#refusal :text("The link is damaged")');
+    const bag = (count) =>
+      `version: 1\ncluster: { workers: [{ count: 100 }] }\nscheduler: { retry: { maxFailures: 100 } }\nworkload: [{ bag: { count: ${count}, duration: 1, fails: 50 } }]`;
+    await rewrite(page, bag(40_000_000));
+    await page.click('#go-to-remark:text("line 4")');
+    expect(await page.textContent('.remark')).toContain('200,000');
 
-    await page.fill('#text', JSON.stringify(LONG_RUN));
+    await rewrite(page, bag(200_000));
     await page.waitForSelector('#progress-text:text("of 200,000 tasks have ended")');
     await page.click('#stop');
     expect(await page.textContent('#status')).toBe('Stopped.');
-    await edit(3);
-    expect((await settled(page)).verdict).toBe('ok');
-  });
-
-  it('gives the digests that Node gives, for every variant of everything and for random draws', async () => {
-    const setups = entries.flatMap(({ name, text }) => {
-      const { variants } = new ScenarioText(text);
-      const hasDefault = text.includes('defaultVariant');
-      return [...(hasDefault ? [] : [undefined]), ...variants].map((variant) => ({ name, text, variant }));
-    });
-    // Durations so long that the last bits of a logarithm or a cosine reach whole microseconds.
-    const durations = [{ exponential: '100d' }, { lognormal: { median: '100d', sigma: 0.5 } }];
-    const draws = {
-      cluster: { workers: [{ cores: 4000 }] },
-      workload: durations.map((duration) => ({ bag: { count: 2000, duration } })),
-    };
-    setups.push({ name: join(folderWith(draws), 's.json'), text: JSON.stringify({ version: 1, ...draws }) });
-
-    const page = await open(file, { hash: '#case=none' });
-    const inBrowser = page.evaluate(digestsInWorker, { setups, profiles });
-    const inNode = setups.map(({ name, variant }) => digestInNode(name, { variant }));
-    expect(await inBrowser).toEqual(inNode);
+    await rewrite(page, bag(3));
+    expect((await settled(page)).verdicts).toEqual(['ok']);
   });
 });
-
-const LONG_RUN = {
-  version: 1,
-  cluster: { workers: [{ count: 100 }] },
-  scheduler: { retry: { maxFailures: 100 } },
-  workload: [{ bag: { count: 200_000, duration: 1, fails: 50 } }],
-};
-
-/** Runs in the page. It asks the page's own worker directly, which saves drawing forty runs. */
-async function digestsInWorker({ setups, profiles }) {
-  const source = JSON.parse(document.getElementById('worker-source').textContent);
-  const worker = new Worker(URL.createObjectURL(new Blob([source])));
-  const digests = [];
-  for (const setup of setups) {
-    const reply = await new Promise((resolve) => {
-      worker.onmessage = ({ data }) => data.progress ?? resolve(data);
-      worker.postMessage({ kind: 'run', setup, profiles });
-    });
-    digests.push(reply.answer?.result.digest ?? reply.refusal.problem);
-  }
-  return digests;
-}

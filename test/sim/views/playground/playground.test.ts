@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { BUNDLED_PARTS } from '../../../../scenarios/parts.js';
 import { InputError } from '../../../../sim/input/input-error.js';
 import { bundledFiles } from '../../../../sim/scenario/node/bundled.js';
-import { readLink, writeLink } from '../../../../sim/views/playground/link.js';
+import { readLessonLink, readLink, writeLink } from '../../../../sim/views/playground/link.js';
 import { readCatalog } from '../../../../sim/views/playground/node/read-catalog.js';
 import { writePage } from '../../../../sim/views/playground/node/write-page.js';
 import { playToEnd } from '../../../../sim/views/playground/play.js';
@@ -38,6 +38,10 @@ describe('the catalog', () => {
         expect(() => resolve(moved), `${path}=${value}`).not.toThrow();
       }
     }
+  });
+
+  it('says of every case what its fix changes', () => {
+    expect(entries.filter(({ kind, fix }) => kind === 'case' && fix === undefined)).toEqual([]);
   });
 
   it('refuses a slider for a value that the scenario lacks', () => {
@@ -78,6 +82,11 @@ describe('a link', () => {
     ['an unknown case', 'case=pool-leek', /Did you mean "pool-leak"/],
   ])('is refused for %s', (_, link, message) => expect(readLink(link, entries)).rejects.toThrow(message));
 });
+
+it.each([
+  ['lesson=backfiling', /Did you mean "backfilling"/],
+  ['exercise=9&lesson=backfilling', /1 to 3/],
+])('refuses the link %s', (link, message) => expect(() => readLessonLink(link, catalog.lessons)).toThrow(message));
 
 describe('a scenario in the playground', () => {
   const start = 'version: 1\ncluster: { workers: [{}] }\n';

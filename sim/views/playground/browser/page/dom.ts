@@ -25,9 +25,9 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(label: string, onPress: () => void): HTMLButtonElement {
+export function button(label: string, act: () => void): HTMLButtonElement {
   const made = element('button', { type: 'button' }, label);
-  made.addEventListener('click', onPress);
+  made.addEventListener('click', act);
   return made;
 }
 
@@ -38,4 +38,25 @@ export function refusalLines({ problem, hint }: Refusal, lead: string = ''): HTM
     element('p', { class: 'problem' }, capitalized(sentence)),
     ...(hint === undefined ? [] : [element('p', {}, hint)]),
   ];
+}
+
+export function onPress(id: string, act: () => void): void {
+  byId(id).addEventListener('click', act);
+}
+
+/** It scrolls by itself, also by keyboard, where it is wider than the page. The first cell heads its row. */
+export function tableView(title: string, header: readonly string[], rows: readonly (readonly string[])[]): HTMLElement {
+  const head = element('tr', {}, ...header.map((cell) => element('th', { scope: 'col' }, cell)));
+  const body = rows.map(([first = '', ...rest]) =>
+    element('tr', {}, element('th', { scope: 'row' }, first), ...rest.map((cell) => element('td', {}, cell))),
+  );
+  const table = element('table', {}, element('thead', {}, head), element('tbody', {}, ...body));
+  return element('div', { class: 'table', role: 'group', tabindex: '0', 'aria-label': title }, table);
+}
+
+/** Text of several lines. */
+export function preformatted(text: string, attributes: Readonly<Record<string, string>> = {}): HTMLElement {
+  const made = element('pre', attributes);
+  made.textContent = text.split('\n').map(escapeControls).join('\n');
+  return made;
 }

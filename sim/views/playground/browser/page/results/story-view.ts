@@ -1,9 +1,9 @@
-import { counted } from '../../../../input/text/quantities.js';
-import { exactSeconds } from '../../../../run/output/csv-rows.js';
-import { type Story, storyHeading } from '../../../explain/story.js';
-import type { StoryLine } from '../../../explain/story-line.js';
-import { PLAYGROUND_LIMITS } from '../../limits.js';
-import { byId, element } from './dom.js';
+import { counted } from '../../../../../input/text/quantities.js';
+import { exactSeconds } from '../../../../../run/output/csv-rows.js';
+import { type Story, storyHeading } from '../../../../explain/story.js';
+import type { StoryLine } from '../../../../explain/story-line.js';
+import { PLAYGROUND_LIMITS } from '../../../limits.js';
+import { element } from '../dom.js';
 
 function row(time: string, { side, text }: Pick<StoryLine, 'side' | 'text'>): HTMLElement {
   const cells = side === undefined ? ['', '', text] : [time, side, text];
@@ -18,7 +18,7 @@ function shortened(lines: readonly StoryLine[]): readonly StoryLine[] {
   return left > 0 ? [...lines.slice(0, half), gap, ...lines.slice(-half)] : lines;
 }
 
-export function showStory(story: Story): void {
+export function storyView(story: Story): HTMLElement[] {
   const { lines, standing } = story;
   const headings = ['Time (s)', 'Side', 'Event'].map((heading) => element('th', { scope: 'col' }, heading));
   const rows = [
@@ -31,12 +31,8 @@ export function showStory(story: Story): void {
     element('thead', {}, element('tr', {}, ...headings)),
     element('tbody', {}, ...rows),
   );
-  byId('story').replaceChildren(
-    element('h3', {}, storyHeading(story)),
+  return [
+    element('p', {}, storyHeading(story)),
     lines.length === 0 ? element('p', {}, 'The run ended before this task was submitted.') : table,
-  );
-}
-
-export function offerTasks(names: readonly string[]): void {
-  byId('task-names').replaceChildren(...[...new Set(names)].map((value) => element('option', { value })));
+  ];
 }

@@ -1,11 +1,11 @@
-import { printable } from '../../../../input/quote.js';
-import type { CatalogEntry, Setup } from '../../catalog.js';
-import { parseSeed } from '../../link.js';
-import type { ScenarioText } from '../../scenario-text.js';
-import { byId, element } from './dom.js';
+import { printable } from '../../../../../input/quote.js';
+import type { CatalogEntry, Setup } from '../../../catalog.js';
+import { parseSeed } from '../../../link.js';
+import type { ScenarioText } from '../../../scenario-text.js';
+import { variantsToShow } from '../../../variants.js';
+import { byId, element } from '../dom.js';
 
-const GROUP_LABELS = { case: 'Bugs of real schedulers', example: 'Examples' } as const;
-const [FAULTY, FIXED] = ['faulty', 'fixed'];
+const GROUP_LABELS = { case: 'Bugs of real schedulers', example: 'Examples', lesson: 'From the lessons' } as const;
 
 interface ControlListeners {
   choose(name: string): void;
@@ -15,7 +15,6 @@ interface ControlListeners {
 /** The choice of case, variant and seed. */
 export class Controls {
   private readonly caseList: HTMLSelectElement = byId('case');
-  private readonly fix: HTMLInputElement = byId('fix');
   private readonly variantList: HTMLSelectElement = byId('variant');
   private readonly seed: HTMLInputElement = byId('seed');
   private shownSeed = 0;
@@ -26,7 +25,6 @@ export class Controls {
       this.caseList.append(element('optgroup', { label }, ...options));
     }
     this.caseList.addEventListener('change', () => choose(this.caseList.value));
-    this.fix.addEventListener('change', () => change({ variant: this.fix.checked ? FIXED : FAULTY }));
     this.variantList.addEventListener('change', () => change({ variant: this.variantList.value || undefined }));
     byId('next-seed').addEventListener('click', () => change({ seed: parseSeed(String(this.shownSeed + 1)) ?? 0 }));
     this.seed.addEventListener('change', () => {
@@ -38,7 +36,7 @@ export class Controls {
     });
   }
 
-  show({ name, variant, seed = 0 }: Setup, scenario: ScenarioText): void {
+  show({ name, variant, seed = 0 }: Setup, scenario: ScenarioText, fix: string | undefined): void {
     this.caseList.value = name;
     this.shownSeed = seed;
     this.seed.value = String(seed);
@@ -46,6 +44,8 @@ export class Controls {
     // While the text is half typed, the rest stays as it was.
     if (scenario.isReadable) {
       byId('description').textContent = printable(scenario.valueAt('description') ?? '');
+      byId('fix').textContent = fix ?? '';
+      byId('fix-line').hidden = fix === undefined || !scenario.variants.includes('fixed');
       this.showVariants(variant, scenario);
     }
   }
@@ -53,10 +53,7 @@ export class Controls {
   private showVariants(variant: string | undefined, scenario: ScenarioText): void {
     const { variants } = scenario;
     const hasDefault = scenario.valueAt('defaultVariant') !== undefined;
-    const isSwitch = hasDefault && variants.length === 2 && variants.includes(FAULTY) && variants.includes(FIXED);
-    byId('fix-field').hidden = !isSwitch;
-    byId('variant-field').hidden = isSwitch || variants.length === 0;
-    this.fix.checked = variant === FIXED;
+    byId('variant-field').hidden = variantsToShow(variant, variants).length >= variants.length + (hasDefault ? 0 : 1);
     this.variantList.replaceChildren(
       ...(hasDefault ? [] : [element('option', { value: '' }, '(none)')]),
       ...variants.map((name) => element('option', { value: name }, name)),

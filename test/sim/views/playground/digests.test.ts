@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { launch } from 'puppeteer-core';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { readCatalog } from '../../../../sim/views/playground/node/read-catalog.js';
+import { ScenarioText } from '../../../../sim/views/playground/scenario-text.js';
+import { describeInBrowser } from '../../../support/browser.js';
+import { folderWith, ROOT, scratchFolder } from '../../../support/cli.js';
+import { digestInNode, writtenPage } from './page.js';
+
+const FIREFOX = (process.env.PATH ?? '')
+  .split(delimiter)
+  .map((folder) => join(folder, 'firefox-esr'))
+  .find(existsSync);
+
+/** Beyond Puppeteer's own, which turn off updates, telemetry and safe browsing. No name is resolved at all. */
+const NO_NETWORK = {
+  'network.dns.disabled': true,
+  'network.trr.mode': 5,
+  'network.proxy.type': 0,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'browser.region.network.url': '',
+  'dom.push.connection.enabled': false,
+  'media.gmp-manager.updateEnabled': false,
+};
+
+const { entries, profiles } = readCatalog();
+const site = writtenPage();
+
+/** Durations so long that the last bits of a logarithm or a cosine reach whole microseconds. */
+const DRAWS = {
+  version: 1,
+  cluster: { workers: [{ cores: 4000 }] },
+  workload: [{ exponential: '100d' }, { lognormal: { median: '100d', sigma: 0.5 } }].map((duration) => ({
+    bag: { count: 2000, duration },
+  })),
+};
+
+const RUNS = [
+  ...entries.flatMap(({ name, kind, text }) => {
+    const variants = [...(text.includes('defaultVariant') ? [] : [undefined]), ...new ScenarioText(text).variants];
+    const target = kind === 'lesson' ? join(ROOT, `scenarios/lessons/${name}.yaml`) : name;
+    return variants.map((variant) => ({ name, text, variant, target }));
+  }),
+  { name: 'draws', text: JSON.stringify(DRAWS) },
+];
+
+let expected = null;
+function digestsInNode() {
+  expected ??= RUNS.map(({ target = join(folderWith(DRAWS), 's.json'), variant }) => digestInNode(target, { variant }));
+  return expected;
+}
+
+/** Runs in the page. It asks the page's own worker directly, which saves filming fifty runs. */
+function digestsInWorker({ runs, profiles }) {
+  const source = JSON.parse(document.getElementById('worker-source').textContent);
+  const worker = new Worker(URL.createObjectURL(new Blob([source])));
+  worker.postMessage({ kind: 'run', runs, profiles });
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }) =>
+      data.progress ?? resolve(data.answer?.map(({ result }) => result.digest) ?? data.refusal);
+  });
+}
+
+describeInBrowser('Chromium', (open) => {
+  it('gives the digests that Node gives, for every variant of everything and for random draws', async () => {
+    const page = await open(site.file, { hash: '#case=none' });
+    const inBrowser = page.evaluate(digestsInWorker, { runs: RUNS, profiles });
+    const inNode = digestsInNode();
+    expect(await inBrowser).toEqual(inNode);
+  });
+});
+
+describe.skipIf(FIREFOX === undefined && process.env.CI !== 'true')('Firefox, if `firefox-esr` is on the PATH', () => {
+  it('shows a case without an error, and gives the same digests', async () => {
+    expect(FIREFOX).toBeDefined();
+    const browser = await launch({
+      browser: 'firefox',
+      executablePath: FIREFOX,
+      extraPrefsFirefox: NO_NETWORK,
+      env: { ...process.env, HOME: scratchFolder() },
+      timeout: 120_000,
+    });
+    onTestFinished(() => browser.close());
+    const [page] = await browser.pages();
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    await page.goto(`${pathToFileURL(site.file)}#case=repeated-release`);
+    await page.waitForSelector('[data-state=done] .worker', { timeout: 120_000 });
+    expect(await page.$$eval('.digest', (all) => all.map(({ textContent }) => textContent))).toEqual(
+      ['faulty', 'fixed'].map((variant) => digestInNode('repeated-release', { variant })),
+    );
+    expect(await page.evaluate(digestsInWorker, { runs: RUNS, profiles })).toEqual(digestsInNode());
+    expect(errors).toEqual([]);
+  });
+});
