@@ -1,44 +1,46 @@
+import { NONE } from '../../../src/protocol/ids.js';
 import { NOT_IN_HEAP } from '../../../src/support/heap.js';
 import { type EventHandle, NO_EVENT } from '../../engine/engine.js';
 import type { Pacer } from './pacer.js';
 
-const MOST_LISTED_PER_FLOW = 1.25;
-
 /** A link while it carries flows. Rates are in bytes per second throughout this folder. */
 export class BusyLink {
-  /** In order of starting. Those that have left stay listed for a while, without a pacer. */
-  flows: RoutedFlow[] = [];
-  flowCount: number = 0;
-  /** Set once the link may be a bottleneck. Until then the solver does not see it. */
+  readonly flows: RoutedFlow[] = [];
+  /** For each of those, the link that paces it. The solver searches these, and so touches few of the flows. */
+  readonly pacerIds: number[] = [];
+  /** Set while the link is full or nearly so. At other times the solver does not see it. */
   pacer: Pacer | undefined = undefined;
-  /** At least the number of flows. It grows by doubling, so that `safeRate` seldom changes. */
-  flowAllowance: number = 1;
+  /** The sum of its flows' finite ceilings. */
+  promised: number = 0;
 
   constructor(
     readonly id: number,
     public bandwidth: number,
   ) {}
 
+  get flowCount(): number {
+    return this.flows.length;
+  }
+
   /** This link holds no flow below this rate. */
   get equalShare(): number {
     return this.bandwidth / this.flowCount;
   }
 
-  /** While none of its flows is faster than this, the link cannot be overfull. */
-  get safeRate(): number {
-    return this.bandwidth / this.flowAllowance;
+  /** Returns the flow's slot. */
+  add(flow: RoutedFlow): number {
+    this.pacerIds.push(NONE);
+    return this.flows.push(flow) - 1;
   }
 
-  add(flow: RoutedFlow): void {
-    this.flows.push(flow);
-    this.flowCount += 1;
-  }
-
-  /** One of the flows has given up its route. */
-  noteLeaver(): void {
-    this.flowCount -= 1;
-    if (this.flows.length > this.flowCount * MOST_LISTED_PER_FLOW) {
-      this.flows = this.flows.filter((flow) => flow.route.length > 0);
+  /** The last flow moves into the slot. */
+  remove(slot: number): void {
+    const last = this.flows.pop() as RoutedFlow;
+    const lastPacerId = this.pacerIds.pop() as number;
+    if (slot < this.flows.length) {
+      this.flows[slot] = last;
+      this.pacerIds[slot] = lastPacerId;
+      last.slots[last.route.indexOf(this)] = slot;
     }
   }
 }
@@ -47,6 +49,10 @@ export class RoutedFlow {
   isActive: boolean = true;
   /** Empty once the flow has left its links, and for one that needs no time. */
   route: readonly BusyLink[] = [];
+  /** Where it stands on each of those links. */
+  slots: number[] = [];
+  /** Up to this rate it cannot overfill a link that has no pacer. */
+  ceiling: number = Infinity;
   /** The link that sets this flow's rate. */
   pacer: Pacer | undefined = undefined;
   /** Where it stands in its pacer's heap. */

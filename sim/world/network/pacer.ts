@@ -1,4 +1,4 @@
-import { Heap, NOT_IN_HEAP } from '../../../src/support/heap.js';
+import { Heap } from '../../../src/support/heap.js';
 import { US_PER_SECOND } from '../../input/text/quantities.js';
 import { Crossings } from './crossings.js';
 import type { BusyLink, RoutedFlow } from './link.js';
@@ -15,17 +15,14 @@ export class Pacer {
   /** Its link's. */
   readonly id: number;
   rate: number = 0;
-  /** At most the lowest `safeRate` of the links without a pacer that the paced flows cross. */
-  safeRate: number = Infinity;
+  /** At most the lowest ceiling of the paced flows. */
+  ceiling: number = Infinity;
   /** The flows, each by what the byte counter will read when the flow ends. */
   readonly paced: Heap<RoutedFlow> = new Heap(startedFirst);
   /** The other watched links that the paced flows cross. */
   readonly downstream: Crossings = new Crossings();
   /** The links that pace this link's other flows. */
   readonly upstream: Crossings = new Crossings();
-  /** Its position in the solver's heap, and how many flows it paced when it entered. */
-  heapIndex: number = NOT_IN_HEAP;
-  rank: number = 0;
 
   private countedBytes: number = 0;
   private countedUntilUs: number = 0;
@@ -49,29 +46,30 @@ export class Pacer {
     this.rate = rate;
   }
 
-  adopt(flow: RoutedFlow, nowUs: number): void {
+  adopt(flow: RoutedFlow, bytesLeft: number, nowUs: number): void {
     if (this.paced.size === 0) {
+      this.ceiling = Infinity;
       this.countedBytes = 0;
       this.countedUntilUs = nowUs;
     }
     flow.pacer = this;
-    this.paced.add(flow, this.bytesPerFlowAt(nowUs) + flow.bytesLeft);
-    const { route } = flow;
+    this.paced.add(flow, this.bytesPerFlowAt(nowUs) + bytesLeft);
+    this.ceiling = Math.min(this.ceiling, flow.ceiling);
+    const { route, slots } = flow;
     for (let hop = 0; hop < route.length; hop++) {
       const link = route[hop] as BusyLink;
-      if (link.pacer === undefined) {
-        this.safeRate = Math.min(this.safeRate, link.safeRate);
-      } else if (link.pacer !== this) {
+      link.pacerIds[slots[hop] as number] = this.id;
+      if (link.pacer !== undefined && link.pacer !== this) {
         this.addCrossing(link.pacer);
       }
     }
   }
 
-  release(flow: RoutedFlow, nowUs: number): void {
+  /** Returns the bytes that the flow has left. */
+  release(flow: RoutedFlow, nowUs: number): number {
     flow.pacer = undefined;
     const endBytes = this.paced.keyOf(flow);
     this.paced.remove(flow);
-    flow.bytesLeft = Math.max(0, endBytes - this.bytesPerFlowAt(nowUs));
     const { route } = flow;
     for (let hop = 0; hop < route.length; hop++) {
       const link = route[hop] as BusyLink;
@@ -79,6 +77,7 @@ export class Pacer {
         this.removeCrossing(link.pacer);
       }
     }
+    return Math.max(0, endBytes - this.bytesPerFlowAt(nowUs));
   }
 
   /** Counts one more paced flow as crossing the other link. */
@@ -91,7 +90,7 @@ export class Pacer {
     }
   }
 
-  private removeCrossing(to: Pacer): void {
+  removeCrossing(to: Pacer): void {
     this.downstream.remove(to.id);
     to.upstream.remove(this.id);
   }

@@ -1,15 +1,18 @@
-import { Heap } from '../../../src/support/heap.js';
 import { grown } from './grown.js';
 import type { RoutedFlow } from './link.js';
 import type { Pacer } from './pacer.js';
+import { ShareQueue } from './share-queue.js';
 
 /** Rates within this factor count as equal, so that rounding does not spread a change along links that tie. */
 const TIE_FACTOR = 1 + 1e-12;
 
+/** Among shares that tie, the link that already paces most of its flows goes first, so that fewer change hands. */
+const MOST_HEAD_START = 1e-13;
+
 enum Status {
   /** Its rate stands, unless a link downstream turns out to be too tight for it. */
   Settled,
-  /** To be solved, and not yet in the heap. */
+  /** To be solved, and not yet in the queue. */
   Found,
   Open,
   /** Open, but a link upstream has been opened since its flows were counted. */
@@ -31,7 +34,9 @@ enum Row {
   FastestUpstreamRate,
   EqualShare,
   Bandwidth,
-  Length = 8,
+  /** What its share is multiplied by in the queue. */
+  KeyFactor,
+  Length,
 }
 
 /**
@@ -49,8 +54,7 @@ export class RateSolver {
   private table: Float64Array = new Float64Array(0);
 
   private found: number[] = [];
-  /** Among equal shares the link that already paces most goes first, so that fewer flows change hands. */
-  private readonly byShare: Heap<Pacer> = new Heap((pacer, other) => pacer.rank >= other.rank);
+  private readonly byShare: ShareQueue = new ShareQueue();
 
   get hasChanges(): boolean {
     return this.found.length > 0;
@@ -69,7 +73,12 @@ export class RateSolver {
     this.find(pacer.id);
   }
 
-  /** Lets go of a link that has fallen idle, unless it is already listed for solving. */
+  /** As of the last solution, for a link that paces no flow. */
+  spareBandwidthOf(pacer: Pacer): number {
+    return this.table[pacer.id * Row.Length + Row.SpareBandwidth] as number;
+  }
+
+  /** Lets go of a link that has fallen idle or is far from full, unless it is already listed for solving. */
   forget(pacer: Pacer): void {
     if (this.statuses[pacer.id] === Status.Settled) {
       this.pacers[pacer.id] = undefined;
@@ -85,15 +94,16 @@ export class RateSolver {
       if (this.hasChanges) {
         this.openFound();
       }
-      const pacer = byShare.first as Pacer;
-      const link = pacer.id;
+      const link = byShare.first;
+      const pacer = this.pacerOf(link);
       if (this.statuses[link] === Status.Miscounted) {
         this.count(pacer);
       }
       const share = this.shareOf(link);
-      if (share > byShare.firstKey) {
+      const key = this.keyFor(link, share);
+      if (key > byShare.keyOf(link)) {
         // Filling only raises shares, so it is enough to correct one when it comes first.
-        byShare.update(pacer, share);
+        byShare.update(link, key);
         continue;
       }
       const rate = Math.max(level, share);
@@ -101,7 +111,7 @@ export class RateSolver {
         this.openUpstreamFasterThan(rate * TIE_FACTOR, pacer);
       } else {
         level = rate;
-        byShare.remove(pacer);
+        byShare.remove(link);
         this.settle(pacer, rate, nowUs);
         solved.push(pacer);
       }
@@ -128,8 +138,9 @@ export class RateSolver {
       const link = found[index] as number;
       const pacer = this.pacerOf(link);
       this.count(pacer);
-      pacer.rank = pacer.paced.size;
-      this.byShare.add(pacer, this.shareOf(link));
+      const pacedShare = pacer.paced.size / Math.max(1, pacer.link.flowCount);
+      this.table[link * Row.Length + Row.KeyFactor] = 1 - MOST_HEAD_START * pacedShare;
+      this.byShare.add(link, this.keyFor(link, this.shareOf(link)));
     }
     this.found = [];
   }
@@ -151,8 +162,7 @@ export class RateSolver {
     } else {
       // These flows may now rise and lower the link's share, though not below their present rate.
       this.statuses[link] = Status.Miscounted;
-      const pacer = this.pacerOf(link);
-      this.byShare.update(pacer, Math.min(from.rate, this.byShare.keyOf(pacer)));
+      this.byShare.update(link, Math.min(this.keyFor(link, from.rate), this.byShare.keyOf(link)));
     }
   }
 
@@ -212,6 +222,10 @@ export class RateSolver {
     return isOverfull ? equalShare : Infinity;
   }
 
+  private keyFor(link: number, share: number): number {
+    return share < Infinity ? share * (this.table[link * Row.Length + Row.KeyFactor] as number) : Number.MAX_VALUE;
+  }
+
   private settle(pacer: Pacer, rate: number, nowUs: number): void {
     const { table } = this;
     const row = pacer.id * Row.Length;
@@ -233,13 +247,13 @@ export class RateSolver {
   }
 
   private takeOverUnsolvedFlows(pacer: Pacer, flowCount: number, nowUs: number): void {
-    const { flows } = pacer.link;
-    for (let index = 0; index < flows.length; index++) {
-      const flow = flows[index] as RoutedFlow;
-      const former = flow.pacer;
-      if (former !== undefined && this.statuses[former.id] !== Status.Settled) {
-        former.release(flow, nowUs);
-        pacer.adopt(flow, nowUs);
+    const { statuses } = this;
+    const { flows, pacerIds } = pacer.link;
+    for (let slot = 0; slot < pacerIds.length; slot++) {
+      const former = pacerIds[slot] as number;
+      if (statuses[former] !== Status.Settled) {
+        const flow = flows[slot] as RoutedFlow;
+        pacer.adopt(flow, this.pacerOf(former).release(flow, nowUs), nowUs);
         if (pacer.paced.size === flowCount) {
           return;
         }

@@ -1,10 +1,11 @@
+import { grantCeiling, lowerCeilings, renewCeilings, setCeiling } from './ceilings.js';
 import type { BusyLink, RoutedFlow } from './link.js';
 import { MinTree } from './min-tree.js';
 import { Pacer } from './pacer.js';
 import { RateSolver } from './rate-solver.js';
 
-/** Links this close to their safe rate get a pacer too, so that a slowly rising rate causes few searches. */
-const WATCH_MARGIN = 2;
+/** Well below the load at which a link is watched, so that it does not change sides often. */
+const FULLEST_RELEASED = 0.8;
 
 function tightestLink(route: readonly BusyLink[]): BusyLink {
   return route.reduce((tightest, link) => (link.equalShare < tightest.equalShare ? link : tightest));
@@ -12,7 +13,7 @@ function tightestLink(route: readonly BusyLink[]): BusyLink {
 
 /**
  * Keeps the flows' rates fair as flows and bandwidths change, and knows which flow ends next.
- * A link is watched (given a pacer) only once it might be full. So when one host sends to ten thousand, the solver
+ * A link is watched (given a pacer) only while it is full or nearly so. So when one host sends to ten thousand, the solver
  * sees one link.
  */
 export class Sharing {
@@ -29,20 +30,17 @@ export class Sharing {
   /** The flow gets its rate at the next `rebalance`. */
   add(flow: RoutedFlow): void {
     this.arrivals.push(flow);
-    for (const link of flow.route) {
-      link.add(flow);
-      if (link.pacer === undefined && link.flowCount > link.flowAllowance) {
-        this.doubleAllowance(link);
-      }
-    }
+    flow.slots = flow.route.map((link) => link.add(flow));
   }
 
   remove(flow: RoutedFlow, nowUs: number): void {
-    const { pacer, route } = flow;
-    pacer?.release(flow, nowUs);
+    const { pacer, route, slots } = flow;
+    flow.bytesLeft = pacer?.release(flow, nowUs) ?? flow.bytesLeft;
+    setCeiling(flow, Infinity);
     flow.route = [];
-    for (const link of route) {
-      link.noteLeaver();
+    for (let hop = 0; hop < route.length; hop++) {
+      const link = route[hop] as BusyLink;
+      link.remove(slots[hop] as number);
       if (link.pacer === undefined) {
         continue;
       }
@@ -71,32 +69,34 @@ export class Sharing {
   }
 
   rebalance(nowUs: number): void {
-    this.admitArrivals(nowUs);
-    while (this.solver.hasChanges) {
-      for (const pacer of this.solver.solve(nowUs)) {
+    const { solver, watch } = this;
+    const arrivals = this.arrivals.filter((flow) => flow.isActive);
+    const slack: Pacer[] = [];
+    this.arrivals = [];
+    for (const flow of arrivals) {
+      this.admit(flow, nowUs);
+    }
+    while (solver.hasChanges) {
+      for (const pacer of solver.solve(nowUs)) {
         this.refile(pacer);
-        if (pacer.rate > pacer.safeRate) {
-          this.watchLinksAtRisk(pacer);
+        if (pacer.paced.size === 0) {
+          slack.push(pacer);
+        } else if (pacer.rate > pacer.ceiling) {
+          renewCeilings(pacer, watch);
         }
       }
-    }
-  }
-
-  private admitArrivals(nowUs: number): void {
-    if (this.arrivals.length === 0) {
-      return;
-    }
-    for (const flow of this.arrivals) {
-      if (flow.isActive) {
-        this.admit(flow, nowUs);
+      for (const flow of arrivals.splice(0)) {
+        grantCeiling(flow, (flow.pacer as Pacer).rate, watch);
       }
     }
-    this.arrivals = [];
+    for (const pacer of slack) {
+      this.releaseIfFarFromFull(pacer);
+    }
   }
 
   /** The tightest link is only a first guess at the flow's bottleneck, which the solver corrects. */
   private admit(flow: RoutedFlow, nowUs: number): void {
-    this.watch(tightestLink(flow.route)).adopt(flow, nowUs);
+    this.watch(tightestLink(flow.route)).adopt(flow, flow.bytes, nowUs);
     for (const link of flow.route) {
       if (link.pacer !== undefined) {
         this.solver.noteChange(link.pacer);
@@ -108,7 +108,7 @@ export class Sharing {
     this.byFinish.set(pacer.id, pacer.nextFinishUs);
   }
 
-  private watch(link: BusyLink): Pacer {
+  private readonly watch = (link: BusyLink): Pacer => {
     if (link.pacer === undefined) {
       link.pacer = new Pacer(link);
       for (const flow of link.flows) {
@@ -117,32 +117,18 @@ export class Sharing {
       this.solver.noteChange(link.pacer);
     }
     return link.pacer;
-  }
+  };
 
-  private doubleAllowance(link: BusyLink): void {
-    link.flowAllowance *= 2;
-    for (const { pacer } of link.flows) {
-      if (pacer === undefined) {
-        continue;
+  private releaseIfFarFromFull(pacer: Pacer): void {
+    const { link } = pacer;
+    const isFarFromFull = this.solver.spareBandwidthOf(pacer) > link.bandwidth * (1 - FULLEST_RELEASED);
+    if (isFarFromFull && pacer.paced.size === 0 && link.pacer === pacer && link.flowCount > 0) {
+      for (const flow of link.flows) {
+        flow.pacer?.removeCrossing(pacer);
       }
-      if (pacer.rate > link.safeRate) {
-        this.watch(link);
-        return;
-      }
-      pacer.safeRate = Math.min(pacer.safeRate, link.safeRate);
-    }
-  }
-
-  private watchLinksAtRisk(pacer: Pacer): void {
-    pacer.safeRate = Infinity;
-    for (const flow of pacer.paced.items) {
-      for (const link of flow.route) {
-        if (link.safeRate < pacer.rate * WATCH_MARGIN) {
-          this.watch(link);
-        } else if (link.pacer === undefined) {
-          pacer.safeRate = Math.min(pacer.safeRate, link.safeRate);
-        }
-      }
+      link.pacer = undefined;
+      this.solver.forget(pacer);
+      lowerCeilings(link);
     }
   }
 }

@@ -35,6 +35,28 @@ function problems(bandwidth: fc.Arbitrary<number>, maxLinks: number, maxFlows: n
   });
 }
 
+const HOSTS = 12;
+const RACKS = 3;
+
+/** Hosts' links are full only now and then, as the uplinks' rates drift, so they keep leaving and rejoining the solver. */
+const rackProblems: fc.Arbitrary<SlowProblem> = fc
+  .record({
+    hosts: fc.array(fc.integer({ min: 150, max: 600 }), { minLength: 2 * HOSTS, maxLength: 2 * HOSTS }),
+    uplinks: fc.array(fc.integer({ min: 300, max: 900 }), { minLength: 2 * RACKS, maxLength: 2 * RACKS }),
+    copies: fc.array(fc.tuple(fc.nat(HOSTS - 1), fc.nat(HOSTS - 1), fc.nat(30), fc.integer({ min: 1, max: 30 })), {
+      minLength: 30,
+      maxLength: 50,
+    }),
+  })
+  .map(({ hosts, uplinks, copies }) => ({
+    links: [...hosts, ...uplinks].map((bandwidth, id) => ({ id, bandwidth })),
+    flows: copies.map(([from, to, step, units], id) => {
+      const between = from % RACKS === to % RACKS ? [] : [2 * HOSTS + (from % RACKS), 2 * HOSTS + RACKS + (to % RACKS)];
+      return { id, start: step * 1000, bytes: units * 100_003, route: [from, ...between, HOSTS + to] };
+    }),
+    changes: [],
+  }));
+
 function simulate({ links, flows, changes }: SlowProblem) {
   const engine = new Engine();
   const network = new FlowNetwork(engine);
@@ -82,6 +104,7 @@ test.each([
   ['a few crowded links', problems(variedBandwidth, 4, 30)],
   ['many links', problems(variedBandwidth, 25, 40)],
   ['links whose shares tie', problems(tiedBandwidth, 10, 40)],
+  ['racks', rackProblems],
 ])('starts, cancels and changes on %s agree with a slow solver', (_, arbitrary) => {
   fc.assert(fc.property(arbitrary, expectAgreement), { seed: 2, numRuns: 150 });
 });

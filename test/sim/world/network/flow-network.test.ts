@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Engine } from '../../../../sim/engine/engine.js';
 import { FlowNetwork } from '../../../../sim/world/network/flow-network.js';
+import { RateSolver } from '../../../../sim/world/network/rate-solver.js';
 
 const SECOND = 1_000_000;
 
@@ -120,4 +121,23 @@ test('one host sending to ten thousand follows the processor-sharing formula', (
     expectedUs += count - host + 1;
     expect(finishesUs[`to ${host}`]).toBe(expectedUs);
   }
+});
+
+test('links that were full once, and are far from it now, cost the solver nothing', () => {
+  const hosts = 200;
+  const { engine, start, at } = setUp([1000, ...Array(hosts).fill(100)]);
+  for (let host = 1; host <= hosts; host++) {
+    start(`own ${host}`, [host], 50);
+    start(`shared ${host}`, [0, host], 1e6);
+  }
+  for (let visit = 1; visit <= 50; visit++) {
+    at(10 * visit * SECOND, () => start(`visit ${visit}`, [0], 1));
+  }
+  const solve = vi.spyOn(RateSolver.prototype, 'solve');
+  at(5 * SECOND, () => solve.mockClear());
+  engine.run();
+  const solvedCounts = solve.mock.results.map(({ value }) => value.length);
+  solve.mockRestore();
+  expect(solvedCounts.length).toBeGreaterThanOrEqual(100);
+  expect(Math.max(...solvedCounts)).toBe(1);
 });
