@@ -16,6 +16,7 @@ const USAGE = `Usage: npm run bench -- [ROW...] [--repeats N] [--no-peers] [--re
   ROW          bag:TASKS:WORKERS, shuffle:HOSTS, explore:TASKS:WORKERS, report:TASKS:WORKERS, sweep:TASKS:SEEDS,
                files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, log:FILE, failures:FILE, live,
                taskvine, site:JOBS:NODES, search:NAME:SEEDS with one of ${Object.keys(SEARCHES).join(', ')},
+               racks:WORKERS, users:COUNT, features:COUNT, backfill:NODES:CORES:FILE,
                or WORK:TASKS:WORKERS with one of
                ${Object.keys(GROWING_WORK).join(', ')}
                (default: ${DEFAULT_ROWS.join(' ')})

@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { backfill, CROWDS } from './crowds.mjs';
 import { GROWING_WORK, growth } from './growth.mjs';
 import { compareWithLive } from './live.mjs';
 import { BenchError, BIN, besideThis, buildSimGridProgram, pythonWithSimPy, runCommand } from './programs.mjs';
@@ -243,6 +244,12 @@ export function parseRow(text) {
   }
   const sizes = fields.map(Number);
   const areCounts = sizes.every((size) => Number.isSafeInteger(size) && size > 0);
+  if (Object.hasOwn(CROWDS, kind) && areCounts && sizes.length === 1) {
+    return CROWDS[kind](...sizes);
+  }
+  if (/^backfill(:[1-9]\d*){2}:./.test(text)) {
+    return backfill(sizes[0], sizes[1], fields.slice(2).join(':'));
+  }
   const withTwoSizes = { bag, files, trace, pipe, explore, sweep, report, site: siteYear };
   if (Object.hasOwn(withTwoSizes, kind) && areCounts && sizes.length === 2) {
     return withTwoSizes[kind](...sizes);
@@ -254,6 +261,6 @@ export function parseRow(text) {
     return shuffle(...sizes);
   }
   throw new BenchError(
-    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, search:NAME:SEEDS with one of ${Object.keys(SEARCHES).join(', ')}, report:TASKS:WORKERS, sweep:TASKS:SEEDS, site:JOBS:NODES, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
+    `"${text}" is no row. Write bag:TASKS:WORKERS, files:TASKS:WORKERS, trace:TASKS:WORKERS, pipe:TASKS:WORKERS, startup, shuffle:HOSTS (2 or more), explore:TASKS:WORKERS, search:NAME:SEEDS with one of ${Object.keys(SEARCHES).join(', ')}, report:TASKS:WORKERS, sweep:TASKS:SEEDS, site:JOBS:NODES, racks:WORKERS, users:COUNT, features:COUNT, backfill:NODES:CORES:FILE, log:FILE, failures:FILE, live, taskvine, or WORK:TASKS:WORKERS with one of ${Object.keys(GROWING_WORK).join(', ')}.`,
   );
 }
