@@ -29,6 +29,8 @@ export class OutcomeRules {
   private readonly returned: ByteColumn = new ByteColumn();
   /** For unfinished tasks that span workers, by the id of rank 0. */
   private readonly ranks: Map<TaskId, Map<AttemptId, SucceededRanks>> = new Map();
+  /** 1 for a task that may span workers, and has found all its cores on one. */
+  private readonly succeededOnOne: ByteColumn = new ByteColumn();
   private readonly failedByDependency: TaskId[] = [];
   private readonly cancelsUs: Map<TaskId, number> = new Map();
   private managerChangedUs: number = NONE;
@@ -61,7 +63,13 @@ export class OutcomeRules {
   }
 
   private processEnded({ task, id, host, detail: rank, code: cores, reason }: TraceRecord): void {
-    if (reason === SUCCESS_CODE && this.ledger.spec(task).workers !== 1) {
+    const spec = this.ledger.spec(task);
+    if (reason !== SUCCESS_CODE || spec.workers === 1) {
+      return;
+    }
+    if (spec.workers === ANY_WORKERS && cores >= spec.cores) {
+      this.succeededOnOne.set(task, 1);
+    } else {
       const attempts = getOrCreate(this.ranks, task, () => new Map<AttemptId, SucceededRanks>());
       const ranks = getOrCreate(attempts, id - rank, () => ({ workers: new Set<WorkerId>(), cores: 0 }));
       ranks.workers.add(host);
@@ -74,7 +82,7 @@ export class OutcomeRules {
     if (this.cancelsUs.size > 0) {
       this.checkCancel(record);
     }
-    if (spec.workers !== 1) {
+    if (spec.workers !== 1 && this.succeededOnOne.get(record.task) === 0) {
       this.checkRanks(record, spec);
     }
     // A copy is made for a file that was lost, which one that has returned cannot be.

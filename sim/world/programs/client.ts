@@ -1,5 +1,4 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
-import { NONE } from '../../../src/protocol/ids.js';
 import type { HeldSize } from '../../../src/protocol/machine.js';
 import type { Reason } from '../../../src/protocol/reasons.js';
 import type { TaskSpec } from '../../../src/protocol/task.js';
@@ -18,6 +17,7 @@ import { LoopsDriver } from './loops-driver.js';
 import type { RequestReceiver } from './manager-connection.js';
 import { ManagerConnection } from './manager-connection.js';
 import type { DriverClient, DriverSurroundings, PlanDriver } from './plan-driver.js';
+import { type SubmissionOrder, submissionOrder } from './submission-order.js';
 import type { WorkMeter } from './work-meter.js';
 
 /** Keeps one submit's outputs small, whatever the size of a bag. */
@@ -27,24 +27,6 @@ enum Progress {
   Unsubmitted,
   Submitted,
   Ended,
-}
-
-/** The tasks that have a submit time, by time and then as listed. */
-function submissionOrder(workload: Workload): Int32Array {
-  const order = new Int32Array(workload.taskCount);
-  let count = 0;
-  let latestUs = 0;
-  let isSorted = true;
-  for (let task = 0; task < workload.taskCount; task++) {
-    const atUs = workload.submitUs(task);
-    if (atUs !== NONE) {
-      order[count++] = task;
-      isSorted &&= atUs >= latestUs;
-      latestUs = atUs;
-    }
-  }
-  const timed = order.subarray(0, count);
-  return isSorted ? timed : timed.sort((a, b) => workload.submitUs(a) - workload.submitUs(b) || a - b);
 }
 
 export type ClientInput =
@@ -71,7 +53,7 @@ function driverFor(world: DriverSurroundings, plan: ClientPlan): PlanDriver {
 export class Client implements Program, DriverClient {
   readonly connection: ManagerConnection;
   private readonly workload: Workload;
-  private readonly order: Int32Array;
+  private readonly order: SubmissionOrder;
   private submittedInOrder: number = 0;
   private drivers: readonly PlanDriver[] = [];
   private readonly progress: ByteColumn;
@@ -167,7 +149,7 @@ export class Client implements Program, DriverClient {
   }
 
   private awaitNextSubmission(): void {
-    const next = this.order[this.submittedInOrder];
+    const next = this.order(this.submittedInOrder);
     if (next !== undefined) {
       this.world.external.at(this.workload.submitUs(next), this.submitDue);
     }
@@ -175,13 +157,15 @@ export class Client implements Program, DriverClient {
 
   private readonly submitDue = (): void => {
     const { order, workload } = this;
-    const isDue = (position: number): boolean =>
-      position < order.length && workload.submitUs(order[position] as TaskId) <= this.world.engine.nowUs;
+    const isDue = (position: number): boolean => {
+      const task = order(position);
+      return task !== undefined && workload.submitUs(task) <= this.world.engine.nowUs;
+    };
     while (isDue(this.submittedInOrder)) {
       const start = this.submittedInOrder;
-      const first = order[start] as TaskId;
+      const first = order(start) as TaskId;
       let count = 1;
-      while (order[start + count] === first + count && isDue(start + count)) {
+      while (order(start + count) === first + count && isDue(start + count)) {
         count += 1;
       }
       this.submittedInOrder += count;
