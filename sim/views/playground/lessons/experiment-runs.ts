@@ -16,7 +16,7 @@ export function runsToCompare(experiment: Experiment, entry: CatalogEntry): RunS
   if (experiment.set.length > 0) {
     return [
       { ...main, label: 'before', set: experiment.set.slice(0, -1) },
-      { ...main, label: `with ${main.label}` },
+      { ...main, label: `with ${main.label.replace(/^(\w+)=null$/, 'the shipped $1')}` },
     ];
   }
   const scenario = new ScenarioText(entry.text);

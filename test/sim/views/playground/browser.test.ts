@@ -90,6 +90,8 @@ describeInBrowser('the playground', (openFile) => {
     const page = await open('', { reducedMotion: 'no-preference' });
     expect((await settled(page)).verdicts).toEqual(['livelock', 'ok']);
     await page.waitForFunction(() => document.getElementById('scrubber').valueAsNumber > 3);
+    await page.focus('#play');
+    await page.keyboard.press('Space');
     await tabTo(page, '#scrubber');
     await page.keyboard.press('Home');
     expect(await textsOf(page, '#play, #clock')).toEqual(['Play', '0.000000 s']);
@@ -154,19 +156,30 @@ describeInBrowser('the playground', (openFile) => {
     await page.keyboard.press('Control+End');
     await page.keyboard.type('!');
     await page.reload();
-    await settled(page);
     expect(await editorText(page)).toBe(`${typed}!`);
 
     await follow(page, `seed=4&case=${SMALL}`);
     await settled(page);
     expect(await editorText(page)).toBe(SMALL_TEXT);
-    await page.evaluate(() => sessionStorage.clear());
-    await page.reload();
     await page.click('#drafts-card summary');
     await page.click('#drafts >> text=Open');
     expect(await editorText(page)).toBe(`${typed}!`);
     const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
     expect(readFileSync(await download.path(), 'utf8')).toBe(`${typed}!`);
+
+    expect(await page.isVisible('#storage-error')).toBe(false);
+    await page.evaluate(() => {
+      Storage.prototype.setItem = () => {
+        throw new DOMException('full', 'QuotaExceededError');
+      };
+    });
+    await page.getByLabel('Workers').fill('4');
+    await page.selectOption('#case', 'repeated-release');
+    await page.selectOption('#case', SMALL);
+    expect([await page.isVisible('#storage-error'), await page.getByLabel('Workers').inputValue()]).toEqual([
+      true,
+      '4',
+    ]);
   });
 
   it('marks each slip below its line, runs a typed value as it is, and shows a command that works', async () => {
@@ -198,11 +211,17 @@ describeInBrowser('the playground', (openFile) => {
     expect([await page.getByLabel('Workers').inputValue(), await textsOf(page, '.remark')]).toEqual(['11', []]);
     expect(await page.textContent('#slider-0-note')).toContain('1 to 6');
     expect(digestInShell(await page.textContent('.command >> nth=1'))).toBe(digests[1]);
-    const shared = await open(new URL(page.url()).hash.slice(1));
-    expect((await settled(shared)).digests).toEqual(digests);
+
+    const shared = new URL(page.url()).hash.slice(1);
+    await follow(page, 'v=1&seed=1&scenario=eJxL');
+    await page.waitForSelector('#refusal :text("The link is damaged")');
+    await page.click('#reset');
+    await settled(page);
+    await follow(page, shared);
+    expect((await settled(page)).digests).toEqual(digests);
   });
 
-  it('opens the links of the released version, whole', async () => {
+  it('opens the links of the released version whole, refuses too much, and stops a long run', async () => {
     const page = await open('case=none');
     for (const { link, name, variant, seed, text } of RELEASED_LINKS) {
       await follow(page, link);
@@ -216,6 +235,19 @@ describeInBrowser('the playground', (openFile) => {
         );
       }
     }
+
+    const bag = (count) =>
+      `version: 1\ncluster: { workers: [{ count: 100 }] }\nscheduler: { retry: { maxFailures: 100 } }\nworkload: [{ bag: { count: ${count}, duration: 1, fails: 50 } }]`;
+    await rewrite(page, bag(40_000_000));
+    await page.click('#go-to-remark:text("line 4")');
+    expect(await page.textContent('.remark')).toContain('200,000');
+
+    await rewrite(page, bag(200_000));
+    await page.waitForSelector('#progress-text:text("of 200,000 tasks have ended")');
+    await page.click('#stop');
+    expect(await page.textContent('#status')).toBe('Stopped.');
+    await rewrite(page, bag(3));
+    expect((await settled(page)).verdicts).toEqual(['ok']);
   });
 
   it("takes a student through every lesson, and shows each answer's figures before it is revealed", async () => {
@@ -237,8 +269,8 @@ describeInBrowser('the playground', (openFile) => {
         await page.click('#next-exercise');
       }
     }
-    await page.reload();
-    expect(await page.inputValue('#prediction')).toBe(exercises.at(-1).title);
+    await follow(page, `lesson=${lessons[0].name}`);
+    expect(await page.inputValue('#prediction')).toBe(exercises[0].title);
   });
 
   it('fits 320 px with targets of 44 px, in light and dark, and shows markup as text', async () => {
@@ -288,22 +320,5 @@ describeInBrowser('the playground', (openFile) => {
     await page.click('#run-exercise');
     await page.click('#reveal');
     await check();
-  });
-
-  it('refuses what it cannot run, and shows and stops a long run', async () => {
-    const page = await open('v=1&seed=1&scenario=eJxL');
-    await page.waitForSelector('#refusal :text("The link is damaged")');
-    const bag = (count) =>
-      `version: 1\ncluster: { workers: [{ count: 100 }] }\nscheduler: { retry: { maxFailures: 100 } }\nworkload: [{ bag: { count: ${count}, duration: 1, fails: 50 } }]`;
-    await rewrite(page, bag(40_000_000));
-    await page.click('#go-to-remark:text("line 4")');
-    expect(await page.textContent('.remark')).toContain('200,000');
-
-    await rewrite(page, bag(200_000));
-    await page.waitForSelector('#progress-text:text("of 200,000 tasks have ended")');
-    await page.click('#stop');
-    expect(await page.textContent('#status')).toBe('Stopped.');
-    await rewrite(page, bag(3));
-    expect((await settled(page)).verdicts).toEqual(['ok']);
   });
 });

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { launch } from 'puppeteer-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
 import { readCatalog } from '../../../../sim/views/playground/node/read-catalog.js';
 import { ScenarioText } from '../../../../sim/views/playground/scenario-text.js';
 import { describeInBrowser } from '../../../support/browser.js';
@@ -38,18 +39,31 @@ const DRAWS = {
   })),
 };
 
+/** The large workloads do the same over and over, and a few hundred tasks of each show it all. */
+function shrunk(text) {
+  const { workload } = parse(text);
+  return workload.flatMap((source, position) =>
+    Object.entries(source).flatMap(([kind, { count, size }]) => [
+      ...(count > 100 ? [`workload.${position}.${kind}.count=100`] : []),
+      ...(size > 100 ? [`workload.${position}.${kind}.size=${Math.ceil(500 / count)}`] : []),
+    ]),
+  );
+}
+
 const RUNS = [
   ...entries.flatMap(({ name, kind, text }) => {
     const variants = [...(text.includes('defaultVariant') ? [] : [undefined]), ...new ScenarioText(text).variants];
     const target = kind === 'lesson' ? join(ROOT, `scenarios/lessons/${name}.yaml`) : name;
-    return variants.map((variant) => ({ name, text, variant, target }));
+    return variants.map((variant) => ({ name, text, variant, target, set: shrunk(text) }));
   }),
   { name: 'draws', text: JSON.stringify(DRAWS) },
 ];
 
 let expected = null;
 function digestsInNode() {
-  expected ??= RUNS.map(({ target = join(folderWith(DRAWS), 's.json'), variant }) => digestInNode(target, { variant }));
+  expected ??= RUNS.map(({ target = join(folderWith(DRAWS), 's.json'), variant, set }) =>
+    digestInNode(target, { variant, set }),
+  );
   return expected;
 }
 

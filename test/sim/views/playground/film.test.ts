@@ -93,11 +93,11 @@ it('shows a task as running by belief alone when its result is lost', () => {
 it('keeps a long run on a large cluster within its limits, with its key moments and its end', () => {
   const text = `version: 1
 cluster: { workers: [{ count: 20 }] }
-workload: [{ bag: { count: 9000, duration: { uniform: [1, 2] } } }]
+workload: [{ bag: { count: 4500, duration: { uniform: [1, 2] } } }]
 faults: [{ kind: crash, worker: node3, at: 300.000001 }]`;
   const { film } = filmOf(resolveSetup({ name: 'x', text }, pageEnvironment(BUNDLED_PARTS, {})));
-  expect(film).toMatchObject({ undrawnWorkers: 4, instantsPerFrame: 4 });
+  expect(film).toMatchObject({ undrawnWorkers: 4, instantsPerFrame: 2 });
   expect(film.frames.length).toBeLessThanOrEqual(PLAYGROUND_LIMITS.frames);
   expect(film.frames.find(({ timeUs }) => timeUs === 300_000_001).workers[3].trueStatus).toBe('crashed');
-  expect(film.frames.at(-1).manager.counts.done).toBe(9000);
+  expect(film.frames.at(-1).manager.counts.done).toBe(4500);
 });

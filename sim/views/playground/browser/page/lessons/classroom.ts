@@ -1,6 +1,6 @@
 import type { Catalog, CatalogEntry } from '../../../catalog.js';
 import { mainRun, runsToCompare } from '../../../lessons/experiment-runs.js';
-import type { Exercise, Lesson, Prose, Sweep } from '../../../lessons/lesson.js';
+import type { Exercise, Lesson, Sweep } from '../../../lessons/lesson.js';
 import { runsOfSeed } from '../../../lessons/seed-runs.js';
 import type { SweepTables } from '../../../lessons/sweep-table.js';
 import { type LessonStep, writeLessonLink } from '../../../link.js';
@@ -9,12 +9,7 @@ import { type LabelledOutcome, measurementTable } from '../results/result-view.j
 import type { Runner } from '../results/runner.js';
 import { Stored } from '../stored.js';
 import { explainTerms } from '../terms.js';
-
-function proseView(prose: Prose): Node | string {
-  return typeof prose === 'string'
-    ? prose
-    : element(prose.tag, prose.attributes ?? {}, ...prose.children.map(proseView));
-}
+import { proseView } from './prose.js';
 
 function goTo(step: LessonStep): void {
   location.hash = writeLessonLink(step);
