@@ -10,7 +10,6 @@ const CHROMIUM = (process.env.PATH ?? '')
   .find(existsSync);
 
 const DESKTOP = { width: 1280, height: 900 };
-export const PHONE = { width: 360, height: 740 };
 
 /** What a page did that an offline page must not. `isOwn` says which addresses are the page itself. */
 function watch(context, page, isOwn) {

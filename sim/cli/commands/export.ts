@@ -3,6 +3,7 @@ import { InputError } from '../../input/input-error.js';
 import { counted } from '../../input/text/quantities.js';
 import { FIGURE_FORMATS, type FigureFormat, PRINT_SIZES_MM, type PrintSize } from '../../views/charts/print.js';
 import { EXPORT_FORMATS, type ExportFormatName } from '../../views/export/formats.js';
+import { COLOURINGS, type Colouring } from '../../views/report/colourings.js';
 import { exampleLines } from '../flags/examples.js';
 import { refuseSweeps } from '../flags/one-run.js';
 import {
@@ -24,10 +25,11 @@ interface ExportArguments extends FolderArguments {
   readonly beside: string | undefined;
   readonly from: number | undefined;
   readonly to: number | undefined;
+  readonly 'colour-by': Colouring | undefined;
   readonly untitled: boolean | undefined;
 }
 
-const FIGURE_FLAGS = ['size', 'chart', 'beside', 'from', 'to', 'untitled'] as const;
+const FIGURE_FLAGS = ['size', 'chart', 'beside', 'from', 'to', 'colour-by', 'untitled'] as const;
 
 function isFigureFormat(format: string): format is FigureFormat {
   return FIGURE_FORMATS.includes(format as FigureFormat);
@@ -40,7 +42,17 @@ async function exportCharts(format: FigureFormat, given: ExportArguments): Promi
   }
   const { exportFigures } = await import('../../views/charts/node/export-figures.js');
   const folders = beside === undefined ? [dir] : [dir, beside];
-  const request = { folders, out, format, size, chart, fromUs: from, toUs: to, isTitled: !untitled };
+  const request = {
+    folders,
+    out,
+    format,
+    size,
+    chart,
+    fromUs: from,
+    toUs: to,
+    colouring: given['colour-by'],
+    isTitled: !untitled,
+  };
   const files = await exportFigures(request, printNote);
   if (json) {
     printJson({ format, folder: out, files });
@@ -90,7 +102,7 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
         choices: [...(Object.keys(EXPORT_FORMATS) as ExportFormatName[]), ...FIGURE_FORMATS],
         demandOption: true,
         requiresArg: true,
-        describe: 'The format to write. "charts" is svg, png and vega-lite together',
+        describe: 'The format to write. "charts" is svg, png, pdf and vega-lite together',
       })
       .option('out', {
         ...TEXT,
@@ -110,6 +122,11 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
       })
       .option('from', { ...TEXT, coerce: timeUs('--from'), describe: 'Where the charts over time begin' })
       .option('to', { ...TEXT, coerce: timeUs('--to'), describe: 'Where they end, such as 90s' })
+      .option('colour-by', {
+        choices: COLOURINGS,
+        requiresArg: true,
+        describe: "What the timeline's colours stand for (default: outcome)",
+      })
       .option('untitled', { ...SWITCH, describe: 'Put each title and its notes in a .txt file, for a caption' })
       .group([...FIGURE_FLAGS], 'For charts:')
       .example(EXAMPLES),

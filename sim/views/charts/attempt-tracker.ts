@@ -37,7 +37,7 @@ const ENDINGS_BY_REASON: Partial<Record<TraceReason, Ending>> = {
 
 const ENDINGS_BY_CODE: readonly Ending[] = REASONS.map((reason) => ENDINGS_BY_REASON[reason] ?? Ending.Killed);
 
-function endingOf(record: TraceRecord): Ending {
+export function endingOf(record: TraceRecord): Ending {
   return ENDINGS_BY_CODE[record.reason] ?? Ending.Killed;
 }
 

@@ -8,14 +8,14 @@ const MOST_MARKS = 4000;
 
 /** Watches a run's faults and cancels, and keeps the first of them for the timeline. */
 export class FaultMarks {
-  private readonly kept: Incident[] = [];
+  private readonly kept: (Omit<Incident, 'subject'> & { readonly subject: number })[] = [];
   private readonly counts: Record<Incident['phase'], number> = { began: 0, ended: 0, hit: 0, cancel: 0 };
   private readonly kindLabels: Set<number> = new Set();
   private readonly managerKindLabels: Set<number> = new Set();
 
   constructor(trace: Trace) {
     trace.on(RecordKind.Fault, (record) => this.faulted(record));
-    trace.on(RecordKind.CancelRequested, ({ timeUs }) => this.add(timeUs, 'cancel', NONE));
+    trace.on(RecordKind.CancelRequested, ({ timeUs, task }) => this.add(timeUs, 'cancel', NONE, task));
   }
 
   incidents(names: TraceNames): Incidents {
@@ -24,20 +24,23 @@ export class FaultMarks {
       ...[...this.managerKindLabels].map((label) => `${names.label(label)} of the manager`),
       ...[...this.kindLabels].map((label) => names.label(label)),
     ];
-    return { kept: this.kept, total, faultKinds };
+    const kept = this.kept.map(({ subject, ...incident }) => {
+      return { ...incident, subject: incident.phase === 'cancel' ? names.task(subject) : names.label(subject) };
+    });
+    return { kept, total, faultKinds };
   }
 
   private faulted({ timeUs, detail, code, host, peer }: TraceRecord): void {
     if (FAULT_PHASES[detail] === 'began') {
       (host === MANAGER ? this.managerKindLabels : this.kindLabels).add(code);
     }
-    this.add(timeUs, FAULT_PHASES[detail] ?? 'hit', host < 0 ? peer : host);
+    this.add(timeUs, FAULT_PHASES[detail] ?? 'hit', host < 0 ? peer : host, code);
   }
 
-  private add(timeUs: number, phase: Incident['phase'], worker: number): void {
+  private add(timeUs: number, phase: Incident['phase'], worker: number, subject: number): void {
     this.counts[phase] += 1;
     if (this.counts[phase] <= MOST_MARKS) {
-      this.kept.push({ timeUs, phase, worker });
+      this.kept.push({ timeUs, phase, worker, subject });
     }
   }
 }

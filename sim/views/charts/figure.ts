@@ -9,6 +9,8 @@ export interface Frame {
   readonly widthPx: number;
   /** If not, whoever shows the figure must show its title and notes. */
   readonly isTitled: boolean;
+  /** If so, lines get unseen marks to point at. */
+  readonly hasTooltips?: boolean;
 }
 
 /** For the charts that a command leaves in its folder. */
@@ -67,6 +69,20 @@ export function leftAxis({ labelsPx }: PanelLayout, title: string): object {
   return { title, minExtent: labelsPx, maxExtent: labelsPx };
 }
 
+/** For amounts up to `top`. Millions written out would run into the title. */
+export function amountAxis(layout: PanelLayout, title: string, top: number, tickCount: number = 4): object {
+  return { ...leftAxis(layout, title), tickCount, format: top < 1e6 ? ',~f' : '~s' };
+}
+
+/** Such as `mean_wait_s`, from an axis's title. */
+export function columnName(title: string): string {
+  const words = title
+    .replaceAll('/', ' per ')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
+  return words?.join('_') ?? 'value';
+}
+
 /** An axis for a scale that runs from 0 at the top of the first row to the number of rows. */
 export function rowAxis(layout: PanelLayout, title: string, labels: readonly string[], heightPx: number): object {
   const rowsPerLabel = Math.ceil((labels.length * (FONT_PX.label + 3)) / heightPx);
@@ -108,8 +124,11 @@ function titleOf({ widthPx, isTitled }: Frame, title: string, notes: readonly st
 /** A note that holds for every panel stands once. Any other names its run. */
 function notesOf(panels: readonly Panel[]): string[] {
   const isShared = (note: string): boolean => panels.every(({ notes = [] }) => notes.includes(note));
-  const all = panels.flatMap(({ run, notes = [] }) => notes.map((note) => (isShared(note) ? note : `${run}: ${note}`)));
-  return [...new Set(all)];
+  const own = panels.flatMap(({ run, notes = [] }) => {
+    const text = notes.filter((note) => !isShared(note)).join(' ');
+    return text === '' ? [] : `${run}: ${text}`;
+  });
+  return [...new Set([...(panels[0]?.notes ?? []).filter(isShared), ...own])];
 }
 
 export function composeFigure(name: string, title: string, layout: PanelLayout, panels: readonly Panel[]): Figure {

@@ -1,16 +1,16 @@
 import { escapeControls } from '../../input/quote.js';
 import { counted, formatDuration, formatNumber, toSeconds } from '../../input/text/quantities.js';
 import { composeFigure, type Figure, type Frame, layoutPanels, legendFor, rowAxis } from './figure.js';
-import { COLOURS } from './theme.js';
+import { COLOURS, STACK_COLOURS } from './theme.js';
 import { type TimeAxis, timeEncoding } from './time-axis.js';
 
 /** What a task on the critical path goes through, in order. */
 export const PATH_PHASES = [
-  { label: 'unsubmitted or held', colour: '#c8c8c8' },
+  { label: 'unsubmitted or held', colour: STACK_COLOURS[4] },
   { label: 'waiting to start', colour: COLOURS.orange },
-  { label: 'earlier attempts', colour: COLOURS.purple },
+  { label: 'earlier attempts', colour: STACK_COLOURS[3] },
   { label: 'running', colour: COLOURS.blue },
-  { label: 'after its run', colour: COLOURS.green },
+  { label: 'after its run', colour: STACK_COLOURS[2] },
 ] as const;
 
 /** One task, or several that follow one another. */

@@ -2,8 +2,8 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Frame } from './figure.js';
 import { renderSvg } from './render.js';
 
-/** `charts` is the other three together. */
-export const FIGURE_FORMATS = ['svg', 'png', 'vega-lite', 'charts'] as const;
+/** `charts` is the others together. */
+export const FIGURE_FORMATS = ['svg', 'png', 'pdf', 'vega-lite', 'charts'] as const;
 export type FigureFormat = (typeof FIGURE_FORMATS)[number];
 
 /** The widths of a figure in a two-column paper. */

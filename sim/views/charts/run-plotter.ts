@@ -3,7 +3,8 @@ import type { WatchedRun } from '../../run/observed-run.js';
 import { runTitle } from '../../run/output/run-report.js';
 import { Throughput } from '../../run/output/throughput.js';
 import type { RunResult } from '../../verdict/result.js';
-import { type Series, seriesOf, ZOOMABLE_BINS } from './series.js';
+import { type Gauge, GaugeTracks } from './gauge-tracks.js';
+import { type Resolution, type Series, seriesOf, USUAL_BINS } from './series.js';
 import type { TimeWindow } from './time-axis.js';
 import { Timeline, type TimelineOptions } from './timeline.js';
 import type { TimelineData } from './timeline-data.js';
@@ -27,6 +28,7 @@ export interface PlottedRun extends TimeWindow {
   /** From when nothing changes, if the charts end before the run does. */
   readonly stillFromUs: number | undefined;
   readonly load: Load;
+  readonly gauges: readonly Gauge[];
   readonly timeline: TimelineData;
 }
 
@@ -34,9 +36,15 @@ export interface PlottedRun extends TimeWindow {
 export class RunPlotter {
   readonly throughput: Throughput;
   private readonly timeline: Timeline;
+  private readonly gauges: GaugeTracks;
 
-  constructor(run: WatchedRun, options: TimelineOptions = {}) {
-    this.throughput = new Throughput(run, ZOOMABLE_BINS.fine);
+  constructor(
+    run: WatchedRun,
+    options: TimelineOptions = {},
+    private readonly bins: Resolution = USUAL_BINS,
+  ) {
+    this.throughput = new Throughput(run, bins.fine);
+    this.gauges = new GaugeTracks(run);
     this.timeline = new Timeline(run, options);
   }
 
@@ -47,7 +55,7 @@ export class RunPlotter {
     const activeUs = activeEndUs - startUs;
     const isCut = activeUs > 0 && runEndUs - activeEndUs > activeUs;
     const endUs = isCut ? activeEndUs + Math.ceil(activeUs * STILLNESS_SHOWN) : Math.max(runEndUs, activeEndUs);
-    const bins = this.throughput.binsUntil(endUs, ZOOMABLE_BINS.kept);
+    const bins = this.throughput.binsUntil(endUs, this.bins.kept);
     const stillness = `No task moves from ${formatDuration(activeEndUs)} until the run ends, at ${formatDuration(runEndUs)}`;
     return {
       label: runTitle(result),
@@ -61,6 +69,7 @@ export class RunPlotter {
         runningTasks: seriesOf(bins, (bin) => bin.runningTasks),
         busyCores: seriesOf(bins, (bin) => bin.busyCores),
       },
+      gauges: this.gauges.finish(result.findings),
       timeline: this.timeline.finish(endUs, result.findings),
     };
   }

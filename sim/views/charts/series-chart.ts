@@ -1,33 +1,46 @@
 import { escapeControls } from '../../input/quote.js';
-import { formatDuration, toSeconds } from '../../input/text/quantities.js';
-import { composeFigure, type Figure, type Frame, layoutPanels, leftAxis, legendFor } from './figure.js';
-import { type NamedSeries, type Step, stepsIn, stepWidthUs } from './series.js';
-import { COLOURS, SERIES_COLOURS, SERIES_DASHES } from './theme.js';
-import { type TimeAxis, timeEncoding } from './time-axis.js';
+import { formatDuration, formatNumber, toSeconds } from '../../input/text/quantities.js';
+import { amountAxis, composeFigure, type Figure, type Frame, layoutPanels, legendFor } from './figure.js';
+import { hoverLayer, type Tip } from './hover.js';
+import type { PlottedRun } from './run-plotter.js';
+import { commonWidthUs, type NamedSeries, paddedTo, type Step, stepsIn, stepsOfWidth } from './series.js';
+import { COLOURS, SERIES_COLOURS, SERIES_DASHES, STACK_COLOURS } from './theme.js';
+import { describeWindow, type TimeAxis, timeEncoding } from './time-axis.js';
 
 const PIXELS_PER_STEP = 3;
 const HEIGHT_PX = 120;
 
+export interface AxisUnit {
+  readonly title: string;
+  /** What one unit of the axis is, in the unit of the values. */
+  readonly size: number;
+}
+
 interface SeriesChart {
   readonly name: string;
   readonly title: string;
-  readonly axisTitle: string;
+  /** The axis's title; or its unit, by the highest value in view. */
+  readonly axis: string | ((peak: number) => AxisUnit);
   /** The key of the values in the figure's rows, with their unit. */
   readonly column: string;
-  /** What one unit of the axis is, in the unit of the values. */
-  readonly axisUnit?: number;
   readonly isStacked?: boolean;
   /** The name of a series that bounds the others, and is drawn as a dashed line. */
   readonly ceiling?: string;
   /** The top of the axis, if it is not to follow the data. */
   readonly top?: number;
   readonly maxSteps?: number;
+  readonly heightPx?: number;
 }
 
 interface SeriesPanel {
-  readonly run: string;
+  readonly run: Pick<PlottedRun, 'label' | 'endUs' | 'stillFromUs' | 'notes'>;
   readonly lines: readonly NamedSeries[];
-  readonly notes: readonly string[];
+  readonly notes?: readonly string[];
+}
+
+interface Line {
+  readonly name: string;
+  readonly steps: readonly Step[];
 }
 
 interface Point {
@@ -37,12 +50,12 @@ interface Point {
   readonly high: number;
 }
 
-function pointsOf(chart: SeriesChart, lines: readonly { name: string; steps: Step[] }[], time: TimeAxis): Point[] {
+function pointsOf(chart: SeriesChart, lines: readonly Line[], time: TimeAxis, unit: AxisUnit): Point[] {
   const floors: number[] = [];
   return lines.flatMap(({ name, steps }) => {
     const points = steps.map(({ startUs, value }, index) => {
       const low = chart.isStacked ? (floors[index] ?? 0) : 0;
-      const high = low + value / (chart.axisUnit ?? 1);
+      const high = low + value / unit.size;
       floors[index] = high;
       return { series: escapeControls(name), time: startUs / time.unitUs, low, high };
     });
@@ -52,72 +65,102 @@ function pointsOf(chart: SeriesChart, lines: readonly { name: string; steps: Ste
   });
 }
 
-function layersOf(
-  { isStacked, ceiling = '' }: SeriesChart,
-  points: readonly Point[],
-  count: number,
-  strokeDash: object,
-): object[] {
-  const levels = { values: points.filter(({ series }) => series !== ceiling) };
-  const line = { type: 'line', interpolate: 'step-after', strokeWidth: 1.4, strokeJoin: 'round' };
+function tipsOf(lines: readonly Line[], time: TimeAxis, unit: AxisUnit): Tip[] {
+  return (lines[0]?.steps ?? []).map((step) => {
+    const values = lines.flatMap(({ name, steps }) => {
+      const own = steps.findLast(({ startUs }) => startUs <= step.startUs);
+      return own === undefined ? [] : `${lines.length > 1 ? name : unit.title}: ${formatNumber(own.value / unit.size)}`;
+    });
+    return { ...step, lines: [describeWindow(step, time.calendar), ...values] };
+  });
+}
+
+function layersOf({ isStacked }: SeriesChart, points: readonly Point[], color: object, strokeDash: object): object[] {
+  const filled = isStacked ? points : points.filter(({ series }) => series === points[0]?.series);
   const area = {
-    data: levels,
-    mark: { type: 'area', interpolate: 'step-after', orient: 'vertical', fillOpacity: isStacked ? 0.9 : 0.16 },
-    encoding: { y2: { field: 'low' } },
+    data: { values: filled },
+    mark: { type: 'area', interpolate: 'step-after', orient: 'vertical', fillOpacity: isStacked ? 1 : 0.16 },
+    encoding: { y2: { field: 'low' }, color },
   };
-  return [
-    ...(isStacked || count <= 2 ? [area] : []),
-    ...(isStacked ? [] : [{ data: { values: points }, mark: line, encoding: { strokeDash } }]),
-  ];
+  const line = { type: 'line', interpolate: 'step-after', strokeWidth: 1.4, strokeJoin: 'round' };
+  return isStacked ? [area] : [area, { data: { values: points }, mark: line, encoding: { color, strokeDash } }];
+}
+
+/** All runs get steps of one width. One that ends early fills its last step, or a mean over less time would stand out. */
+function steppedLines(
+  chart: SeriesChart,
+  panels: readonly SeriesPanel[],
+  time: TimeAxis,
+  maxSteps: number,
+): [Line[][], number] {
+  const levels = panels.flatMap(({ lines }) => lines.filter(({ name }) => name !== chart.ceiling));
+  const widthUs = commonWidthUs(
+    levels.map(({ series }) => series),
+    time,
+    maxSteps,
+  );
+  const lastEndUs = Math.max(...panels.map(({ run }) => run.endUs));
+  const stepped = panels.map(({ run, lines }) =>
+    lines.map(({ name, series }) => {
+      if (name === chart.ceiling) {
+        return { name, steps: stepsIn(series, time, maxSteps) };
+      }
+      const after = run.stillFromUs === undefined ? 0 : (series.values.at(-1) ?? 0);
+      const padded = run.endUs < lastEndUs ? paddedTo(series, widthUs, after) : series;
+      return { name, steps: stepsOfWidth(padded, time, widthUs) };
+    }),
+  );
+  return [stepped, widthUs];
 }
 
 /** Levels over time, with a panel for each run on the same scales. */
 export function seriesFigure(chart: SeriesChart, runs: readonly SeriesPanel[], time: TimeAxis, frame: Frame): Figure {
+  const { axis, heightPx = HEIGHT_PX } = chart;
   const layout = layoutPanels(frame, runs.length);
   const maxSteps = Math.min(chart.maxSteps ?? Infinity, layout.plotPx / PIXELS_PER_STEP);
-  const stepped = runs.map(({ lines }) =>
-    lines.map(({ name, series }) => ({ name, steps: stepsIn(series, time, maxSteps) })),
-  );
-  const points = stepped.map((lines) => pointsOf(chart, lines, time));
-  const peak = points.flat().reduce((most, { high }) => Math.max(most, high), 0);
+  const [stepped, widthUs] = steppedLines(chart, runs, time, maxSteps);
+  const highest = Math.max(0, ...stepped.flat().flatMap(({ steps }) => steps.map(({ value }) => value)));
+  const unit = typeof axis === 'string' ? { title: axis, size: 1 } : axis(highest);
+  const points = stepped.map((lines) => pointsOf(chart, lines, time, unit));
+  const top = chart.top ?? (points.flat().reduce((most, { high }) => Math.max(most, high), 0) || 1);
   const domain = [...new Set(runs.flatMap(({ lines }) => lines.map(({ name }) => escapeControls(name))))];
-  const range = domain.map((name, index) =>
-    name === chart.ceiling ? COLOURS.black : SERIES_COLOURS[index % SERIES_COLOURS.length],
-  );
+  const palette = chart.isStacked ? STACK_COLOURS : SERIES_COLOURS;
+  const range = domain.map((name, index) => (name === chart.ceiling ? COLOURS.black : palette[index % palette.length]));
   const hasLegend = domain.length > 1 || domain[0] !== chart.name;
   const symbol = chart.isStacked
     ? { symbolType: 'square' }
     : { symbolType: 'stroke', symbolStrokeWidth: 1.6, symbolSize: 260 };
   const legend = hasLegend ? { ...legendFor(layout, domain), ...symbol } : null;
-  const dashes = domain.map(
-    (name, index) => SERIES_DASHES[name === chart.ceiling || domain.length > 2 ? index % SERIES_DASHES.length : 0],
+  const dashes = domain.map((name, index) =>
+    name === chart.ceiling ? [9, 4] : SERIES_DASHES[index % SERIES_DASHES.length],
   );
   const strokeDash = { field: 'series', type: 'nominal', scale: { domain, range: dashes }, legend };
+  const color = { field: 'series', type: 'nominal', scale: { domain, range }, legend };
   const encoding = {
     x: timeEncoding(time, layout.plotPx),
     y: {
       field: 'high',
       type: 'quantitative',
       stack: null,
-      scale: { domain: [0, chart.top ?? (peak || 1)], nice: 4, clamp: true },
-      axis: { ...leftAxis(layout, chart.axisTitle), tickCount: 4, format: ',~f' },
+      scale: { domain: [0, top], nice: 4, clamp: true },
+      axis: amountAxis(layout, unit.title, top),
     },
-    color: { field: 'series', type: 'nominal', scale: { domain, range }, legend },
   };
-  const panels = runs.map(({ run, lines: [first], notes }, index) => ({
-    run,
-    heightPx: HEIGHT_PX,
-    view: { encoding, layer: layersOf(chart, points[index] ?? [], domain.length, strokeDash) },
-    rows: (stepped[index] ?? []).flatMap(({ name, steps }) =>
-      steps.map(({ startUs, endUs, value }) => {
-        return { series: name, start_s: toSeconds(startUs), end_s: toSeconds(endUs), [chart.column]: value };
-      }),
-    ),
-    notes: [
-      ...(first ? [`Means over bins of ${formatDuration(stepWidthUs(first.series, time, maxSteps))}.`] : []),
-      ...notes,
-    ],
-  }));
+  const panels = runs.map(({ run, notes = [] }, index) => {
+    const lines = stepped[index] ?? [];
+    const hover = hoverLayer(frame, time, heightPx, () => tipsOf(lines, time, unit));
+    return {
+      run: run.label,
+      heightPx,
+      view: { encoding, layer: [...layersOf(chart, points[index] ?? [], color, strokeDash), ...hover] },
+      rows: lines.flatMap(({ name, steps }) =>
+        steps.map(({ startUs, endUs, value }) => {
+          return { series: name, start_s: toSeconds(startUs), end_s: toSeconds(endUs), [chart.column]: value };
+        }),
+      ),
+      notes: [`Means over bins of ${formatDuration(widthUs)}.`, ...notes, ...run.notes],
+    };
+  });
   const figure = composeFigure(chart.name, chart.title, layout, panels);
   return { ...figure, spec: { ...figure.spec, resolve: { scale: { strokeDash: 'shared' } } } };
 }

@@ -1,8 +1,15 @@
 import { TimeBins } from '../../run/output/time-bins.js';
 import { clampTo, type TimeWindow } from './time-axis.js';
 
-/** How finely a report follows a level, and how many bins of that it keeps for zooming. */
-export const ZOOMABLE_BINS = { fine: 20_000, kept: 5000 } as const;
+/** How finely a level is followed, and how many bins of that are kept. */
+export interface Resolution {
+  readonly fine: number;
+  readonly kept: number;
+}
+
+export const USUAL_BINS: Resolution = { fine: 20_000, kept: 5000 };
+/** Enough to zoom from a year to a day, or from an hour's loop to the seconds that began it. */
+export const ZOOMABLE_BINS: Resolution = { fine: 100_000, kept: 30_000 };
 
 const DIGITS = 5;
 const ROUND_DIGITS: readonly number[] = [1, 2, 5];
@@ -29,42 +36,63 @@ export function seriesOf<Bin extends TimeWindow>(bins: readonly Bin[], meanOf: (
 }
 
 /** The sum of some levels, each of which holds for a time. */
-export function seriesOfSteps(steps: Iterable<Step>, window: TimeWindow): Series {
-  const bins = new TimeBins(1, ZOOMABLE_BINS.fine);
+export function seriesOfSteps(
+  steps: Iterable<Step>,
+  window: TimeWindow,
+  { fine, kept }: Resolution = USUAL_BINS,
+): Series {
+  const bins = new TimeBins(1, fine);
   bins.begin(window.startUs);
   for (const { startUs, endUs, value } of steps) {
     bins.change(0, clampTo(window, startUs), value);
     bins.change(0, clampTo(window, endUs), -value);
   }
   // Sums that should cancel leave a trace of rounding.
-  return seriesOf(bins.cut(window.endUs, ZOOMABLE_BINS.kept), ({ means: [mean = 0] }) => (mean < 1e-6 ? 0 : mean));
+  return seriesOf(bins.cut(window.endUs, kept), ({ means: [mean = 0] }) => (mean < 1e-6 ? 0 : mean));
 }
 
-/** How many bins make a step of a round width, so that series with different bins tend to get the same steps. */
-function groupSize({ binUs }: Series, { startUs, endUs }: TimeWindow, maxSteps: number): number {
+/** The narrowest round width that gives about `maxSteps` steps or fewer, and that each series can make of whole bins. */
+export function commonWidthUs(all: readonly Series[], { startUs, endUs }: TimeWindow, maxSteps: number): number {
   const leastUs = (endUs - startUs) / maxSteps;
-  if (binUs === 0 || binUs >= leastUs) {
-    return 1;
-  }
+  // Only a series of one bin has a width that is not round.
+  const binsUs = all.filter(({ values }) => values.length > 1).map(({ binUs }) => binUs);
   for (let decadeUs = 1; decadeUs < Number.MAX_SAFE_INTEGER; decadeUs *= 10) {
-    const digit = ROUND_DIGITS.find((one) => one * decadeUs >= leastUs && (one * decadeUs) % binUs === 0);
-    if (digit !== undefined) {
-      return (digit * decadeUs) / binUs;
+    const widthUs = ROUND_DIGITS.map((digit) => digit * decadeUs).find(
+      (candidateUs) => candidateUs >= leastUs && binsUs.every((binUs) => candidateUs % binUs === 0),
+    );
+    if (widthUs !== undefined) {
+      return widthUs;
     }
   }
-  // Only a series of one bin has a width that is not round.
-  return 1;
+  return endUs - startUs;
 }
 
-/** The width of the steps that `stepsIn` gives. */
-export function stepWidthUs(series: Series, window: TimeWindow, maxSteps: number): number {
-  return Math.min(series.binUs * groupSize(series, window, maxSteps), series.endUs - series.startUs);
+/** The same series in bins of this width, of which it fills the last with the level `after`. */
+export function paddedTo(series: Series, widthUs: number, after: number): Series {
+  const { startUs, binUs } = series;
+  const lengthUs = series.endUs - startUs;
+  const areas = new Array<number>(Math.ceil(lengthUs / widthUs)).fill(0);
+  const add = (fromUs: number, toUs: number, value: number): void => {
+    for (let bin = Math.floor(fromUs / widthUs); bin * widthUs < toUs; bin++) {
+      (areas[bin] as number) += value * (Math.min(toUs, (bin + 1) * widthUs) - Math.max(fromUs, bin * widthUs));
+    }
+  };
+  for (const [bin, value] of series.values.entries()) {
+    add(bin * binUs, bin === series.values.length - 1 ? lengthUs : (bin + 1) * binUs, value);
+  }
+  add(lengthUs, areas.length * widthUs, after);
+  return {
+    startUs,
+    endUs: startUs + areas.length * widthUs,
+    binUs: widthUs,
+    values: areas.map((area) => area / widthUs),
+  };
 }
 
-/** The part of a series within a window, as about `maxSteps` means or fewer. */
-export function stepsIn(series: Series, window: TimeWindow, maxSteps: number): Step[] {
+/** The part of a series within a window, as means over steps of a width that `commonWidthUs` gave. */
+export function stepsOfWidth(series: Series, window: TimeWindow, widthUs: number): Step[] {
   const { values, binUs } = series;
-  const size = groupSize(series, window, maxSteps);
+  const size = values.length > 1 ? Math.max(1, Math.round(widthUs / binUs)) : 1;
   const edgeUs = (bin: number): number => (bin < values.length ? series.startUs + bin * binUs : series.endUs);
   // A sliver at the end would show a wild rate, so it joins the step before it.
   const count = Math.max(1, Math.round(values.length / size));
@@ -73,13 +101,18 @@ export function stepsIn(series: Series, window: TimeWindow, maxSteps: number): S
     const first = step * size;
     const end = step === count - 1 ? values.length : first + size;
     const [startUs, endUs] = [clampTo(window, edgeUs(first)), clampTo(window, edgeUs(end))];
-    let area = 0;
-    for (let bin = first; bin < end; bin++) {
-      area += (values[bin] as number) * (edgeUs(bin + 1) - edgeUs(bin));
-    }
     if (endUs > startUs) {
+      let area = 0;
+      for (let bin = first; bin < end; bin++) {
+        area += (values[bin] as number) * (edgeUs(bin + 1) - edgeUs(bin));
+      }
       steps.push({ startUs, endUs, value: Number((area / (edgeUs(end) - edgeUs(first))).toPrecision(DIGITS)) });
     }
   }
   return steps;
+}
+
+/** The part of a series within a window, as about `maxSteps` means or fewer. */
+export function stepsIn(series: Series, window: TimeWindow, maxSteps: number): Step[] {
+  return stepsOfWidth(series, window, commonWidthUs([series], window, maxSteps));
 }

@@ -23,14 +23,44 @@ export const SERIES_COLOURS: readonly string[] = [
   COLOURS.black,
 ];
 
-/** So that lines differ in print without colour, and where one lies on another. */
-export const SERIES_DASHES: readonly (readonly number[])[] = [
-  [1, 0],
-  [6, 3],
-  [2, 2],
-  [8, 2, 2, 2],
+/** For areas that touch. Each has its own lightness, so that they differ in print without colour. */
+export const STACK_COLOURS: readonly string[] = [COLOURS.blue, COLOURS.orange, '#004d38', '#b35c93', '#d4d4d4'];
+
+/** For kinds of task and for users. They leave orange, green and black to waits and transfers. */
+export const GROUP_COLOURS: readonly string[] = [
+  '#3a6fb0',
+  '#cc6677',
+  '#88ccee',
+  '#7a7a1f',
+  '#a33f96',
+  '#ddcc77',
+  '#6a55c8',
+  '#66c2b0',
+  '#8c510a',
 ];
 
+/** So that lines differ in print without colour, and where one lies on another. */
+export const SERIES_DASHES: readonly (readonly number[])[] = [
+  [],
+  [4, 2],
+  [1.5, 2],
+  [8, 2, 2, 2],
+  [12, 3],
+  [6, 2, 1.5, 2, 1.5, 2],
+  [3, 5],
+];
+
+export const SERIES_SHAPES: readonly string[] = [
+  'circle',
+  'square',
+  'triangle-up',
+  'diamond',
+  'triangle-down',
+  'triangle-right',
+  'triangle-left',
+];
+
+/** The report's style sheet swaps this and the other greys for a dark page. */
 export const INK = '#222222';
 
 /** At 96 pixels to the inch, the smallest is 7.5 points in print. */

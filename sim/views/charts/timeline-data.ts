@@ -46,10 +46,19 @@ export interface WorkerTransfer extends TimeWindow {
   readonly activity: Activity.Transfer | Activity.FailedTransfer;
 }
 
+export interface NamedTransfer extends WorkerTransfer {
+  readonly file: string;
+  /** Empty if a log does not say. */
+  readonly source: string;
+  readonly outcome: string;
+}
+
 export interface Incident {
   readonly timeUs: number;
   /** Of a fault, or a client's cancel. */
   readonly phase: (typeof FAULT_PHASES)[number] | 'cancel';
+  /** The fault's kind, or the task that is cancelled. */
+  readonly subject: string;
   /** Negative if no worker is hit. */
   readonly worker: number;
 }
@@ -60,11 +69,19 @@ export interface Incidents {
   readonly faultKinds: readonly string[];
 }
 
+export interface Level {
+  readonly row: number;
+  readonly activity: Activity;
+  /** If running attempts were summed by colour, and not by how they ended. */
+  readonly group?: number | undefined;
+  readonly series: Series;
+}
+
 export interface TimelineSums {
   /** The workers in each row. */
   readonly rowWorkers: number;
   /** For each row and activity that occurs in it, the mean cores held or transfers under way. */
-  readonly levels: readonly { readonly row: number; readonly activity: Activity; readonly series: Series }[];
+  readonly levels: readonly Level[];
   /** Above 0 where an attempt was forsaken. */
   readonly forsaken: readonly { readonly row: number; readonly series: Series }[];
 }
@@ -72,10 +89,12 @@ export interface TimelineSums {
 /** All that a timeline can show of a run, at any zoom. It is plain data. */
 export interface TimelineData {
   readonly workerNames: readonly string[];
+  /** Undefined if the workers' sizes are not known. */
+  readonly workerCores: readonly number[] | undefined;
   readonly attemptCount: number;
   /** Every attempt; or, if there are `sums`, those of the featured tasks. */
   readonly attempts: readonly Attempt[];
-  readonly transfers: readonly WorkerTransfer[];
+  readonly transfers: readonly NamedTransfer[];
   /** Only for a run with too many attempts and transfers to keep. */
   readonly sums: TimelineSums | undefined;
   /** The tasks that a finding names. */

@@ -48,18 +48,19 @@ export function detailedPicture(
       bars.push(
         ...ranges.flatMap((range) => barsOf(attempt, row, range, pixelUs)).map((bar) => ({ ...bar, isFeatured })),
       );
-      if (ending === Ending.Forsaken) {
+      if (ending === Ending.Forsaken && endUs <= window.endUs) {
         crosses.push({ timeUs: endUs, row, height: (low + high) / 2, task, isFeatured });
       }
     }
   }
   const strips = data.transfers
     .filter(({ startUs, endUs }) => overlaps(window, startUs, endUs))
-    .map(({ worker, ...transfer }) => ({ ...transfer, row: rows.get(worker) ?? 0 }));
+    .map((transfer) => ({ ...transfer, row: rows.get(transfer.worker) ?? 0, transfers: [transfer] }));
   return {
     rowLabels: workers.map((worker) => data.workerNames[worker] ?? ''),
     rowOf: (worker): number | undefined => rows.get(worker),
     peakCores,
+    rowCapacities: data.workerCores && workers.map((worker) => data.workerCores?.[worker] ?? 0),
     bars,
     sums: [],
     crosses,

@@ -1,5 +1,5 @@
 import type { TimeWindow } from './time-axis.js';
-import type { Activity } from './timeline-data.js';
+import type { Activity, NamedTransfer } from './timeline-data.js';
 
 export interface Bar extends TimeWindow {
   readonly activity: Activity;
@@ -9,6 +9,8 @@ export interface Bar extends TimeWindow {
   readonly high: number;
   /** Absent from a sum. */
   readonly task?: string;
+  /** Only for a sum by colour. */
+  readonly group?: number | undefined;
   readonly isFeatured?: boolean;
 }
 
@@ -23,9 +25,11 @@ export interface Cross {
 }
 
 /** A time in which a row's workers have a transfer under way. */
-interface Strip extends TimeWindow {
+export interface Strip extends TimeWindow {
   readonly activity: Activity;
   readonly row: number;
+  /** None for a sum. */
+  readonly transfers: NamedTransfer[];
 }
 
 /** What a timeline shows within one window of time. */
@@ -35,6 +39,8 @@ export interface TimelinePicture {
   rowOf(worker: number): number | undefined;
   /** The most cores that one row shows at once. */
   readonly peakCores: number;
+  /** What the workers of each row have, if that is known. */
+  readonly rowCapacities: readonly number[] | undefined;
   /** Single attempts. Among sums, these are the featured tasks'. */
   readonly bars: readonly Bar[];
   /** For each row and activity, a bar for every bin. */
@@ -50,6 +56,7 @@ export function joinStrips(strips: readonly Strip[], gapUs: number): Strip[] {
   for (const strip of strips.toSorted((a, b) => a.activity - b.activity || a.row - b.row || a.startUs - b.startUs)) {
     const last = joined.at(-1);
     if (last?.row === strip.row && last.activity === strip.activity && strip.startUs - last.endUs <= gapUs) {
+      last.transfers.push(...strip.transfers);
       joined[joined.length - 1] = { ...last, endUs: Math.max(last.endUs, strip.endUs) };
     } else {
       joined.push(strip);

@@ -7,7 +7,14 @@ import type { Finding } from '../../verdict/result.js';
 import { type AttemptSpan, AttemptTracker } from './attempt-tracker.js';
 import { FaultMarks } from './fault-marks.js';
 import { TimelineAggregate } from './timeline-aggregate.js';
-import { Activity, type Attempt, Ending, type TimelineData, type WorkerTransfer } from './timeline-data.js';
+import {
+  Activity,
+  type Attempt,
+  Ending,
+  type NamedTransfer,
+  type TimelineData,
+  type WorkerTransfer,
+} from './timeline-data.js';
 
 const DEFAULT_KEPT = 10_000;
 /** In a run that is summed, a featured task keeps this many of its first attempts, and of its last. */
@@ -18,6 +25,7 @@ export interface TimelineOptions {
   readonly mostKept?: number;
   /** The tasks that the findings will name, if that is known. Their attempts are kept in any case. */
   readonly featured?: ReadonlySet<number>;
+  readonly workerCores?: readonly number[] | undefined;
 }
 
 /** Watches a run's attempts, transfers and faults. */
@@ -29,7 +37,7 @@ export class Timeline {
   private readonly aggregate: TimelineAggregate;
   private readonly faults: FaultMarks;
   private readonly spans: AttemptSpan[] = [];
-  private readonly transfers: WorkerTransfer[] = [];
+  private readonly transfers: NamedTransfer[] = [];
   private readonly featuredSpans: Map<number, AttemptSpan[]> = new Map();
   private attemptCount: number = 0;
   private transferCount: number = 0;
@@ -55,6 +63,7 @@ export class Timeline {
   /** What is still under way is drawn up to `endUs`. */
   finish(endUs: number, findings: readonly Finding[]): TimelineData {
     const { names, workerCount } = this.run;
+    const { workerCores } = this.options;
     this.endUs = endUs;
     this.tracker.finish(endUs);
     this.transferLog.finish();
@@ -68,6 +77,7 @@ export class Timeline {
     };
     return {
       workerNames: Array.from({ length: workerCount }, (_, worker) => names.host(worker)),
+      workerCores: workerCores?.length === workerCount && workerCores.every(Number.isFinite) ? workerCores : undefined,
       attemptCount: this.attemptCount,
       attempts: (this.keepsAll ? this.spans : [...this.featuredSpans.values()].flat()).map(named),
       transfers: this.keepsAll ? this.transfers : [],
@@ -114,7 +124,9 @@ export class Timeline {
     this.lastTransferUs = Math.max(this.lastTransferUs, row.endUs);
     this.aggregate.addTransfer(transfer);
     if (this.keepsAll) {
-      this.transfers.push(transfer);
+      const { names } = this.run;
+      const source = row.source === NONE ? '' : names.host(row.source);
+      this.transfers.push({ ...transfer, file: names.file(row.file), source, outcome: row.outcome });
     }
   }
 }

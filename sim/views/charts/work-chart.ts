@@ -1,8 +1,9 @@
-import { formatCount, formatDuration, US_PER_SECOND } from '../../input/text/quantities.js';
+import { counted, formatCount, formatDuration, US_PER_SECOND } from '../../input/text/quantities.js';
 import type { RunResult } from '../../verdict/result.js';
 import { composeFigure, type Figure, type Frame, layoutPanels, rowAxis } from './figure.js';
+import { TOOLTIP, tipText } from './hover.js';
 import { COLOURS, FONT_PX, INK } from './theme.js';
-import { timeUnitFor } from './time-axis.js';
+import { inUnit, timeUnitFor } from './time-axis.js';
 
 const MOST_ROWS = 10;
 const ROW_PX = 19;
@@ -57,7 +58,10 @@ export function workFigure(runs: readonly LabelledWork[], frame: Frame): Figure 
     },
   };
   const layer = [
-    { mark: { type: 'rule', strokeWidth: ROW_PX - 6, color: COLOURS.blue }, encoding: { x2: { datum: 0 } } },
+    {
+      mark: { type: 'rule', strokeWidth: ROW_PX - 6, color: COLOURS.blue },
+      encoding: { x2: { datum: 0 }, ...TOOLTIP },
+    },
     {
       mark: { type: 'text', align: 'left', dx: 4, fontSize: FONT_PX.note, color: INK },
       encoding: { text: { field: 'text' } },
@@ -71,7 +75,8 @@ export function workFigure(runs: readonly LabelledWork[], frame: Frame): Figure 
       return {
         amount: amount / unit.us,
         middle: row + 0.5,
-        text: isTimed ? formatDuration(amount) : formatCount(amount),
+        text: isTimed ? `${inUnit(amount, unit)} ${unit.name}` : formatCount(amount),
+        tip: tipText([labels[row], isTimed ? formatDuration(amount) : counted(amount, 'step')]),
       };
     });
     return {

@@ -25,7 +25,7 @@ export interface RunDiff extends TraceComparison {
 }
 
 /** Records that no task's story tells, such as counted work, have no wording and are shown by their fields. */
-function describe(entry: TraceEntry): string {
+export function describeRecord(entry: TraceEntry): string {
   const { timeUs: _time, side: _side, kind, ...fields } = entry;
   const words = describeKind(entry);
   if (words === kind) {
@@ -35,7 +35,7 @@ function describe(entry: TraceEntry): string {
 }
 
 function rowOf(entry: TraceEntry, mark: string): string[] {
-  return [mark, `${exactSeconds(entry.timeUs)} s`, String(entry.side), describe(entry)];
+  return [mark, `${exactSeconds(entry.timeUs)} s`, String(entry.side), describeRecord(entry)];
 }
 
 function branchLines(folder: string, { line, records }: Branch): string[] {

@@ -41,16 +41,25 @@ function branchFrom(first: TraceLine | undefined, trace: TraceLines): Branch {
   return { line: first?.lineNumber ?? null, records };
 }
 
-/** A gauge changes nothing in a run, and one that only one run reports would hide where they really part. */
-export function withoutGauges(trace: TraceLines): TraceLines {
+function without(kinds: RegExp, trace: TraceLines): TraceLines {
   function* lines(): Generator<TraceLine> {
     for (let line = nextLine(trace); line !== undefined; line = nextLine(trace)) {
-      if (!line.text.includes('"kind":"gauge"')) {
+      if (!kinds.test(line.text)) {
         yield line;
       }
     }
   }
   return { lines: lines(), parse: (line) => trace.parse(line) };
+}
+
+/** A gauge changes nothing in a run, and one that only one run reports would hide where they really part. */
+export function withoutGauges(trace: TraceLines): TraceLines {
+  return without(/"kind":"gauge"/, trace);
+}
+
+/** Only what happens and what is believed, and none of the scheduler's measures of itself. */
+export function withoutMeasures(trace: TraceLines): TraceLines {
+  return without(/"kind":"(?:gauge|size|work|work-time|sample)"/, trace);
 }
 
 /** Reads two traces side by side, no further than it must, and keeps only a few records. */

@@ -1,7 +1,9 @@
+import { escapeControls } from '../../input/quote.js';
 import { counted, listSome, toSeconds } from '../../input/text/quantities.js';
 import { table, wrap } from '../../input/text/text-layout.js';
 import { exactSeconds } from '../../run/output/csv-rows.js';
 import { findingLines } from '../../run/output/run-report.js';
+import type { Calendar } from '../../scenario/readers/job-log.js';
 import { isFinalMove, type TraceEntry } from '../../trace/trace-entry.js';
 import type { Finding } from '../../verdict/result.js';
 import { AttemptNumbers } from './attempt-numbers.js';
@@ -10,6 +12,7 @@ import { foldCycles } from './retry-cycles.js';
 import { type Statement, standingAtEnd } from './standing.js';
 import type { StoryCollector } from './story-collector.js';
 import type { StoryLine } from './story-line.js';
+import { describeFacts, factsInEntries, type TaskFacts } from './task-facts.js';
 import { describeEntry } from './wording.js';
 
 const STORY_FORMAT_VERSION = 1;
@@ -27,6 +30,8 @@ export interface Story {
   /** If so, every line is a belief. */
   readonly isFromLog: boolean;
   readonly inputs: readonly string[];
+  /** Only for a job of an imported log. */
+  readonly job?: TaskFacts & { readonly calendar?: Calendar | undefined };
   readonly findings: readonly Finding[];
   readonly lines: readonly StoryLine[];
   readonly runEndSeconds: number;
@@ -40,9 +45,15 @@ function asBeliefs(entries: readonly TraceEntry[]): TraceEntry[] {
 }
 
 export function tellStory(collector: StoryCollector, findings: readonly Finding[]): Story {
-  const { task, inputs, isComputation = false, isFromLog = false } = collector.subject;
+  const { task, inputs, isComputation = false, isFromLog = false, job } = collector.subject;
   const entries = isFromLog ? asBeliefs(collector.entries()) : collector.entries();
   const moves = entries.filter((entry) => entry.task === task && entry.kind === 'move');
+  const facts =
+    job &&
+    factsInEntries(
+      entries.filter((entry) => entry.task === task),
+      job.origin,
+    );
   const numbers = new AttemptNumbers(entries);
   const lineOf = (entry: TraceEntry): StoryLine => {
     return {
@@ -64,6 +75,7 @@ export function tellStory(collector: StoryCollector, findings: readonly Finding[
     isComputation,
     isFromLog,
     inputs,
+    ...(facts && { job: { ...facts, calendar: job?.calendar } }),
     findings: findings.filter((finding) => finding.tasks.includes(task)),
     lines,
     runEndSeconds: toSeconds(collector.end?.timeUs ?? 0),
@@ -92,10 +104,14 @@ export function storyHeading({ task, state, attempts, isComputation }: Story): s
 }
 
 export function storyReport(story: Story): string[] {
-  const { isComputation, inputs, findings, lines, standing } = story;
+  const { isComputation, inputs, job, findings, lines, standing } = story;
   const believer = isComputation ? 'the batch client or the manager' : 'the manager';
   const sections = [
-    [storyHeading(story), ...(inputs.length > 0 ? wrap(listSome(inputs, 12), 'Inputs: ') : [])],
+    [
+      storyHeading(story),
+      ...(job ? describeFacts(job, job.calendar).flatMap((sentence) => wrap(escapeControls(sentence))) : []),
+      ...(inputs.length > 0 ? wrap(listSome(inputs, 12), 'Inputs: ') : []),
+    ],
     ...findings.map(findingLines),
   ];
   if (lines.length === 0) {

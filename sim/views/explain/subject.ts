@@ -1,14 +1,17 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import { resolveDependency } from '../../../src/protocol/task.js';
+import type { Calendar } from '../../scenario/readers/job-log.js';
 import type { Computation, Workload } from '../../scenario/workload/workload.js';
 import { RECOVERY_MARK } from '../../trace/record.js';
+import { calendarOf, historyOf, type LoggedWorkload, originOf, type TaskOrigin } from './task-facts.js';
 
 /** Beyond this many, a story does not say which of the tasks that it waits for are unfinished. */
 const MAX_PREREQUISITES = 100_000;
 
 const RECOVERY_SUFFIX = new RegExp(`${RECOVERY_MARK}\\d+$`);
 
-export type StoryWorkload = Pick<Workload, 'taskCount' | 'plans' | 'spec' | 'taskName' | 'fileName' | 'findTask'>;
+export type StoryWorkload = Pick<Workload, 'taskCount' | 'plans' | 'spec' | 'taskName' | 'fileName' | 'findTask'> &
+  LoggedWorkload;
 
 /** The task that a story is about, with what the trace does not say about it. */
 export interface Subject {
@@ -24,6 +27,8 @@ export interface Subject {
   readonly isFromLog?: boolean;
   /** If so, the system may count tries without reporting them. */
   readonly isHosted?: boolean;
+  /** For a job of an imported log. */
+  readonly job?: { readonly origin: TaskOrigin; readonly calendar: Calendar | undefined } | undefined;
 }
 
 /** A computation's own task comes first, and those of its jobs follow without a gap. */
@@ -63,6 +68,7 @@ export function subjectIn(workload: StoryWorkload, task: string): Subject | unde
     inputs: spec.inputs.map((input) => workload.fileName(input.id)),
     prerequisites,
     isComputation,
+    job: historyOf(workload, id) && { origin: originOf(workload, id), calendar: calendarOf(workload) },
     partOf: computation === undefined || isComputation ? undefined : workload.taskName(computation.task),
   };
 }

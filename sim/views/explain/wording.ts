@@ -73,7 +73,7 @@ const MANAGER_PHRASES: ReadonlyMap<string | undefined, string> = new Map([
 
 const UNNAMED_SOURCE = 'a source that the log does not name';
 
-function reasonPhrase(reason: string = 'none'): string {
+export function reasonPhrase(reason: string = 'none'): string {
   return REASON_PHRASES.get(reason) ?? reason;
 }
 

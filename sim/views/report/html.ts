@@ -22,13 +22,26 @@ export function html(pieces: TemplateStringsArray, ...parts: readonly Part[]): H
   return new Html(pieces.map((piece, position) => piece + markupOf(parts[position] ?? false)).join(''));
 }
 
+/** A long key may wrap after a dot, or where a capital begins a word. */
+function breakable(key: string): Html[] {
+  return key
+    .split(/(?<=\.)|(?<=[a-z])(?=[A-Z])/)
+    .map((piece, position) => html`${position > 0 && html`<wbr>`}${piece}`);
+}
+
 /** Each row begins with its heading. A wide table scrolls by itself, so it takes the keyboard's focus. */
-export function htmlTable(caption: string, header: readonly string[], rows: readonly (readonly string[])[]): Html {
+export function htmlTable(
+  caption: string,
+  header: readonly string[],
+  rows: readonly (readonly (Html | string)[])[],
+  markedRow: number = -1,
+): Html {
   const head =
-    header.length > 0 && html`<thead><tr>${header.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>`;
+    header.length > 0 &&
+    html`<thead><tr>${header.map((cell) => html`<th scope="col">${breakable(cell)}</th>`)}</tr></thead>`;
   const body = rows.map(
-    ([first = '', ...rest]) =>
-      html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`,
+    ([first = '', ...rest], row) =>
+      html`<tr${row === markedRow && html` class="answer" aria-current="true"`}><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`,
   );
   return html`<div class="table" role="region" aria-label="${caption}" tabindex="0"><table>${head}<tbody>${body}</tbody></table></div>`;
 }

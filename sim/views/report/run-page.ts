@@ -1,101 +1,26 @@
-import { metricRows } from '../../run/output/run-report.js';
-import { describeVerdict } from '../../run/output/verdict-text.js';
-import { waitTables } from '../../run/output/wait-tables.js';
-import type { Verdict } from '../../scenario/verdicts.js';
-import type { Finding, RunResult } from '../../verdict/result.js';
-import { type Html, html, htmlList, htmlTable } from './html.js';
-import { commandBlock, commandText, type Page, pageOf } from './page-parts.js';
-import type { RunData } from './run-data.js';
-import { chartsFor, type RunChart } from './run-figures.js';
+import { type Html, html } from './html.js';
+import { type Page, pageOf } from './page-parts.js';
+import type { Comparison, ReportedRun } from './reported-run.js';
+import { chartsFor, type RunChart, sharedCalendar } from './run-figures.js';
+import { causeSection } from './sections/cause.js';
+import { comparisonSection } from './sections/comparison.js';
+import { notableSection } from './sections/notable.js';
+import { importSections, summarySection } from './sections/summary.js';
+import { verdictSection } from './sections/verdict.js';
+import { groupTables, statisticsTable } from './sections/wait-tables.js';
 
-export interface ReportedRun {
-  readonly folder: string;
-  readonly result: RunResult;
-  readonly data: RunData;
-  /** What was wrong with the folder. */
-  readonly warnings: readonly string[];
-}
+const ZOOM_CONTROLS = html`<div class="zoom"><div class="controls" role="group" aria-label="Zoom">
+<button type="button" data-zoom="in" aria-label="Zoom in">+</button><button type="button" data-zoom="out" aria-label="Zoom out">−</button>
+<button type="button" data-zoom="earlier" aria-label="Earlier">←</button><button type="button" data-zoom="later" aria-label="Later">→</button>
+<button type="button" data-zoom="whole">Whole run</button><output id="window"></output></div>
+<div id="overview" tabindex="0" role="group" aria-label="The whole run, with the part that the charts show"></div></div>
+<p class="lead">The strip is the whole run: busy cores, with a red tick for each attempt that went wrong. To zoom, drag across it or
+a chart, turn the wheel over it or the timeline, or press + − ← → or 0 there. The address keeps what you see.</p>`;
 
-/** What the page's script gets. */
-export type PageData = readonly Pick<ReportedRun, 'folder' | 'data'>[];
+const SEARCH = html`<form id="find" role="search"><label>Find a task <input id="task" type="search" autocomplete="off" placeholder="name, or user:NAME"></label>
+<button>Tell its story</button><label hidden>Colour by <select id="colour"></select></label></form><div id="found" class="tasks" role="status"></div>`;
 
-const MEANINGS: Readonly<Record<Verdict, string>> = {
-  ok: 'Every task ended, and no check found a fault in the scheduler.',
-  violation: 'The scheduler broke a safety rule.',
-  livelock: 'Work keeps going round in a circle, and gets no further.',
-  stall: 'Work remains that could run, and nothing under way will advance it.',
-  starvation: 'A task waits without end while later ones pass it.',
-  decay: 'Scheduling costs more and more for each task, and cores sit idle.',
-  leak: 'Something that the scheduler holds keeps growing, though the load does not.',
-  'tasks-failed': 'Tasks failed that the workload does not make fail.',
-  waste: 'The scheduler left room unused, or did work again, for no reason.',
-  blocked: 'Work remains that no correct scheduler could run.',
-  inconclusive: 'The run was cut short while it was still making progress.',
-};
-
-const TASKS_SHOWN_AT_ONCE = 8;
-
-function taskButtons(tasks: readonly string[]): Html {
-  // The script finds the name in JSON, which keeps the characters that a page cannot show.
-  const buttons = tasks.map((task) => html`<button type="button" data-task="${JSON.stringify(task)}">${task}</button>`);
-  const more = buttons.slice(TASKS_SHOWN_AT_ONCE);
-  return html`<div class="tasks">Stories: ${buttons.slice(0, TASKS_SHOWN_AT_ONCE)}</div>${
-    more.length > 0 &&
-    html`<details><summary>${String(more.length)} more</summary><div class="tasks">${more}</div></details>`
-  }`;
-}
-
-function findingOf({ kind, message, evidence, tasks }: Finding): Html {
-  return html`<div class="finding"><p><strong>${kind}:</strong> ${message}</p>${htmlList(evidence)}${tasks.length > 0 && taskButtons(tasks)}</div>`;
-}
-
-function replayLead({ isFromLog, isLive }: RunData, digest: string): string {
-  if (isLive) {
-    return 'To give its manager the recorded inputs again, and check that the outputs are the same:';
-  }
-  return `${isFromLog ? 'To judge the log again' : 'To run it again'}, and check that the digest is still ${digest}:`;
-}
-
-function verdictOf({ folder, result, data, warnings }: ReportedRun, isOneOfSeveral: boolean): Html {
-  const { verdict, findings, expectation } = result;
-  const expected = expectation.met && verdict !== 'ok' && ' The scenario expects this.';
-  return html`<section class="verdict ${verdict === 'ok' ? 'good' : 'bad'}">
-${isOneOfSeveral && html`<p class="run">${data.label}</p>`}<h2>Verdict: ${describeVerdict(result)}</h2><p>${MEANINGS[verdict]}${expected}</p>
-${warnings.map((warning) => html`<p class="warning">Warning: ${warning}.</p>`)}
-${findings.map(findingOf)}
-${!expectation.met && !data.isFromLog && html`<p><strong>Not as expected:</strong></p>${htmlList(expectation.problems.slice(0, 20))}`}
-${data.isFromLog && html`<p>This is a real system's log, so all that follows is what its manager believed or was told.</p>`}
-${data.isLive && html`<p>This run was live: real processes and sockets, under the real clock.</p>`}
-${commandBlock(replayLead(data, result.digest), commandText('replay', folder))}</section>`;
-}
-
-function summaryTable(runs: readonly ReportedRun[]): Html {
-  // A recorded figure's row is named only by the row above it.
-  const columns = runs.map(({ result, data }) => {
-    const rows = metricRows(result, data.isFromLog);
-    return new Map(rows.map(([name = '', text = ''], row) => [name.replace(/^-/, `${rows[row - 1]?.[0]},`), text]));
-  });
-  const names = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort(
-    (a, b) => Number(a === 'Digest') - Number(b === 'Digest'),
-  );
-  const header = runs.length > 1 ? ['', ...runs.map(({ data }) => data.label)] : [];
-  return htmlTable(
-    'Summary',
-    header,
-    names.map((name) => [name, ...columns.map((column) => column.get(name) ?? '')]),
-  );
-}
-
-function waitSections(runs: readonly ReportedRun[]): Html[] {
-  return runs.flatMap(({ result, data }) => {
-    const tables = waitTables(result).map(
-      ({ title, rows: [header = [], ...rows] }) => html`<h3>${title}</h3>${htmlTable(title, header, rows)}`,
-    );
-    return tables.length === 0
-      ? []
-      : html`<section><h2>Waits${runs.length > 1 && `: ${data.label}`}</h2>${tables}</section>`;
-  });
-}
+const STORY_DIALOG = html`<dialog id="story" aria-label="A task's story"><div class="tasks actions"><button type="button" id="locate">Show on the timeline</button><button type="button" id="close" autofocus>Close</button></div><div id="stories"></div></dialog>`;
 
 function titleOf(runs: readonly ReportedRun[]): string {
   const labels = runs.map(({ data }) => data.label).join(' beside ');
@@ -103,30 +28,37 @@ function titleOf(runs: readonly ReportedRun[]): string {
   return others.length > 0 || labels.startsWith(name) ? labels : `${name}: ${labels}`;
 }
 
-const CONTROLS = html`<div class="controls" role="group" aria-label="Zoom">
-<button type="button" data-zoom="in">Zoom in</button><button type="button" data-zoom="out">Zoom out</button>
-<button type="button" data-zoom="earlier">Earlier</button><button type="button" data-zoom="later">Later</button>
-<button type="button" data-zoom="whole">Whole run</button><output id="window"></output></div>
-<p class="lead">Drag across a chart to zoom; or, with the focus on one, press + − ← → or 0. Click a bar for its task's story.</p>
-<form id="find"><label>Task <input id="task" list="task-names" required autocomplete="off"></label>
-<button>Tell its story</button><datalist id="task-names"></datalist></form>`;
+function sectionOf(heading: string, content: Html, id: string): Html | false {
+  return content.markup !== '' && html`<section id="${id}"><h2>${heading}</h2>${content}</section>`;
+}
 
-const STORY_DIALOG = html`<dialog id="story" aria-label="A task's story"><button type="button" id="close">Close</button><div id="stories"></div></dialog>`;
-
-/** The verdicts and the summary are in the markup. The script draws the charts and tells the stories. */
-export function runPage(runs: readonly ReportedRun[]): Page {
-  const charts = chartsFor(runs.map(({ data }) => data));
-  const section = (heading: string, of: RunChart['section'], lead: Html | false = false): Html | false => {
-    const holders = charts
-      .filter((chart) => chart.section === of)
-      .map(({ name }) => html`<figure id="${name}"></figure>`);
-    return holders.length > 0 && html`<section><h2>${heading}</h2>${lead}${holders}</section>`;
-  };
+/** The words and the tables are in the markup. The script draws the charts and tells the stories. */
+export function runPage(runs: readonly ReportedRun[], comparisons: readonly Comparison[]): Page {
+  const all = runs.map(({ data }) => data);
+  const charts = chartsFor(all);
+  const areSeveral = runs.length > 1;
+  const canZoom = charts.some(({ section }) => section === 'over time');
+  const hasTimeline = charts.some(({ name }) => name === 'timeline');
+  const figures = (of: RunChart['section']): Html[] =>
+    charts
+      .filter(({ section }) => section === of)
+      .map(({ name }) => html`${name === 'timeline' && SEARCH}<figure id="${name}"></figure>`);
+  const [description, ...others] = new Set(runs.map((run) => run.description));
+  const isShared = others.length === 0;
+  const areUnequal = new Set(runs.map(({ result }) => result.findings.length > 0)).size > 1;
+  const nothing = html`<p>There is nothing to draw over time: ${all.some(({ timeline }) => timeline.attemptCount > 0) ? 'no time passed' : 'no task was sent to a worker'}.</p>`;
+  const waits = html`${statisticsTable(runs)}${figures('waits')}${runs.map((run) => groupTables(run, areSeveral))}`;
   return pageOf(
     titleOf(runs),
-    html`<div class="verdicts">${runs.map((run) => verdictOf(run, runs.length > 1))}</div>
+    html`${isShared && description !== undefined && html`<p class="description">${description}</p>`}
+<div class="verdicts${areUnequal && ' stacked'}">${runs.map((run) => verdictSection(run, areSeveral, isShared ? undefined : run.description))}</div>
 <noscript><p class="warning">The charts and the stories need JavaScript.</p></noscript>
-${section('The loop', 'loop')}${section('Over time', 'over time', CONTROLS)}${section('Where the time went', 'in sum')}
-<section><h2>Summary</h2>${summaryTable(runs)}</section>${waitSections(runs)}${STORY_DIALOG}`,
+${runs.map((run) => causeSection(run, areSeveral, canZoom))}
+${comparisons.map((comparison) => comparisonSection(comparison, sharedCalendar(all), canZoom))}
+${canZoom && sectionOf('Over time', html`${ZOOM_CONTROLS}${figures('over time')}`, 'over-time')}
+${sectionOf(all.some(({ hasLoop }) => hasLoop) ? 'The loop' : 'How far the tasks got', html`${!canZoom && nothing}${figures('loop')}`, 'loop')}
+${all.map((data) => notableSection(data, areSeveral))}${!hasTimeline && SEARCH}
+${sectionOf('Waits', waits, 'waiting')}${sectionOf('Where the time went', html`${figures('in sum')}`, 'in-sum')}
+${summarySection(runs)}${importSections(runs)}${STORY_DIALOG}`,
   );
 }

@@ -1,9 +1,15 @@
-import { comparesOptions, hasAnswer, type PlanReport } from '../../experiments/plan/report.js';
+import { hasAnswer, type PlanReport } from '../../experiments/plan/report.js';
 import { findingRows, planHeadline } from '../../experiments/plan/report-lines.js';
 import { planTables } from '../../experiments/plan/tables.js';
 import { seedCount } from '../../experiments/sweep/grid.js';
 import type { SweepReport } from '../../experiments/sweep/report.js';
-import { describeRun, describeUndonePoints, pointRows, sweepHeadline } from '../../experiments/sweep/report-lines.js';
+import {
+  describeRun,
+  describeUndonePoints,
+  pointRows,
+  shortLabel,
+  sweepHeadline,
+} from '../../experiments/sweep/report-lines.js';
 import { describeBaseline } from '../../experiments/sweep/tables.js';
 import { besideVerdict } from '../../experiments/sweep/task-tally.js';
 import { counted, formatCount } from '../../input/text/quantities.js';
@@ -18,7 +24,7 @@ export interface ReportedSweep extends SweepResults {
 }
 
 /** The page has no script, so it holds each chart at both widths, and its style shows one. */
-const WIDTHS_PX = { wide: 860, narrow: 330 };
+const WIDTHS_PX = { wide: 860, narrow: 300 };
 const MOST_ROWS = 500;
 
 async function figureOf(wide: Figure, narrow: Figure): Promise<Html> {
@@ -33,10 +39,16 @@ ${htmlTable('Evidence', [], findingRows(plan))}${plan.warnings.map((warning) => 
 }
 
 function planSections(plan: PlanReport): Html[] {
-  return planTables(plan).map(
-    ({ title, rows: [header = [], ...rows], rest }) =>
-      html`<section><h2>${title}</h2>${htmlTable(title, header, rows)}${rest !== undefined && html`<p>${rest}</p>`}</section>`,
-  );
+  const answer = hasAnswer(plan) ? shortLabel(plan.answer) : undefined;
+  return planTables(plan).map(({ title, rows: [header = [], ...rows], rest }) => {
+    const table = htmlTable(
+      title,
+      header.map((heading) => heading || 'standing'),
+      rows,
+      rows.findIndex(([value]) => value === answer),
+    );
+    return html`<section class="plan"><h2>${title}</h2>${table}${rest !== undefined && html`<p>${rest}</p>`}</section>`;
+  });
 }
 
 function sweepVerdict(report: SweepReport): Html {
@@ -61,9 +73,12 @@ function tableOf(report: SweepReport, heading: string, of: 'metrics' | 'differen
 
 export async function sweepPage(sweep: ReportedSweep): Promise<Page> {
   const { folder, report, plan } = sweep;
-  const narrow = sweepFigures(sweep, { widthPx: WIDTHS_PX.narrow, isTitled: false });
+  // The plan's own chart and table have its goals.
+  const metrics = report.view.metrics.filter((metric) => !plan?.goals.some((goal) => goal.metric === metric));
+  const rest = { ...sweep, report: { ...report, view: { ...report.view, metrics } } };
+  const narrow = sweepFigures(rest, { widthPx: WIDTHS_PX.narrow, isTitled: false });
   const figures: Html[] = [];
-  for (const [position, wide] of sweepFigures(sweep, { widthPx: WIDTHS_PX.wide, isTitled: false }).entries()) {
+  for (const [position, wide] of sweepFigures(rest, { widthPx: WIDTHS_PX.wide, isTitled: false }).entries()) {
     figures.push(await figureOf(wide, narrow[position] ?? wide));
   }
   const isGood = plan === undefined ? report.unexpectedRuns === 0 : hasAnswer(plan);
@@ -73,7 +88,7 @@ export async function sweepPage(sweep: ReportedSweep): Promise<Page> {
     `${plan === undefined ? 'Sweep' : 'Plan'} of ${report.name}`,
     html`<section class="verdict ${isGood ? 'good' : 'bad'}">${plan === undefined ? sweepVerdict(report) : planVerdict(plan)}
 ${commandBlock('To make every run again, and check its digest:', commandText('replay', folder))}</section>
-${plan !== undefined && comparesOptions(plan) && planSections(plan)}<section><h2>Charts</h2>${figures}</section>${tableOf(report, means, 'metrics')}
+${plan !== undefined && planSections(plan)}<section><h2>Charts</h2>${figures}</section>${metrics.length > 0 && tableOf(rest.report, means, 'metrics')}
 ${baseline !== null && tableOf(report, `Differences from ${describeBaseline(report, baseline)}, paired by seed`, 'differences')}`,
   );
 }

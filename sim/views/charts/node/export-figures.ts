@@ -7,13 +7,18 @@ import type { FileContents } from '../../../input/node/write-whole.js';
 import { quote } from '../../../input/quote.js';
 import { jsonDocument } from '../../../input/text/escapes.js';
 import { counted, formatDuration } from '../../../input/text/quantities.js';
+import { COLOURINGS, type Colouring } from '../../report/colourings.js';
 import { readSubject, type Subject } from '../../report/node/read-subject.js';
-import { runFigures, wholeWindow } from '../../report/run-figures.js';
+import { wholeWindow } from '../../report/opening.js';
+import type { RunData } from '../../report/run-data.js';
+import { drawChart, everyChart } from '../../report/run-figures.js';
 import { sweepFigures } from '../../report/sweep-figures.js';
+import { TaskIndex } from '../../report/task-index.js';
 import type { Figure, Frame } from '../figure.js';
 import { type FigureFormat, PRINT_SIZES_MM, type PrintSize, printFrame, printSvg } from '../print.js';
 import type { TimeWindow } from '../time-axis.js';
-import { pngRenderer } from './png.js';
+import type { TimelineRun } from '../timeline-chart.js';
+import { printRenderer } from './print-renderer.js';
 
 const VEGA_LITE_SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
 
@@ -29,6 +34,7 @@ interface FigureRequest {
   readonly chart?: string | undefined;
   readonly fromUs?: number | undefined;
   readonly toUs?: number | undefined;
+  readonly colouring?: Colouring | undefined;
   readonly isTitled: boolean;
 }
 
@@ -41,23 +47,43 @@ function windowWithin(whole: TimeWindow, { fromUs, toUs }: FigureRequest): TimeW
   return window;
 }
 
-function figuresOf(subject: Subject, request: FigureRequest, frame: Frame): Figure[] {
-  if ('runs' in subject) {
-    const runs = subject.runs.map(({ data }) => data);
-    return runFigures(runs, frame, windowWithin(wholeWindow(runs), request));
+function chosen<Chart extends { readonly name: string }>(charts: Chart[], wanted: string | undefined): Chart[] {
+  const names = charts.map(({ name }) => name);
+  if (wanted !== undefined && !names.includes(wanted)) {
+    throw new InputError(`there is no chart ${quote(wanted)} here`, suggest(wanted, names, 'charts'));
   }
-  if ((request.fromUs ?? request.toUs) !== undefined) {
-    throw new InputError("a sweep's charts have no axis of time", 'Leave out --from and --to.');
-  }
-  return sweepFigures(subject.sweep, frame);
+  return charts.filter(({ name }) => wanted === undefined || name === wanted);
 }
 
-function chosen(figures: Figure[], chart: string | undefined): Figure[] {
-  const names = figures.map(({ name }) => name);
-  if (chart !== undefined && !names.includes(chart)) {
-    throw new InputError(`there is no chart ${quote(chart)} here`, suggest(chart, names, 'charts'));
+function timelineRuns(runs: readonly RunData[], colouring: Colouring): TimelineRun[] {
+  const indexes = runs.map((run) => new TaskIndex(run));
+  const offered = COLOURINGS.filter((one) => indexes.every((index) => index.suits(one)));
+  if (!offered.includes(colouring)) {
+    const cause = runs.some(({ timeline }) => timeline.sums)
+      ? 'the run is too large to keep each attempt'
+      : 'the tasks do not differ in that';
+    throw new InputError(`cannot colour by ${colouring}: ${cause}`, `Choose from: ${offered.join(', ')}.`);
   }
-  return figures.filter(({ name }) => chart === undefined || name === chart);
+  return indexes.map((index) => index.forTimeline(colouring));
+}
+
+function figuresOf(subject: Subject, request: FigureRequest, frame: Frame): Figure[] {
+  const { chart, colouring, fromUs, toUs } = request;
+  if ('runs' in subject) {
+    const runs = subject.runs.map(({ data }) => data);
+    const view = {
+      window: windowWithin(wholeWindow(runs), request),
+      timelineRuns: timelineRuns(runs, colouring ?? 'outcome'),
+    };
+    return chosen(everyChart(runs), chart).map((one) => drawChart(one, runs, frame, view));
+  }
+  if ((fromUs ?? toUs ?? colouring) !== undefined) {
+    throw new InputError(
+      "a sweep's charts have no axis of time, and no timeline",
+      'Leave out --from, --to and --colour-by.',
+    );
+  }
+  return chosen(sweepFigures(subject.sweep, frame), chart);
 }
 
 function csvOf({ rows }: Figure): string {
@@ -85,16 +111,17 @@ function saveFigures(out: string, identity: string, files: FileContents, warn: (
 export async function exportFigures(request: FigureRequest, warn: (note: string) => void): Promise<string[]> {
   const { format, out, size, isTitled } = request;
   const wants = (wanted: FigureFormat): boolean => format === wanted || format === 'charts';
-  const toPng = wants('png') ? pngRenderer() : undefined;
+  const renderer = wants('png') || wants('pdf') ? printRenderer() : undefined;
   const subject = readSubject(request.folders, warn);
   const files = new Map<string, string | Uint8Array>();
   for (const printSize of size === undefined ? (Object.keys(PRINT_SIZES_MM) as PrintSize[]) : [size]) {
-    for (const figure of chosen(figuresOf(subject, request, printFrame(printSize, isTitled)), request.chart)) {
+    for (const figure of figuresOf(subject, request, printFrame(printSize, isTitled))) {
       const stem = `${figure.name}.${printSize}`;
       const svg = format === 'vega-lite' ? '' : await printSvg(figure.spec, printSize);
       const contents = {
         svg: wants('svg') && svg,
-        png: toPng?.(svg, PRINT_SIZES_MM[printSize]),
+        png: wants('png') && renderer?.png(svg, PRINT_SIZES_MM[printSize]),
+        pdf: wants('pdf') && (await renderer?.pdf(svg, PRINT_SIZES_MM[printSize], figure.title)),
         'vl.json': wants('vega-lite') && jsonDocument({ $schema: VEGA_LITE_SCHEMA, ...figure.spec }),
         csv: csvOf(figure),
         txt: !isTitled && `${[`${figure.title}.`, ...figure.notes].join('\n')}\n`,

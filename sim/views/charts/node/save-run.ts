@@ -13,7 +13,7 @@ export function saveRun(
   savedScenario: unknown,
   drive: RunDriver,
 ): Promise<RunResult> {
-  const plotter = new RunPlotter(run);
+  const plotter = new RunPlotter(run, { workerCores: run.workerCores });
   const charts: RunCharts = {
     throughput: plotter.throughput,
     async draw(result: RunResult): ReturnType<RunCharts['draw']> {

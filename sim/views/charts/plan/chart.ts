@@ -9,12 +9,13 @@ import {
   type PlanReport,
   withholdsAnswer,
 } from '../../../experiments/plan/report.js';
-import { type AxisNames, axisName } from '../../../experiments/sweep/axis-title.js';
+import { type AxisNames, axisName, axisTitle } from '../../../experiments/sweep/axis-title.js';
 import { metricTitle } from '../../../experiments/sweep/metric-title.js';
 import { scaleOf } from '../../../experiments/sweep/scale.js';
 import type { Estimate } from '../../../experiments/sweep/statistics.js';
 import { escapeControls } from '../../../input/quote.js';
 import {
+  columnName,
   composeFigure,
   type Figure,
   FOLDER_FRAME,
@@ -24,7 +25,7 @@ import {
   legendFor,
   type PanelLayout,
 } from '../figure.js';
-import { acrossEncoding, describeMethod } from '../sweep/chart.js';
+import { acrossEncoding, describeMethod, estimateColumns } from '../sweep/chart.js';
 import { chartLabel } from '../sweep/chart-layout.js';
 import { COLOURS } from '../theme.js';
 
@@ -184,7 +185,8 @@ export function planFigure(
   const scale = comparesOptions(report) ? undefined : scaleOf(across);
   // Names would otherwise come in the order of the layers, which begin with the answer.
   const order = scale === undefined && { sort: across.values.map(chartLabel) };
-  const x = { ...acrossEncoding({ across, scale, colour: undefined, names }), ...order };
+  const room = layoutPanels(frame, 1);
+  const x = { ...acrossEncoding({ across, scale, colour: undefined, names }, room), ...order };
   const text = titleOf(report, axisName(path, names));
   const notes = [
     ...(baseline?.replays.filter(({ reproduced }) => !reproduced).map(describeReplay) ?? []),
@@ -194,7 +196,6 @@ export function planFigure(
       ? ['A value cannot count if it leaves tasks undone that another finishes.']
       : []),
   ];
-  const room = layoutPanels(frame, 1);
   const panels = panelsOf(report, costTitle).map((panel) => ({ panel, marks: marksOf(report, scale?.amounts, panel) }));
   const views = panels.map(({ panel, marks }) => ({
     run: '',
@@ -204,10 +205,11 @@ export function planFigure(
     notes: [`${report.name}: ${describeMethod(report)}.`, ...notes],
   }));
   const figure = composeFigure('plan', text, room, views);
-  const rows = panels.flatMap(({ panel, marks }) =>
-    marks.map(({ x, standing, mean, low, high }) => {
-      return { figure: panel.title, x, standing, mean: mean ?? '', low: low ?? '', high: high ?? '' };
-    }),
-  );
+  const rows = (panels[0]?.marks ?? []).map(({ x: value, standing, isAnswer }, position) => ({
+    [columnName(axisTitle(across, names, 'amounts'))]: value,
+    ...Object.assign({}, ...panels.map(({ panel, marks }) => estimateColumns(panel.title, marks[position] as Mark))),
+    standing,
+    is_answer: String(isAnswer),
+  }));
   return { ...figure, rows, spec: { ...figure.spec, resolve: { scale: { x: 'shared' } } } };
 }

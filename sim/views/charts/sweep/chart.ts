@@ -7,23 +7,29 @@ import type { PointSummary } from '../../../experiments/sweep/summary.js';
 import { counted, formatCount } from '../../../input/text/quantities.js';
 import { capitalized } from '../../../input/text/words.js';
 import {
+  amountAxis,
+  columnName,
   composeFigure,
+  type DataRow,
   type Figure,
   FOLDER_FRAME,
   type Frame,
   layoutPanels,
-  leftAxis,
   legendFor,
   type PanelLayout,
 } from '../figure.js';
-import { COLOURS, SERIES_COLOURS } from '../theme.js';
+import { textWidthPx } from '../text-width.js';
+import { COLOURS, FONT_PX, SERIES_COLOURS, SERIES_DASHES, SERIES_SHAPES } from '../theme.js';
+import { LABELS_APART } from '../time-axis.js';
 import { type ChartLayout, type ChartPlace, chartLabel, layoutOf, MOST_SERIES, placeOf } from './chart-layout.js';
 
 const MOST_PANELS = 12;
 const MOST_CHARTED_POINTS = 5000;
 /** Beyond this, a dot for each point would hide the line. */
 const MOST_DOTS = 60;
-const MOST_LEVEL_LABELS = 5;
+const SECONDS_PER_HOUR = 3600;
+/** From this many seconds, an axis is in hours. */
+const HOURS_FROM_SECONDS = 3 * SECONDS_PER_HOUR;
 /** Amounts that grow by a factor and span more than this go on a logarithmic scale. */
 const LOG_SPAN = 16;
 
@@ -61,57 +67,83 @@ function isGeometric(amounts: readonly number[]): boolean {
   return least > 0 && most / least >= LOG_SPAN && middle < most / 3;
 }
 
-export function acrossEncoding({ across, scale, names }: ChartLayout): object {
+export function acrossEncoding({ across, scale, names }: ChartLayout, { plotPx }: PanelLayout): object {
   const title = across === undefined ? null : axisTitle(across, names, 'amounts');
   if (scale === undefined) {
-    const axis = { labelAngle: (across?.values.length ?? 0) > MOST_LEVEL_LABELS ? -40 : 0 };
+    const widthsPx = (across?.values ?? []).map((value) => textWidthPx(chartLabel(value), FONT_PX.label));
+    const roomPx = plotPx / Math.max(1, widthsPx.length);
+    const slant = roomPx < 2 * FONT_PX.label ? -90 : -40;
+    const isCrowded = widthsPx.some((widthPx) => widthPx + 6 > roomPx);
+    const axis = isCrowded
+      ? { labelAngle: slant, labelLimit: 110, labelOverlap: roomPx < FONT_PX.label }
+      : { labelAngle: 0 };
     return { field: 'x', type: 'nominal', sort: null, title, scale: { paddingInner: 0.6, paddingOuter: 0.3 }, axis };
   }
   const type = isGeometric(scale.amounts) ? 'log' : 'linear';
   const ticks = scale.amounts.length <= 12 ? { values: scale.amounts } : { tickCount: 10 };
-  const axis = { ...ticks, format: ',~f', labelOverlap: 'greedy' };
+  const axis = { ...ticks, format: ',~f', ...LABELS_APART };
   return { field: 'x', type: 'quantitative', title, scale: { type, zero: false, nice: false, padding: 12 }, axis };
 }
 
-function colourEncoding({ colour, scale, names }: ChartLayout, series: readonly string[], room: PanelLayout): object {
+/** Each series has its own colour, dashes and shape, so that it differs in print without colour. */
+function seriesEncodings(
+  { colour, scale, names }: ChartLayout,
+  series: readonly string[],
+  room: PanelLayout,
+): Record<'all' | 'line' | 'dot', object> {
   if (colour === undefined) {
-    return { color: { value: COLOURS.blue } };
+    return { all: { color: { value: COLOURS.blue } }, line: {}, dot: {} };
   }
-  // A value keeps its colour in the chart of differences, where the baseline is absent.
   const labels = colour.values.map(chartLabel);
-  const palette = SERIES_COLOURS;
-  const range = series.map((label) => palette[labels.indexOf(label) % palette.length]);
   const legend = {
     title: axisTitle(colour, names, 'labels'),
     titleLimit: room.plotPx,
     symbolOpacity: 1,
     ...legendFor(room, series),
+    ...(!hasDots(scale) && { symbolType: 'stroke', symbolSize: 300 }),
   };
-  const color = { field: 'series', type: 'nominal', scale: { domain: series, range }, legend };
-  return scale === undefined ? { color, xOffset: { field: 'series', sort: null } } : { color };
+  // A value keeps its look in the chart of differences, where the baseline is absent.
+  const from = (looks: readonly unknown[]): object => {
+    const range = series.map((label) => looks[labels.indexOf(label) % looks.length]);
+    return { field: 'series', type: 'nominal', scale: { domain: series, range }, legend };
+  };
+  const dashesOf = (label: string): object => {
+    return {
+      test: { field: 'series', equal: label },
+      value: SERIES_DASHES[labels.indexOf(label) % SERIES_DASHES.length],
+    };
+  };
+  return {
+    all: { color: from(SERIES_COLOURS), ...(scale === undefined && { xOffset: { field: 'series', sort: null } }) },
+    // In a legend of shapes, dashes would only fray their edges.
+    line: hasDots(scale)
+      ? { strokeDash: { condition: series.map(dashesOf), value: [] } }
+      : { strokeDash: from(SERIES_DASHES) },
+    dot: { shape: from(SERIES_SHAPES) },
+  };
+}
+
+function hasDots(scale: ChartLayout['scale']): boolean {
+  return (scale?.amounts.length ?? 0) <= MOST_DOTS;
 }
 
 function layersOf(
   layout: ChartLayout,
   series: readonly string[],
-  yTitle: string,
+  axis: object,
   hasZero: boolean,
   room: PanelLayout,
 ): object[] {
-  const y = (field: string): object => ({
-    field,
-    type: 'quantitative',
-    scale: { zero: true },
-    axis: { ...leftAxis(room, yTitle), format: ',~f', tickCount: 6 },
-  });
-  const shared = { x: acrossEncoding(layout), ...colourEncoding(layout, series, room) };
+  const y = (field: string): object => ({ field, type: 'quantitative', scale: { zero: true }, axis });
+  const looks = seriesEncodings(layout, series, room);
+  const shared = { x: acrossEncoding(layout, room), ...looks.all };
   const mean = { ...shared, y: y('mean') };
   const interval = { ...shared, y: y('low'), y2: { field: 'high' } };
   const zero = { data: { values: [{}] }, mark: { type: 'rule', color: COLOURS.grey }, encoding: { y: { datum: 0 } } };
   const dots = {
     transform: [{ filter: 'datum.isOk && datum.undoneTasks === 0' }],
-    mark: { type: 'circle', size: 36, opacity: 1 },
-    encoding: mean,
+    mark: { type: 'point', filled: true, size: 44, opacity: 1 },
+    encoding: { ...mean, ...looks.dot },
   };
   const crosses = {
     transform: [{ filter: '!datum.isOk || datum.undoneTasks > 0' }],
@@ -125,10 +157,29 @@ function layersOf(
       ? [{ mark: { type: 'rule', strokeWidth: 2 }, encoding: interval }]
       : [
           { transform, mark: { type: 'area', opacity: 0.2 }, encoding: interval },
-          { transform, mark: { type: 'line', strokeWidth: 1.5 }, encoding: mean },
+          { transform, mark: { type: 'line', strokeWidth: 1.5 }, encoding: { ...mean, ...looks.line } },
         ];
-  const hasDots = (layout.scale?.amounts.length ?? 0) <= MOST_DOTS;
-  return [...(hasZero ? [zero] : []), ...spread, ...(hasDots ? [dots] : []), crosses];
+  return [...(hasZero ? [zero] : []), ...spread, ...(hasDots(layout.scale) ? [dots] : []), crosses];
+}
+
+/** The columns of an estimate, named for what it measures and in its own unit. */
+export function estimateColumns(
+  title: string,
+  { mean, low, high }: Record<'mean' | 'low' | 'high', number | null>,
+): DataRow {
+  const name = columnName(title);
+  return { [name]: mean ?? '', [`${name}_low95`]: low ?? '', [`${name}_high95`]: high ?? '' };
+}
+
+function rowOf({ across, colour, names }: ChartLayout, title: string, mark: Mark, hasPanels: boolean): DataRow {
+  return {
+    ...(hasPanels && { panel: mark.panel }),
+    ...(colour && { [columnName(axisTitle(colour, names, 'labels'))]: mark.series }),
+    [across === undefined ? 'scenario' : columnName(axisTitle(across, names, 'amounts'))]: mark.x,
+    ...estimateColumns(title, mark),
+    all_ok: String(mark.isOk),
+    undone_tasks: mark.undoneTasks,
+  };
 }
 
 export function describeMethod(report: Pick<SweepReport, 'seeds'>): string {
@@ -169,30 +220,31 @@ function chart(
     [marks.length < all.length, `Only ${formatCount(marks.length)} of ${formatCount(all.length)} points are shown.`],
   ];
   const room = layoutPanels(frame, panels.length);
-  const yTitle = metricTitle(metric, of === 'differences');
+  const top = Math.max(
+    0,
+    ...marks.flatMap(({ mean, low, high }) => [mean, low, high].map((figure) => Math.abs(figure ?? 0))),
+  );
+  const unit = metric.endsWith('Seconds') && top >= HOURS_FROM_SECONDS ? SECONDS_PER_HOUR : 1;
+  const axis = amountAxis(room, metricTitle(metric, of === 'differences', unit === 1 ? undefined : 'h'), top / unit, 6);
+  const scaled = (figure: number | null): number | null => (figure === null ? null : figure / unit);
+  const drawn = marks.map((mark) => ({
+    ...mark,
+    mean: scaled(mark.mean),
+    low: scaled(mark.low),
+    high: scaled(mark.high),
+  }));
   const views = panels.map((panel) => ({
     run: panel,
     heightPx: Math.round(Math.min(300, Math.max(190, 0.4 * room.plotPx))),
     view: {
-      data: { values: marks.filter((mark) => mark.panel === panel) },
-      layer: layersOf(layout, series, yTitle, of === 'differences', room),
+      data: { values: drawn.filter((mark) => mark.panel === panel) },
+      layer: layersOf(layout, series, axis, of === 'differences', room),
     },
     rows: [],
     notes: notes.filter(([applies]) => applies).map(([, note]) => note),
   }));
   const figure = composeFigure(of === 'metrics' ? metric : `${metric}-difference`, text, room, views);
-  const rows = marks.map(({ panel, series, x, mean, low, high, isOk, undoneTasks }) => {
-    return {
-      panel,
-      series,
-      x,
-      mean: mean ?? '',
-      low: low ?? '',
-      high: high ?? '',
-      all_ok: String(isOk),
-      undone_tasks: undoneTasks,
-    };
-  });
+  const rows = marks.map((mark) => rowOf(layout, metricTitle(metric, of === 'differences'), mark, panels.length > 1));
   return { ...figure, rows, spec: { ...figure.spec, resolve: { scale: { y: 'shared' } } } };
 }
 

@@ -2,9 +2,25 @@ import { parse, View } from 'vega';
 import { compile } from 'vega-lite';
 import { byId, element } from '../../playground/browser/page/dom.js';
 import type { RunData } from '../run-data.js';
-import { drawChart, type RunChart } from '../run-figures.js';
+import { drawChart, type RunChart, type ViewOptions } from '../run-figures.js';
 import { followDrags } from './drag.js';
+import type { Tooltip } from './tooltip.js';
+import { followWheel } from './wheel.js';
 import type { Zoom } from './zoom.js';
+
+/** How Vega marks the plotting area of each panel. */
+const PANEL_AREAS = '.root > g > g > .role-scope > g > path.background';
+
+/** What the charts of a page share. */
+export interface ChartSurroundings {
+  readonly runs: readonly RunData[];
+  readonly zoom: Zoom;
+  readonly tooltip: Tooltip;
+  /** It differs whenever `timelineOptions` do. */
+  timelineKey(): string;
+  timelineOptions(): ViewOptions;
+  showStory(task: string): void;
+}
 
 /** One chart of the page. It is built anew for each width and each window, so that zooming brings out detail. */
 export class ChartView {
@@ -16,15 +32,25 @@ export class ChartView {
 
   constructor(
     private readonly chart: RunChart,
-    private readonly runs: readonly RunData[],
-    private readonly zoom: Zoom,
-    private readonly onTask: (task: string) => void,
+    private readonly page: ChartSurroundings,
   ) {
-    byId(chart.name).append(this.heading, this.plot, this.caption);
+    const { plot } = this;
+    const { zoom, tooltip } = page;
+    byId(chart.name).append(this.heading, plot, this.caption);
+    plot.addEventListener('pointerleave', ({ pointerType }) => pointerType === 'touch' || tooltip.hide());
     if (chart.section === 'over time') {
-      this.plot.tabIndex = 0;
-      this.plot.addEventListener('keydown', (event) => zoom.press(event));
-      followDrags(this.plot, (from, to) => zoom.select(from, to));
+      plot.tabIndex = 0;
+      plot.addEventListener('keydown', (event) => zoom.press(event));
+      followDrags(
+        plot,
+        (event) => this.panelAt(event),
+        (from, to) => zoom.select(from, to),
+      );
+      followWheel(plot, zoom, (event) => {
+        // If every chart took the wheel, there would be no place left to scroll the page from.
+        const panel = this.isTimeline || event.ctrlKey ? this.panelAt(event) : undefined;
+        return panel && (event.clientX - panel.left) / panel.width;
+      });
     }
   }
 
@@ -32,18 +58,32 @@ export class ChartView {
     return this.drawnFor !== this.wanted;
   }
 
+  get isInView(): boolean {
+    const { top, bottom } = this.plot.getBoundingClientRect();
+    return bottom >= 0 && top <= innerHeight;
+  }
+
   async draw(): Promise<void> {
+    const { runs, zoom, tooltip } = this.page;
     this.drawnFor = this.wanted;
-    const frame = { widthPx: this.plot.clientWidth, isTitled: false };
-    const { title, notes, spec } = drawChart(this.chart, this.runs, frame, this.zoom.window);
+    const frame = { widthPx: this.plot.clientWidth, isTitled: false, hasTooltips: true };
+    const options = { window: zoom.window, ...(this.isTimeline && this.page.timelineOptions()) };
+    const { title, notes, spec } = drawChart(this.chart, runs, frame, options);
     const holder = element('div', {});
     const view = new View(parse(compile(spec).spec), { renderer: 'svg', container: holder });
+    for (const type of ['pointermove', 'pointerdown']) {
+      view.addEventListener(type, (event, item) => {
+        const tip: unknown = item?.datum?.tip;
+        return typeof tip === 'string' ? tooltip.show(tip, event as MouseEvent) : tooltip.hide();
+      });
+    }
     view.addEventListener('click', (_, item) => {
       const task: unknown = item?.datum?.task;
       if (typeof task === 'string') {
-        this.onTask(task);
+        this.page.showStory(task);
       }
     });
+    view.tooltip(() => undefined);
     await view.runAsync();
     this.view?.finalize();
     this.view = view;
@@ -53,7 +93,24 @@ export class ChartView {
     this.caption.replaceChildren(element('span', {}, notes.join(' ')));
   }
 
+  private get isTimeline(): boolean {
+    return this.chart.name === 'timeline';
+  }
+
   private get wanted(): string {
-    return JSON.stringify([this.plot.clientWidth, this.chart.section === 'over time' && this.zoom.window]);
+    const { page } = this;
+    return JSON.stringify([
+      this.plot.clientWidth,
+      this.chart.section === 'over time' && page.zoom.window,
+      this.isTimeline && page.timelineKey(),
+    ]);
+  }
+
+  private panelAt({ clientX, clientY }: MouseEvent): DOMRect | undefined {
+    return [...this.plot.querySelectorAll(PANEL_AREAS)]
+      .map((area) => area.getBoundingClientRect())
+      .find(
+        ({ left, right, top, bottom }) => clientX >= left && clientX <= right && clientY >= top && clientY <= bottom,
+      );
   }
 }

@@ -2,19 +2,15 @@ import { element } from '../../playground/browser/page/dom.js';
 
 /** Anything shorter is a click. */
 const SHORTEST_DRAG_PX = 6;
-/** How Vega marks the plotting area of each panel. */
-const PANEL_AREAS = '.root > g > g > .role-scope > g > path.background';
-
-function panelAt(plot: HTMLElement, { clientX, clientY }: PointerEvent): DOMRect | undefined {
-  return [...plot.querySelectorAll(PANEL_AREAS)]
-    .map((area) => area.getBoundingClientRect())
-    .find(({ left, right, top, bottom }) => clientX >= left && clientX <= right && clientY >= top && clientY <= bottom);
-}
 
 /** Shows a band while the user drags across a panel, and then reports its ends as parts of the panel's width. */
-export function followDrags(plot: HTMLElement, onSelect: (from: number, to: number) => void): void {
+export function followDrags(
+  plot: HTMLElement,
+  panelAt: (event: PointerEvent) => DOMRect | undefined,
+  onSelect: (from: number, to: number) => void,
+): void {
   plot.addEventListener('pointerdown', (down) => {
-    const panel = down.button === 0 ? panelAt(plot, down) : undefined;
+    const panel = down.button === 0 ? panelAt(down) : undefined;
     if (panel === undefined) {
       return;
     }
@@ -48,7 +44,7 @@ export function followDrags(plot: HTMLElement, onSelect: (from: number, to: numb
       const [left, right] = endsAt(event);
       if (right - left >= SHORTEST_DRAG_PX) {
         // Otherwise a drag within one long bar would also count as a click on it.
-        const swallow = (click: Event): void => click.stopPropagation();
+        const swallow = (click: Event): void => click.stopImmediatePropagation();
         plot.addEventListener('click', swallow, { capture: true, signal: AbortSignal.timeout(50) });
         onSelect((left - panel.left) / panel.width, (right - panel.left) / panel.width);
       }

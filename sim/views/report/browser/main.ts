@@ -1,36 +1,12 @@
 import { byId } from '../../playground/browser/page/dom.js';
-import { unpack } from '../packing.js';
-import { chartsFor, wholeWindow } from '../run-figures.js';
-import type { PageData } from '../run-page.js';
-import { ChartView } from './chart-view.js';
-import { StoryDialog } from './story-dialog.js';
-import { Zoom } from './zoom.js';
+import type { PageData } from '../reported-run.js';
+import { ReportPage } from './report-page.js';
 
-const page = unpack(JSON.parse(byId('report').textContent ?? '')) as PageData;
-const runs = page.map(({ data }) => data);
-const stories = new StoryDialog(page);
-const zoom = new Zoom(wholeWindow(runs), () => void redraw());
-const views = chartsFor(runs).map((chart) => new ChartView(chart, runs, zoom, (task) => stories.show(task)));
-let isDrawing = false;
-
-/** One chart at a time, with a pause after each, so that the page answers while it draws. */
-async function redraw(): Promise<void> {
-  if (isDrawing) {
-    return;
-  }
-  isDrawing = true;
-  document.body.dataset.state = 'drawing';
-  try {
-    const nextStale = (): ChartView | undefined => views.find((view) => view.isStale);
-    for (let view = nextStale(); view !== undefined; view = nextStale()) {
-      await view.draw();
-      await new Promise((resume) => setTimeout(resume));
-    }
-    document.body.dataset.state = 'ready';
-  } finally {
-    isDrawing = false;
-  }
+/** The data is JSON, compressed with gzip and written in base64. */
+function readData(): Promise<PageData> {
+  const text = atob(JSON.parse(byId('report').textContent ?? ''));
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-window.addEventListener('resize', () => void redraw());
-void redraw();
+void readData().then((data) => new ReportPage(data));

@@ -1,13 +1,19 @@
 import { NONE } from '../../../../src/protocol/ids.js';
+import { TaskState } from '../../../../src/protocol/task-state.js';
+import { counted, formatDuration } from '../../../input/text/quantities.js';
 import { exactSeconds } from '../../../run/output/csv-rows.js';
+import { formatDate } from '../../charts/dates.js';
 import { ACTIVITY_LABELS, activityOf, Ending } from '../../charts/timeline-data.js';
+import { describeFacts } from '../../explain/task-facts.js';
 import { byId, element } from '../../playground/browser/page/dom.js';
 import { commandText } from '../page-parts.js';
+import type { PageData } from '../reported-run.js';
 import type { RunData, ToldStory } from '../run-data.js';
-import type { PageData } from '../run-page.js';
+import type { TaskIndex } from '../task-index.js';
 
-const MOST_NAMES_OFFERED = 500;
 const MOST_ATTEMPTS_TOLD = 200;
+/** A pause of this share of a story gets a row of its own. */
+const LONG_PAUSE = 0.2;
 
 function row(time: string, { side, text }: Omit<ToldStory['lines'][number], 'timeUs'>): HTMLElement {
   if (side === '') {
@@ -17,18 +23,25 @@ function row(time: string, { side, text }: Omit<ToldStory['lines'][number], 'tim
   return element('tr', {}, element('th', { scope: 'row' }, time), ...cells);
 }
 
-function storyTable({ lines, standing }: ToldStory): HTMLElement {
-  const headings = ['Time (s)', 'What the scheduler believes', 'What really happens'];
-  const rows = [
-    ...lines.map((line) => row(exactSeconds(line.timeUs), line)),
-    ...standing.map((line) => row('at the end', line)),
-  ];
+function storyTable({ lines, standing }: ToldStory, { calendar }: RunData): HTMLElement {
+  const headings = [calendar === undefined ? 'Time (s)' : 'Time', 'What the scheduler believes', 'What really happens'];
+  const spanUs = (lines.at(-1)?.timeUs ?? 0) - (lines[0]?.timeUs ?? 0);
+  const rows = lines.flatMap((line, position) => {
+    const before = lines[position - 1];
+    const pauseUs = before?.side && line.side ? line.timeUs - before.timeUs : 0;
+    const time = calendar === undefined ? exactSeconds(line.timeUs) : formatDate(calendar, line.timeUs, 'second');
+    const pause =
+      pauseUs > LONG_PAUSE * spanUs ? [row('', { side: '', text: `${formatDuration(pauseUs)} later` })] : [];
+    return [...pause, row(time, line)];
+  });
   const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
-  return element('table', { class: 'story' }, element('thead', {}, head), element('tbody', {}, ...rows));
+  const body = element('tbody', {}, ...rows, ...standing.map((line) => row('at the end', line)));
+  return element('table', { class: 'story' }, element('thead', {}, head), body);
 }
 
 /** For a task whose story the page had no room for. */
-function storyOfAttempts({ timeline, isFromLog }: RunData, task: string): ToldStory {
+function storyOfAttempts(index: TaskIndex, task: string): ToldStory {
+  const { timeline, isFromLog } = index.run;
   const side = isFromLog ? ('belief' as const) : ('truth' as const);
   const attempts = timeline.attempts.filter((attempt) => attempt.task === task).slice(0, MOST_ATTEMPTS_TOLD);
   const lines = attempts.flatMap((attempt) => {
@@ -41,20 +54,31 @@ function storyOfAttempts({ timeline, isFromLog }: RunData, task: string): ToldSt
       { timeUs: endUs, side, text: `on ${worker}: ${outcome}` },
     ];
   });
-  return { task, heading: `Task ${task}`, lines: lines.sort((a, b) => a.timeUs - b.timeUs), standing: [] };
+  const facts = index.row(task);
+  const submitted = facts === undefined ? [] : [{ timeUs: facts.submitUs, side, text: 'submitted' }];
+  const outcome = facts === undefined ? '' : `: ${TaskState[facts.state]} after ${counted(facts.attempts, 'attempt')}`;
+  return {
+    task,
+    heading: `Task ${task}${outcome}`,
+    lines: [...submitted, ...lines].sort((a, b) => a.timeUs - b.timeUs),
+    standing: [],
+  };
 }
 
-function sectionFor({ folder, data }: PageData[number], task: string, namesRun: boolean): HTMLElement {
-  const told = data.stories.find((story) => story.task === task);
-  const story = told ?? storyOfAttempts(data, task);
-  const lack = story.lines.length > 0 ? 'The page has room only for its attempts.' : 'The page has no story of it.';
+function sectionFor(folder: string, index: TaskIndex, task: string, namesRun: boolean): HTMLElement {
+  const { run } = index;
+  const told = run.stories.find((story) => story.task === task);
+  const story = told ?? storyOfAttempts(index, task);
+  const facts = index.row(task);
+  const lack = story.lines.length > 0 ? 'The page has room only for its outline.' : 'The page has no story of it.';
   const flag = task.startsWith('-') ? [`--task=${task}`] : ['--task', task];
   return element(
     'section',
     {},
     element('h2', {}, story.heading),
-    ...(namesRun ? [element('p', { class: 'run' }, data.label)] : []),
-    ...(story.lines.length > 0 ? [storyTable(story)] : []),
+    ...(namesRun ? [element('p', { class: 'run' }, run.label)] : []),
+    ...(facts === undefined ? [] : [element('p', { class: 'facts' }, describeFacts(facts, run.calendar).join(' '))]),
+    ...(story.lines.length > 0 ? [storyTable(story, run)] : []),
     element('p', { class: 'lead' }, told === undefined ? `${lack} For the whole story:` : 'In a terminal:'),
     element('pre', {}, element('code', {}, commandText('explain', folder, ...flag))),
   );
@@ -63,26 +87,41 @@ function sectionFor({ folder, data }: PageData[number], task: string, namesRun: 
 /** Tells a task's story in each of the page's runs. */
 export class StoryDialog {
   private readonly dialog: HTMLDialogElement = byId('story');
+  private lastTask: string = '';
 
-  constructor(private readonly page: PageData) {
-    const names = new Set(
-      page.flatMap(({ data }) => data.stories.slice(0, MOST_NAMES_OFFERED).map(({ task }) => task)),
-    );
-    byId('task-names').append(...[...names].map((value) => element('option', { value })));
+  /** `locate` shows a task on the timeline, if the page has one. */
+  constructor(
+    private readonly page: PageData,
+    private readonly indexes: readonly TaskIndex[],
+    private readonly onChange: () => void,
+    locate: ((task: string) => void) | undefined,
+  ) {
+    this.dialog.addEventListener('close', onChange);
     byId('close').addEventListener('click', () => this.dialog.close());
-    byId('find').addEventListener('submit', (event) => {
-      event.preventDefault();
-      const typed = byId<HTMLInputElement>('task').value;
-      this.show(names.has(typed) ? typed : typed.trim());
+    byId('locate').hidden = locate === undefined;
+    byId('locate').addEventListener('click', () => {
+      this.dialog.close();
+      locate?.(this.lastTask);
     });
-    for (const control of document.querySelectorAll<HTMLElement>('[data-task]')) {
-      control.addEventListener('click', () => this.show(JSON.parse(control.dataset.task ?? '""')));
-    }
   }
 
-  show(task: string): void {
-    byId('stories').replaceChildren(...this.page.map((run) => sectionFor(run, task, this.page.length > 1)));
+  /** Undefined while it is closed. */
+  get task(): string | undefined {
+    return this.dialog.open ? this.lastTask : undefined;
+  }
+
+  show(task: string | undefined): void {
+    if (task === undefined) {
+      this.dialog.close();
+      return;
+    }
+    const { runs } = this.page;
+    this.lastTask = task;
+    byId('stories').replaceChildren(
+      ...this.indexes.map((index, position) => sectionFor(runs[position]?.folder ?? '', index, task, runs.length > 1)),
+    );
     this.dialog.showModal();
     this.dialog.scrollTop = 0;
+    this.onChange();
   }
 }

@@ -1,5 +1,4 @@
-import { type TimeWindow, timeUnitFor } from '../../charts/time-axis.js';
-import { byId } from '../../playground/browser/page/dom.js';
+import type { TimeWindow } from '../../charts/time-axis.js';
 
 /** Each gives the ends of the next window, as parts of the present one. */
 const MOVES: Readonly<Record<string, readonly [number, number]>> = {
@@ -26,11 +25,10 @@ export class Zoom {
   window: TimeWindow;
 
   constructor(
-    private readonly whole: TimeWindow,
+    readonly whole: TimeWindow,
     private readonly onChange: () => void,
   ) {
     this.window = whole;
-    this.describe();
     for (const control of document.querySelectorAll<HTMLElement>('[data-zoom]')) {
       control.addEventListener('click', () => this.move(control.dataset.zoom));
     }
@@ -44,27 +42,35 @@ export class Zoom {
     }
   }
 
+  get isWhole(): boolean {
+    return this.window.startUs === this.whole.startUs && this.window.endUs === this.whole.endUs;
+  }
+
   /** The window keeps the width asked for, and slides to stay within the run. */
-  select(from: number, to: number): void {
-    const { whole, window } = this;
-    const presentUs = Math.max(1, window.endUs - window.startUs);
-    const widthUs = Math.min(whole.endUs - whole.startUs, Math.max(NARROWEST_US, Math.round((to - from) * presentUs)));
-    const wantedUs = Math.round(window.startUs + from * presentUs);
-    const startUs = Math.max(whole.startUs, Math.min(wantedUs, whole.endUs - widthUs));
+  show(wanted: TimeWindow): void {
+    const { whole } = this;
+    const widthUs = Math.min(
+      whole.endUs - whole.startUs,
+      Math.max(NARROWEST_US, Math.round(wanted.endUs - wanted.startUs)),
+    );
+    const startUs = Math.max(whole.startUs, Math.min(Math.round(wanted.startUs), whole.endUs - widthUs));
     this.window = { startUs, endUs: startUs + widthUs };
-    this.describe();
     this.onChange();
+  }
+
+  /** Takes the ends of the next window as parts of the present one. */
+  select(from: number, to: number): void {
+    const { startUs } = this.window;
+    const widthUs = Math.max(1, this.window.endUs - startUs);
+    this.show({ startUs: startUs + from * widthUs, endUs: startUs + to * widthUs });
+  }
+
+  centreOn(timeUs: number): void {
+    const halfUs = (this.window.endUs - this.window.startUs) / 2;
+    this.show({ startUs: timeUs - halfUs, endUs: timeUs + halfUs });
   }
 
   private move(name: string = ''): void {
     this.select(...(MOVES[name] ?? [0, 1]));
-  }
-
-  private describe(): void {
-    const { startUs, endUs } = this.window;
-    const unit = timeUnitFor(this.whole.endUs - this.whole.startUs);
-    const decimals = Math.max(0, 2 - Math.floor(Math.log10(Math.max(1, endUs - startUs) / unit.us)));
-    const [from, to] = [startUs, endUs].map((timeUs) => Number((timeUs / unit.us).toFixed(decimals)));
-    byId('window').textContent = `${from} to ${to} ${unit.name}`;
   }
 }

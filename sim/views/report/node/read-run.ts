@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { valueAt } from '../../../input/data-document.js';
+import { printable } from '../../../input/quote.js';
 import { formatCount } from '../../../input/text/quantities.js';
 import { changedFiles } from '../../../run/node/folder/checksums.js';
 import { RUN_FILES } from '../../../run/node/folder/file-names.js';
-import { readFacts } from '../../../run/node/folder/read-facts.js';
+import { readFacts, type SavedFacts } from '../../../run/node/folder/read-facts.js';
 import { readSummaryAs, summarySchema } from '../../../run/node/folder/read-summary.js';
 import { checkTrace } from '../../../run/node/folder/read-trace.js';
 import { damaged } from '../../../run/node/folder/refusals.js';
@@ -12,8 +14,10 @@ import { SavedTrace } from '../../../run/node/folder/saved-trace.js';
 import { STOP_REASONS } from '../../../trace/record.js';
 import type { RunResult } from '../../../verdict/result.js';
 import { RunCollector } from '../collector.js';
+import type { ReportedRun } from '../reported-run.js';
 import { rebuiltTask } from '../retry-cycle.js';
-import type { ReportedRun } from '../run-page.js';
+import { TaskWatch } from '../task-watch.js';
+import { savedScenarioOf } from './compare-runs.js';
 
 /** Far above what a scenario may have. It keeps a damaged count from filling the memory. */
 const MOST_TASKS = 100_000_000;
@@ -41,9 +45,21 @@ const resultSchema = summarySchema.extend({
   sizes: groups.optional(),
   periods: z.array(group).optional(),
   work: z.record(z.string(), z.object({ steps: z.number(), seconds: z.number() })),
+  imports: z
+    .array(z.object({ format: z.string(), read: z.number(), kept: z.number(), changed: figures, dropped: figures }))
+    .optional(),
+  site: z.object({ unmodelled: z.array(z.unknown()) }).optional(),
   batches: z.array(z.object({ tasksPerSecond: z.number() })),
   expectation: z.object({ met: z.boolean(), problems: z.array(z.string()) }),
 });
+
+/** Which tasks deserve a story is known only at the end of a trace, so it is read once for that alone. */
+function notableTasks(folder: string, { tasks }: RunResult, facts: SavedFacts | undefined): string[] {
+  const saved = new SavedTrace(folder, tasks, facts);
+  const watch = new TaskWatch(saved, facts);
+  saved.play();
+  return Object.values(watch.notable()).flatMap((listed) => listed.tasks.map((task) => saved.names.task(task)));
+}
 
 function readRun(folder: string, runCount: number, warn: (note: string) => void): ReportedRun {
   const result = readSummaryAs(folder, resultSchema) as unknown as RunResult;
@@ -65,7 +81,7 @@ function readRun(folder: string, runCount: number, warn: (note: string) => void)
 
   const saved = new SavedTrace(folder, result.tasks, facts);
   const named = result.findings.flatMap((finding) => [...finding.tasks, rebuiltTask(finding) ?? []].flat());
-  const featured = new Set(named.map((task) => saved.taskNumber(task)));
+  const featured = new Set([...named, ...notableTasks(folder, result, facts)].map((task) => saved.taskNumber(task)));
   const isFromLog = readSavedAnalysis(folder) !== undefined;
   // A live run's files cross loopback, whatever links the scenario gives.
   const trueFacts = facts && result.live ? { ...facts, cluster: undefined } : facts;
@@ -75,7 +91,9 @@ function readRun(folder: string, runCount: number, warn: (note: string) => void)
   for (const warning of warnings) {
     warn(runCount > 1 ? `${folder}: ${warning}` : warning);
   }
-  return { folder, result, warnings, data: collector.finish(result) };
+  const text = valueAt(savedScenarioOf(folder), ['description']);
+  const description = typeof text === 'string' ? printable(text).trim() : undefined;
+  return { folder, result, description, notes: facts?.notes ?? [], warnings, data: collector.finish(result) };
 }
 
 /** The shortest names that tell the runs apart. */

@@ -4,7 +4,7 @@ import { readSweep } from '../../../experiments/sweep/node/read-sweep.js';
 import { describeShard } from '../../../experiments/sweep/shard.js';
 import { InputError } from '../../../input/input-error.js';
 import { holdsSweep } from '../../../input/node/own-files.js';
-import type { ReportedRun } from '../run-page.js';
+import type { ReportedRun } from '../reported-run.js';
 import type { ReportedSweep } from '../sweep-page.js';
 import { readPlan } from './read-plan.js';
 import { readRuns } from './read-run.js';

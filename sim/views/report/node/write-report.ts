@@ -1,14 +1,17 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { InputError } from '../../../input/input-error.js';
 import { isReport, REPORT_FILE, REPORT_MARK } from '../../../input/node/report-file.js';
 import { explainSystemError } from '../../../input/node/system-error.js';
 import { readSummary } from '../../../run/node/folder/read-summary.js';
 import { VERSION } from '../../../version.js';
 import { builtForBrowser, type OfflinePage, writeOfflinePage } from '../../node/offline-page.js';
-import { pack } from '../packing.js';
-import { type PageData, runPage } from '../run-page.js';
+import { openingWindow } from '../opening.js';
+import { type PageData, partingUsOf } from '../reported-run.js';
+import { runPage } from '../run-page.js';
 import { sweepPage } from '../sweep-page.js';
+import { compareRuns } from './compare-runs.js';
 import { readSubject, type Subject } from './read-subject.js';
 
 async function pageOf(subject: Subject): Promise<OfflinePage> {
@@ -16,9 +19,19 @@ async function pageOf(subject: Subject): Promise<OfflinePage> {
   if ('sweep' in subject) {
     return { ...common, ...(await sweepPage(subject.sweep)), data: {} };
   }
-  const report: PageData = subject.runs.map(({ folder, data }) => ({ folder, data }));
-  const data = { report: pack(report), 'licence-texts': builtForBrowser('report/licences.txt') };
-  return { ...common, ...runPage(subject.runs), data, script: builtForBrowser('report/script.js') };
+  const comparisons = compareRuns(subject.runs);
+  const runs = subject.runs.map(({ folder, data }) => ({ folder, data }));
+  const partingsUs = comparisons.flatMap((comparison) => partingUsOf(comparison) ?? []);
+  const page: PageData = {
+    runs,
+    opening: openingWindow(
+      runs.map(({ data }) => data),
+      partingsUs,
+    ),
+  };
+  const report = gzipSync(JSON.stringify(page)).toString('base64');
+  const data = { report, 'licence-texts': builtForBrowser('report/licences.txt') };
+  return { ...common, ...runPage(subject.runs, comparisons), data, script: builtForBrowser('report/script.js') };
 }
 
 /** Writes to `out`, or else `report.html` in the first folder, whole or not at all. */

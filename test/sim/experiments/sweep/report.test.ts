@@ -25,5 +25,7 @@ test("a chart cuts a wait's interval off at zero, and the report does not", () =
   const report = reportOf(newManifest(sweep, { metrics, baseline: null }, WHOLE), (run) => rows[run], metrics);
   const { low, high } = report.points[0].metrics.meanWaitSeconds;
   expect(low).toBeLessThan(0);
-  expect(metricFigure({ report, names: new Map() }, 'meanWaitSeconds').rows).toMatchObject([{ low: 0, high }]);
+  expect(metricFigure({ report, names: new Map() }, 'meanWaitSeconds').rows).toMatchObject([
+    { mean_wait_s_low95: 0, mean_wait_s_high95: high },
+  ]);
 });

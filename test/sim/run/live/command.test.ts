@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { replayLive } from '../../../../sim/index.js';
 import { readRuns } from '../../../../sim/views/report/node/read-run.js';
-import { runFigures } from '../../../../sim/views/report/run-figures.js';
+import { drawChart, everyChart } from '../../../../sim/views/report/run-figures.js';
 import { BIN, clustersim, execute, folderWith, ROOT, scratchFolder } from '../../../support/cli.js';
 import { skipWithout } from '../../../support/programs.js';
 import { listed, workers, wrapping } from '../../../support/runs.js';
@@ -47,7 +47,10 @@ describe("a live run's folder", () => {
   });
 
   test('is not passed off as a simulation by its report or its charts', () => {
-    const figures = JSON.stringify(runFigures([readRuns([out], () => {})[0].data], { widthPx: 660, isTitled: true }));
+    const runs = [readRuns([out], () => {})[0].data];
+    const figures = JSON.stringify(
+      everyChart(runs).map((chart) => drawChart(chart, runs, { widthPx: 660, isTitled: true })),
+    );
     expect(figures).toContain('A live run counts its steps');
     expect(figures + readFileSync(join(out, 'timeline.svg'), 'utf8')).not.toMatch(/Simulated time|\(limit /);
     clustersim(['report', out]);

@@ -35,7 +35,7 @@ function watched(sizes, options = {}) {
 const seconds = (from, to) => ({ startUs: from * SECOND, endUs: to * SECOND });
 
 function figureOf(timeline, end) {
-  const run = { label: 'drawn', notes: [], timeline, ...seconds(0, end) };
+  const run = { label: 'drawn', notes: [], gauges: [], timeline, ...seconds(0, end) };
   return timelineFigure([run], timeAxis('Time', run), { widthPx: 800, isTitled: true });
 }
 

@@ -4,15 +4,21 @@ import { scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js
 import { renderSvg } from '../../../../sim/views/charts/render.js';
 import { seriesOfSteps, stepsIn } from '../../../../sim/views/charts/series.js';
 import { replayStory } from '../../../../sim/views/playground/play.js';
-import { pack, unpack } from '../../../../sim/views/report/packing.js';
-import { runFigures } from '../../../../sim/views/report/run-figures.js';
+import { drawChart, everyChart } from '../../../../sim/views/report/run-figures.js';
 import { TaskState } from '../../../../src/protocol/task-state.js';
 import { listed, workers } from '../../../support/runs.js';
 import { bundledCase, collect } from './support.js';
 
 const FRAME = { widthPx: 660, isTitled: true };
 const collectFrom = (document) => collect(scenarioFromData({ version: 1, ...document }));
-const figure = (runs, name) => runFigures(runs, FRAME).find((candidate) => candidate.name === name);
+const everyFigure = (runs) => everyChart(runs).map((chart) => drawChart(chart, runs, FRAME));
+const figure = (runs, name, window = undefined) =>
+  drawChart(
+    everyChart(runs).find((chart) => chart.name === name),
+    runs,
+    FRAME,
+    { window },
+  );
 const area = (rows, column) => rows.reduce((sum, row) => sum + row[column] * (row.end_s - row.start_s), 0);
 
 test('the path, the waits, the cores and the link are those worked out by hand', () => {
@@ -98,7 +104,7 @@ test('a loop gets its states, its counts, a cycle, and the same stories as expla
     const told = replayStory(scenario, task);
     expect([lines.map(({ text }) => text), standing]).toEqual([told.lines.map(({ text }) => text), told.standing]);
   }
-  expect(unpack(JSON.parse(JSON.stringify(pack(data))))).toEqual(data);
+  expect(JSON.parse(JSON.stringify(data))).toEqual(data);
 });
 
 test("a stalled run's axis stops soon after its last move, and every chart over time says so", () => {
@@ -133,7 +139,7 @@ test('two runs share their scales, and runs of no time or no start still draw', 
     workload: listed({ id: 'a', duration: 1, at: 1 }),
     faults: [{ kind: 'crash', worker: 'all', at: 0 }],
   });
-  for (const { spec, notes } of [bag(1, 0), dead.data].flatMap((data) => runFigures([data], FRAME))) {
+  for (const { spec, notes } of [bag(1, 0), dead.data].flatMap((data) => everyFigure([data]))) {
     expect(notes + (await renderSvg(spec))).not.toMatch(/NaN|undefined|Infinity/);
   }
 });

@@ -1,9 +1,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js';
 import { exportFigures } from '../../../../sim/views/charts/node/export-figures.js';
-import { pngRenderer } from '../../../../sim/views/charts/node/png.js';
+import { printRenderer } from '../../../../sim/views/charts/node/print-renderer.js';
 import { readRuns } from '../../../../sim/views/report/node/read-run.js';
 import { writeReport } from '../../../../sim/views/report/node/write-report.js';
 import { clustersim, contentsOf, readCsv, scratchFolder } from '../../../support/cli.js';
@@ -50,7 +51,11 @@ test('a trace with other line ends, or without its scenario, is still read, with
   });
   rmSync(join(folder, 'scenario.json'));
   const [bare] = readRuns([folder], quiet);
-  expect(bare.data).toMatchObject({ timeline: data.timeline, waits: data.waits, path: undefined });
+  expect(bare.data).toMatchObject({
+    timeline: { ...data.timeline, workerCores: undefined },
+    waits: data.waits,
+    path: undefined,
+  });
   expect(bare.warnings.join()).toContain('no critical path');
 });
 
@@ -115,10 +120,19 @@ test('figures have the width of their column, and names stay text in them', asyn
   );
 
   await exportFigures(
-    { folders: [folder], out, format: 'png', chart: 'queue', size: 'one-column', isTitled: true },
+    { folders: [folder], out, format: 'charts', chart: 'queue', size: 'one-column', isTitled: true },
     quiet,
   );
-  expect(readFileSync(join(out, 'queue.one-column.png')).readUInt32BE(16)).toBe(1004);
+  const png = readFileSync(join(out, 'queue.one-column.png'));
+  expect(png.readUInt32BE(16)).toBe(1004);
+  // 11,811 dots a metre each way, with the checksum that every PNG of 300 dots an inch has.
+  expect(png.subarray(33, 54).toString('hex')).toBe('000000097048597300002e2300002e230178a53f76');
+  const pdf = readFileSync(join(out, 'queue.one-column.pdf'), 'latin1');
+  expect(Number(/MediaBox \[0 0 ([\d.]+)/.exec(pdf)[1])).toBeCloseTo((85 / 25.4) * 72, 2);
+  expect(pdf).not.toMatch(/\/Subtype \/Image|\/BaseFont/);
+  const drawing = inflateSync(Buffer.from(/stream\n(.*?)\nendstream/s.exec(pdf)[1], 'latin1')).toString();
+  // Only letters have curves.
+  expect(drawing.match(/ [cv]$/gm).length).toBeGreaterThan(500);
   expect(existsSync(join(out, 'timeline.one-column.svg'))).toBe(true);
 
   const zoomed = {
@@ -140,11 +154,12 @@ test('figures have the width of their column, and names stay text in them', asyn
   edit(out, 'queue.two-column.csv', (text) => `${text}mine`);
   await expect(exportFigures(zoomed, quiet)).rejects.toThrow(/will not overwrite queue.two-column.csv/);
   await expect(exportFigures({ ...zoomed, chart: 'qeue' }, quiet)).rejects.toThrow(/Did you mean "queue"/);
+  await expect(exportFigures({ ...zoomed, colouring: 'user' }, quiet)).rejects.toThrow(/cannot colour by user/);
   await expect(exportFigures({ ...zoomed, fromUs: 5e6 }, quiet)).rejects.toThrow(/no time to show/);
 });
 
 test('a machine with no font is told so, and gets no PNG without text', () => {
-  expect(() => pngRenderer({ loadSystemFonts: false })).toThrow(/no font/);
+  expect(() => printRenderer({ loadSystemFonts: false })).toThrow(/no font/);
 });
 
 test('export refuses flags that do not suit its format', () => {

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Simulation } from '../../../../sim/run/simulation.js';
 import { openScenario, scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js';
@@ -24,8 +25,29 @@ export const HOSTILE_RUN = {
   ],
 };
 
-export function bundledCase(name) {
-  return openScenario(join(ROOT, 'scenarios', name, 'scenario.yaml'))().scenario;
+/**
+ * On 4 cores, from 01:00 on 30 March 1997 in Stockholm, an hour before its clocks went forward. Job 2 needs the whole
+ * machine, and so waits 3 days for job 1; the log says 4. Job 3 is backfilled, and job 4 is dropped.
+ */
+export const SMALL_LOG = `; UnixStartTime: 859680000
+; TimeZoneString: Europe/Stockholm
+; MaxProcs: 4
+1 0 0 259200 2 -1 -1 2 259200 -1 1 ann -1 -1 long -1 -1 -1
+2 0 345600 3600 4 -1 -1 4 3600 -1 1 <b>bo -1 -1 wide -1 -1 -1
+3 7200 1800 36000 1 -1 -1 1 36000 -1 1 ann -1 -1 long -1 -1 -1
+4 7200 0 -1 1 -1 -1 1 60 -1 5 ann -1 -1 long -1 -1 -1
+`;
+
+/** A scenario of that log, which it writes into the folder. */
+export function smallLogIn(folder, source = {}, text = SMALL_LOG) {
+  const file = join(folder, 'small.swf');
+  writeFileSync(file, text);
+  const cluster = { workers: [{ count: 1, cores: 4 }] };
+  return { version: 1, cluster, scheduler: { queue: 'easy' }, workload: [{ file, ...source }] };
+}
+
+export function bundledCase(name, variant = undefined) {
+  return openScenario(join(ROOT, 'scenarios', name, 'scenario.yaml'))({ variant }).scenario;
 }
 
 /** The report's data of a live run. */
@@ -39,4 +61,11 @@ export function collect(scenario) {
 export function saveRun(folder, document) {
   const simulation = new Simulation(scenarioFromData(document));
   return saveWithCharts(folder, simulation, document, async () => simulation.result());
+}
+
+export async function saveCase(folder, name, variant) {
+  const { scenario, saved } = openScenario(join(ROOT, 'scenarios', name, 'scenario.yaml'))({ variant });
+  const simulation = new Simulation(scenario);
+  await saveWithCharts(folder, simulation, saved, async () => simulation.result());
+  return folder;
 }

@@ -1,0 +1,214 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js';
+import { RecordKind, WORKER_EVENTS } from '../../../../sim/trace/record.js';
+import { dateTicks, formatDate } from '../../../../sim/views/charts/dates.js';
+import { GaugeTracks } from '../../../../sim/views/charts/gauge-tracks.js';
+import { commonWidthUs, paddedTo, seriesOfSteps, stepsOfWidth } from '../../../../sim/views/charts/series.js';
+import { STACK_COLOURS } from '../../../../sim/views/charts/theme.js';
+import { TimelineColours } from '../../../../sim/views/charts/timeline-colours.js';
+import { Activity } from '../../../../sim/views/charts/timeline-data.js';
+import { scenarioChanges } from '../../../../sim/views/diff/scenario-changes.js';
+import { readStory } from '../../../../sim/views/explain/node/read-story.js';
+import { readRuns } from '../../../../sim/views/report/node/read-run.js';
+import { openingWindow, wholeWindow } from '../../../../sim/views/report/opening.js';
+import { chartsFor, drawChart, everyChart } from '../../../../sim/views/report/run-figures.js';
+import { findTasks, TaskIndex } from '../../../../sim/views/report/task-index.js';
+import { scratchFolder } from '../../../support/cli.js';
+import { listed, workers } from '../../../support/runs.js';
+import { handRun } from '../../run/output/hand-trace.js';
+import { bundledCase, collect, SMALL_LOG, saveRun, smallLogIn } from './support.js';
+
+const HOUR_US = 3600e6;
+const dataOf = (document) => collect(scenarioFromData({ version: 1, ...document })).data;
+const area = (steps) => steps.reduce((sum, { startUs, endUs, value }) => sum + (endUs - startUs) * value, 0);
+
+function figure(runs, name, view = {}) {
+  const chart = everyChart(runs).find((candidate) => candidate.name === name);
+  return drawChart(chart, runs, { widthPx: 900, isTitled: true }, view);
+}
+
+test('a loop and its fix have the same bins, and the same rates for as long as they do the same', () => {
+  const runs = ['faulty', 'fixed'].map((variant) => collect(bundledCase('stuck-task-loop', variant)).data);
+  const ratesIn = (window) => {
+    const { rows } = figure(runs, 'throughput', { window });
+    return runs.map(({ label }) => rows.filter(({ run }) => run === label).map(({ run: _run, ...row }) => row));
+  };
+  const [faulty, fixed] = ratesIn(openingWindow(runs)).map((rows) => rows.filter(({ end_s }) => end_s <= 12));
+  expect([faulty.length > 10, faulty]).toEqual([true, fixed]);
+  const [[first], [only]] = ratesIn(wholeWindow(runs));
+  expect([only.end_s, only.tasks_per_s * only.end_s]).toEqual([first.end_s, expect.closeTo(runs[1].doneTasks, 1)]);
+  expect(openingWindow([runs[1]])).toEqual(wholeWindow([runs[1]]));
+  expect(chartsFor(runs).map(({ name }) => name)).toEqual([
+    'gauge',
+    'timeline',
+    'throughput',
+    'queue',
+    'utilization',
+    'states',
+    'lap',
+  ]);
+});
+
+test('a series that is padded to a common width keeps its area, in steps of that width', () => {
+  const lengthUs = fc.integer({ min: 1, max: 1e9 });
+  fc.assert(
+    fc.property(lengthUs, lengthUs, fc.integer({ min: 1, max: 300 }), (shortUs, moreUs, maxSteps) => {
+      const [short, long] = [shortUs, shortUs + moreUs].map((endUs) =>
+        seriesOfSteps([{ startUs: 0, endUs, value: 3 }], { startUs: 0, endUs }),
+      );
+      const widthUs = commonWidthUs([short, long], long, maxSteps);
+      const steps = stepsOfWidth(paddedTo(short, widthUs, 0), { startUs: 0, endUs: Infinity }, widthUs);
+      expect(new Set(steps.map(({ startUs, endUs }) => endUs - startUs))).toEqual(new Set([widthUs]));
+      expect(area(steps) / shortUs).toBeCloseTo(3, 2);
+    }),
+    { seed: 1, numRuns: 20 },
+  );
+});
+
+test('a row of sums is as high as its share of its own workers', () => {
+  const cluster = {
+    workers: [
+      { name: 'small', cores: 4, features: ['s'] },
+      { name: 'large', cores: 40, features: ['l'] },
+    ],
+  };
+  // Each keeps to its throttle: 2 of 4 cores, and 4 of 40.
+  const bags = Object.entries({ s: 2, l: 4 }).map(([name, throttle]) => ({
+    bag: { name, count: 350 * throttle, duration: 1, throttle, requires: [name] },
+  }));
+  const { layer } = figure([dataOf({ cluster, workload: bags })], 'timeline').spec.concat[0];
+  const { values } = layer.find(({ mark }) => mark.type === 'area').data;
+  const heights = [0, 1]
+    .map((row) => values.find((value) => value.row === row))
+    .map(({ bottom, height }) => bottom - height);
+  expect(heights).toEqual([expect.closeTo(0.5, 1), expect.closeTo(0.1, 1)]);
+});
+
+test('the lists name the failed, killed, retried and longest-waiting tasks, the most telling first', () => {
+  const tasks = listed(
+    { id: 'doomed', duration: 1, after: ['bad'] },
+    { id: 'bad', duration: 1, fails: true },
+    { id: 'lost', duration: 10, at: 100 },
+    { id: 'late', duration: 1, at: 101 },
+  );
+  const faults = [{ kind: 'crash', worker: 'node0', at: 105, for: 5 }];
+  const { notable } = dataOf({
+    cluster: workers(1),
+    workload: tasks,
+    faults,
+    scheduler: { retry: { maxFailures: 0 } },
+  });
+  const names = Object.entries(notable).map(([kind, list]) => [kind, list.tasks.map(({ name }) => name)]);
+  expect(Object.fromEntries(names)).toEqual({
+    failed: ['bad', 'doomed'],
+    killed: ['lost'],
+    retried: ['lost'],
+    waited: ['late'],
+  });
+});
+
+test('in a run too large for every story, the task that waited longest has its own', async () => {
+  const folder = scratchFolder();
+  await saveRun(folder, {
+    version: 1,
+    cluster: workers(1),
+    workload: [{ bag: { name: 'b', count: 22_000, duration: 1 } }],
+  });
+  const [{ data }] = readRuns([folder], () => {});
+  expect(data.stories.length).toBeLessThan(100);
+  expect(data.stories[0]).toMatchObject({ task: 'b-21999', heading: expect.stringContaining('DONE') });
+});
+
+test("a log's demand, users and waits are those worked out by hand, in the page and in explain", async () => {
+  const folder = scratchFolder();
+  await saveRun(join(folder, 'run'), smallLogIn(folder));
+  const [{ data }] = readRuns([join(folder, 'run')], () => {});
+  const coreHours = (name) =>
+    figure([data], 'demand').rows.reduce(
+      (sum, row) => sum + (row.series === name ? (row.cores * (row.end_s - row.start_s)) / 3600 : 0),
+      0,
+    );
+  // The record of job 2 is cut off at 73 h, where the run ends.
+  expect(['queued', 'queued, as recorded', 'the whole machine'].map(coreHours)).toEqual(
+    [4 * 72, 4 * 73 + 0.5, 4 * 73].map((hours) => expect.closeTo(hours, 1)),
+  );
+  expect(findTasks([new TaskIndex(data)], 'user:ann').matches).toEqual(['1', '3']);
+  const { calendar, ...job } = readStory(join(folder, 'run'), '2', () => {}).job;
+  expect(job).toMatchObject({
+    user: '<b>bo',
+    cores: 4,
+    submitUs: 0,
+    startUs: 72 * HOUR_US,
+    recordedWaitUs: 96 * HOUR_US,
+  });
+  expect([data.tasks[1], data.calendar]).toMatchObject([job, calendar]);
+});
+
+test('dates follow a delay, and are left out where they would be wrong', () => {
+  const calendarOf = (source, text) => dataOf(smallLogIn(scratchFolder(), source, text)).calendar;
+  expect(formatDate(calendarOf({ at: '5h' }), 5 * HOUR_US)).toBe('30 Mar 1997 01:00');
+  expect(calendarOf({ load: 2 })).toBeUndefined();
+  expect(formatDate(calendarOf({}, SMALL_LOG.replace('Europe', 'Atlantis')), 0)).toBe('30 Mar 1997 00:00');
+  const table = 'id,submit,runtime,cores\na,2024-02-29 23:30:00,60,1\n';
+  expect(formatDate(calendarOf({}, table), HOUR_US)).toBe('1 Mar 2024 00:30');
+});
+
+test('ticks fall on midnights and on the first of a month, also where the clocks change', () => {
+  const calendar = { epochUs: 859_680_000e6, timeZone: 'Europe/Stockholm' };
+  const ticks = (fromHours, toHours) =>
+    dateTicks(calendar, fromHours * HOUR_US, toHours * HOUR_US, 3).map(({ timeUs, label }) => [
+      timeUs / HOUR_US,
+      label,
+    ]);
+  expect(ticks(-5, 50)).toEqual([
+    [-1, '30 Mar'],
+    [22, '31 Mar'],
+    [46, '1 Apr'],
+  ]);
+  expect(ticks(-800, 700)).toEqual([
+    [-697, 'Mar 1997'],
+    [46, 'Apr 1997'],
+  ]);
+});
+
+test("however many readings a gauge has, it keeps its spike, its first time at the limit and its host's crash", () => {
+  const run = handRun();
+  const tracks = new GaugeTracks(run);
+  for (let second = 0; second < 20_000; second++) {
+    run.at(second, RecordKind.Gauge, { host: 0, code: 1, value: second === 777 ? 50 : 1 + (second % 7), detail: 50 });
+  }
+  run.at(20_000, RecordKind.Worker, { host: 0, code: WORKER_EVENTS.indexOf('crashed') });
+  const [{ readings, fullUs }] = tracks.finish([])[0].tracks;
+  expect([readings.length < 1300, fullUs, readings.at(-1).value]).toEqual([true, 777e6, 0]);
+  expect(readings).toContainEqual({ timeUs: 777e6, value: 50 });
+});
+
+test('without colour, lines differ in their dashes and touching areas in their lightness', () => {
+  const cancelled = collect(bundledCase('cancel-race')).data;
+  for (const name of ['queue', 'utilization']) {
+    const { range } = figure([cancelled], name).spec.concat[0].layer[1].encoding.strokeDash.scale;
+    expect(new Set(range.map(String)).size).toBe(2);
+  }
+  const grey = (colour) =>
+    [0.3, 0.59, 0.11].reduce(
+      (sum, share, part) => sum + share * Number.parseInt(colour.slice(1 + 2 * part, 3 + 2 * part), 16),
+      0,
+    );
+  const colours = new TimelineColours([], cancelled);
+  const outcomes = Array.from({ length: Activity.Waiting + 1 }, (_, activity) => colours.shadeOf({ activity }).colour);
+  for (const palette of [outcomes, STACK_COLOURS]) {
+    const greys = palette.map(grey).sort((a, b) => a - b);
+    expect(Math.min(...greys.slice(1).map((level, index) => level - greys[index]))).toBeGreaterThan(20);
+  }
+});
+
+test('scenarios differ by the paths that --set takes, and not by their names', () => {
+  const a = { name: 'a', seed: 1, cluster: { workers: [{ name: 'x', count: 2 }] }, faults: [] };
+  const b = { name: 'b', seed: 1, cluster: { workers: [{ name: 'y', count: 2 }] }, faults: [{ kind: 'crash' }] };
+  expect(scenarioChanges(a, b)).toEqual([
+    { path: 'cluster.workers.0.name', a: 'x', b: 'y' },
+    { path: 'faults.0', a: undefined, b: { kind: 'crash' } },
+  ]);
+});
