@@ -26,6 +26,7 @@ interface Entry extends Booking {
 export class Bookings implements Calendar {
   private readonly freeCores: Timeline = new Timeline();
   private byWorker: WorkerPlan | undefined = undefined;
+  private readonly search: SlotSearch = new SlotSearch();
   private nowUs: number = 0;
   /** As the last offer left them. */
   private knownFreeCores: number = 0;
@@ -170,10 +171,9 @@ export class Bookings implements Calendar {
   }
 
   private findEarlierWorkers(entry: Entry, plan: WorkerPlan): void {
-    const { attempts, context } = this.state;
-    const search = new SlotSearch(plan, attempts.byExpectedEnd().leads, entry.spec, undefined);
-    const startUs = search.earliestUs();
-    context.countWork('reservation', Math.max(1, search.steps));
+    const { search } = this;
+    const startUs = search.earliestUs(plan, entry.spec, undefined);
+    this.state.context.countWork('reservation', Math.max(1, search.steps));
     if (startUs < entry.startUs) {
       entry.startUs = startUs;
       entry.shares = search.divide();

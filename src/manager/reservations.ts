@@ -32,6 +32,7 @@ export class Reservations {
   private areFreeCoresDrawn: boolean = false;
   /** From then on `freeCores` only rises. */
   private lastStartUs: number = 0;
+  private readonly search: SlotSearch = new SlotSearch();
   private granted: Request[] = [];
 
   constructor(private readonly state: ManagerState) {}
@@ -131,8 +132,8 @@ export class Reservations {
   }
 
   private reserveWorkers(plan: WorkerPlan, { spec, avoided }: Request): number {
-    const search = new SlotSearch(plan, this.state.attempts.byExpectedEnd().leads, spec, avoided);
-    const startUs = search.earliestUs();
+    const { search } = this;
+    const startUs = search.earliestUs(plan, spec, avoided);
     this.state.context.countWork('reservation', Math.max(1, search.steps));
     if (startUs === plan.nowUs) {
       return NONE;

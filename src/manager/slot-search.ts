@@ -1,58 +1,52 @@
 import { NONE } from '../protocol/ids.js';
 import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
 import { NodeSet } from '../support/node-set.js';
-import type { Attempt } from './records.js';
-import { expectedEndUs } from './timetable.js';
+import type { Timetable } from './timetable.js';
 import type { Release, Share, WorkerPlan } from './worker-plan.js';
 import type { WorkerRecord } from './worker-record.js';
+
+const NO_WORKERS: readonly number[] = [];
 
 /**
  * Finds the earliest time at which enough workers have room for one task until its limit. A worker gains room only
  * when something on it ends, so the search goes through the ends in order, and looks only at the workers of each.
  * It leaps over times at which all the workers together lack the cores, and looks at no worker while that is closed.
- * Its sets hold workers' positions.
+ * One instance serves every search in turn. Its sets hold workers' positions.
  */
 export class SlotSearch {
-  /** How often it looked at a worker. */
+  /** How often the last search looked at a worker. */
   steps: number = 0;
+  private plan!: WorkerPlan;
+  private timetable!: Timetable;
+  private spec!: TaskSpec;
+  private avoided: ReadonlySet<WorkerRecord> | undefined = undefined;
   /** The workers that had cores for the task when last looked at. */
-  private readonly giving: NodeSet;
+  private giving: NodeSet = new NodeSet(0);
   /** By position, what each of those could give then, which is at least what it can give later. */
-  private readonly cores: number[];
+  private cores: Float64Array = new Float64Array(0);
   /** Workers that may have gained room, and are still to be looked at. */
-  private readonly pending: NodeSet;
+  private pending: NodeSet = new NodeSet(0);
   private hasPending: boolean = true;
   /** For a start at `startUs`. */
-  private readonly closed: NodeSet;
-  private readonly scratch: NodeSet;
+  private closed: NodeSet = new NodeSet(0);
+  private scratch: NodeSet = new NodeSet(0);
   /** These two are in cores for a task that gathers them, and else in workers. */
   private total: number = 0;
-  private readonly needed: number;
-  private startUs: number;
+  private needed: number = 0;
+  private startUs: number = 0;
   private nextLead: number = 0;
   private nextRelease: number = 0;
 
-  constructor(
-    private readonly plan: WorkerPlan,
-    private readonly leads: readonly Attempt[],
-    private readonly spec: TaskSpec,
-    private readonly avoided: ReadonlySet<WorkerRecord> | undefined,
-  ) {
-    const workerCount = plan.workers.length;
-    this.giving = new NodeSet(workerCount);
-    this.pending = new NodeSet(workerCount);
-    this.closed = new NodeSet(workerCount);
-    this.scratch = new NodeSet(workerCount);
-    this.cores = new Array(workerCount);
-    this.needed = spec.workers === ANY_WORKERS ? spec.cores : spec.workers;
-    this.startUs = plan.nowUs;
-  }
-
   /** Returns Infinity if there is no such time. */
-  earliestUs(): number {
-    this.plan.addWorkersWithRoom(this.spec, this.pending);
-    for (let fromUs = this.startUs; fromUs !== Infinity; fromUs = this.nextEndUs()) {
-      this.startUs = this.plan.firstChanceUs(this.spec, fromUs);
+  earliestUs(plan: WorkerPlan, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): number {
+    this.plan = plan;
+    this.timetable = plan.timetable;
+    this.spec = spec;
+    this.avoided = avoided;
+    this.reset();
+    plan.addWorkersWithRoom(spec, this.pending);
+    for (let fromUs = plan.nowUs; fromUs !== Infinity; fromUs = this.nextEndUs()) {
+      this.startUs = plan.firstChanceUs(spec, fromUs);
       if (this.startUs === Infinity || this.hasRoomAtStart()) {
         return this.startUs;
       }
@@ -65,36 +59,53 @@ export class SlotSearch {
    * for backfilling.
    */
   divide(): Share[] {
-    const { plan, leads, giving } = this;
+    const { plan, timetable, giving } = this;
     const shares: Share[] = [];
     this.total = 0;
     while (this.total < this.needed && this.nextLead + this.nextRelease > 0) {
-      const lead = this.nextLead > 0 ? leads[this.nextLead - 1] : undefined;
+      const leadUs = this.nextLead > 0 ? timetable.endUsAt(this.nextLead - 1, plan.nowUs) : -Infinity;
       const releaseUs = this.nextRelease > 0 ? (plan.releaseTimesUs[this.nextRelease - 1] as number) : -Infinity;
-      if (lead !== undefined && expectedEndUs(lead, plan.nowUs) >= releaseUs) {
-        this.nextLead -= 1;
-        this.takeFromParts(lead, shares);
+      if (leadUs >= releaseUs) {
+        this.takeFromLast(timetable.workersAt(--this.nextLead), shares);
       } else {
         this.takeFromRelease(plan.releases[--this.nextRelease] as Release, shares);
       }
     }
-    const idle = this.total < this.needed ? giving.members : [];
-    for (const position of idle.reverse()) {
-      this.takeFrom(plan.workers[position] as WorkerRecord, shares);
+    if (this.total < this.needed) {
+      this.takeFromLast(giving.members, shares);
     }
     return shares;
   }
 
-  private hasRoomAtStart(): boolean {
-    while (this.nextEndUs() < this.startUs) {
-      this.passNextEnd(false);
+  private reset(): void {
+    const { spec } = this;
+    const workerCount = this.plan.workers.length;
+    if (this.cores.length !== workerCount) {
+      this.cores = new Float64Array(workerCount);
+      this.giving = new NodeSet(workerCount);
+      this.pending = new NodeSet(workerCount);
+      this.closed = new NodeSet(workerCount);
+      this.scratch = new NodeSet(workerCount);
     }
+    this.giving.clear();
+    this.pending.clear();
+    this.closed.clear();
+    this.hasPending = true;
+    this.needed = spec.workers === ANY_WORKERS ? spec.cores : spec.workers;
+    this.total = 0;
+    this.steps = 0;
+    this.nextLead = 0;
+    this.nextRelease = 0;
+  }
+
+  private hasRoomAtStart(): boolean {
+    this.passEarlierEnds();
     this.setClosedAside();
     this.lookAtPending();
     // Very many tasks may end at one time. Once they alone are enough, the rest of them can change nothing.
     const enoughWithoutEarlier = this.total + this.needed;
     while (this.nextEndUs() === this.startUs) {
-      this.passNextEnd(true);
+      this.passEndAtStart();
       if (this.total >= enoughWithoutEarlier && this.hasEnough()) {
         return true;
       }
@@ -103,9 +114,7 @@ export class SlotSearch {
   }
 
   private nextEndUs(): number {
-    const { leads, plan } = this;
-    const leadUs = this.nextLead < leads.length ? expectedEndUs(leads[this.nextLead] as Attempt, plan.nowUs) : Infinity;
-    return Math.min(leadUs, this.nextReleaseUs());
+    return Math.min(this.timetable.endUsAt(this.nextLead, this.plan.nowUs), this.nextReleaseUs());
   }
 
   private nextReleaseUs(): number {
@@ -113,28 +122,33 @@ export class SlotSearch {
     return this.nextRelease < releaseTimesUs.length ? (releaseTimesUs[this.nextRelease] as number) : Infinity;
   }
 
-  private passNextEnd(isAtStart: boolean): void {
-    if (this.nextReleaseUs() === this.nextEndUs()) {
-      const { shares, closed } = this.plan.releases[this.nextRelease++] as Release;
-      // Those that were closed are pending already, if they have anything to give.
-      for (const { worker } of closed === undefined ? shares : []) {
-        this.noteFreed(worker, isAtStart);
-      }
-      return;
+  private passEarlierEnds(): void {
+    const { timetable, plan, pending, startUs } = this;
+    while (timetable.endUsAt(this.nextLead, plan.nowUs) < startUs) {
+      pending.addEach(timetable.workersAt(this.nextLead++));
+      this.hasPending = true;
     }
-    const lead = this.leads[this.nextLead++] as Attempt;
-    for (let part: Attempt | undefined = lead; part?.leadId === lead.id; part = part.next) {
-      this.noteFreed(part.worker, isAtStart);
+    while (this.nextReleaseUs() < startUs) {
+      pending.addEach(this.passRelease());
+      this.hasPending = true;
     }
   }
 
-  private noteFreed({ position }: WorkerRecord, isAtStart: boolean): void {
-    if (isAtStart && !this.closed.has(position)) {
-      this.lookAt(position);
-    } else {
-      this.pending.add(position);
-      this.hasPending = true;
+  private passEndAtStart(): void {
+    const isRelease = this.nextReleaseUs() === this.startUs;
+    for (const position of isRelease ? this.passRelease() : this.timetable.workersAt(this.nextLead++)) {
+      if (this.closed.has(position)) {
+        this.pending.add(position);
+      } else {
+        this.lookAt(position);
+      }
     }
+  }
+
+  /** Returns the workers that gain by it. Those that were closed are pending already, if they have anything to give. */
+  private passRelease(): readonly number[] {
+    const { shares, closed } = this.plan.releases[this.nextRelease++] as Release;
+    return closed === undefined ? shares.map(({ worker }) => worker.position) : NO_WORKERS;
   }
 
   private setClosedAside(): void {
@@ -199,30 +213,24 @@ export class SlotSearch {
   private takeFromRelease({ shares: released, closed }: Release, shares: Share[]): void {
     if (closed === undefined || closed.shares(this.giving)) {
       for (let index = released.length - 1; index >= 0 && this.total < this.needed; index--) {
-        this.takeFrom((released[index] as Share).worker, shares);
+        this.takeFrom((released[index] as Share).worker.position, shares);
       }
     }
   }
 
-  private takeFromParts(lead: Attempt, shares: Share[]): void {
-    const workers: WorkerRecord[] = [];
-    for (let part: Attempt | undefined = lead; part?.leadId === lead.id; part = part.next) {
-      if (this.giving.has(part.worker.position)) {
-        workers.push(part.worker);
-      }
-    }
-    for (const worker of workers.reverse()) {
-      this.takeFrom(worker, shares);
+  private takeFromLast(positions: readonly number[], shares: Share[]): void {
+    for (let index = positions.length - 1; index >= 0; index--) {
+      this.takeFrom(positions[index] as number, shares);
     }
   }
 
-  private takeFrom(worker: WorkerRecord, shares: Share[]): void {
+  private takeFrom(position: number, shares: Share[]): void {
     const { spec, needed, giving } = this;
-    if (this.total < needed && giving.has(worker.position)) {
-      const offered = this.cores[worker.position] as number;
+    if (giving.has(position) && this.total < needed) {
+      const offered = this.cores[position] as number;
       const cores = spec.workers === ANY_WORKERS ? Math.min(offered, needed - this.total) : spec.cores;
-      giving.delete(worker.position);
-      shares.push({ worker, cores });
+      giving.delete(position);
+      shares.push({ worker: this.plan.workers[position] as WorkerRecord, cores });
       this.total += this.worthOf(cores);
     }
   }

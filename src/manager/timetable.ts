@@ -18,12 +18,22 @@ function dueUs({ sentAtUs, spec }: Attempt): number {
   return Math.min(sentAtUs + plannedUs(spec), END_OF_TIME_US);
 }
 
+function workersOf(lead: Attempt): number[] {
+  const positions: number[] = [];
+  for (let part: Attempt | undefined = lead; part?.leadId === lead.id; part = part.next) {
+    positions.push(part.worker.position);
+  }
+  return positions;
+}
+
 /** The live attempts, each by its part of rank 0, in order of expected end. */
 export class Timetable {
-  readonly leads: Attempt[] = [];
+  private readonly leads: Attempt[] = [];
   /** Copied out of the leads, since every plan reads them all. */
   private readonly dueTimesUs: number[] = [];
   private readonly cores: number[] = [];
+  /** The positions of each one's workers, from when a plan first asks. */
+  private readonly workers: (readonly number[] | undefined)[] = [];
 
   add(lead: Attempt): void {
     const { leads, dueTimesUs } = this;
@@ -33,6 +43,7 @@ export class Timetable {
       leads.splice(position, 0, lead);
       dueTimesUs.splice(position, 0, timeUs);
       this.cores.splice(position, 0, totalCores(lead.spec));
+      this.workers.splice(position, 0, undefined);
       return;
     }
     for (let to = leads.length; to > position; to--) {
@@ -41,6 +52,7 @@ export class Timetable {
     leads[position] = lead;
     dueTimesUs[position] = timeUs;
     this.cores[position] = totalCores(lead.spec);
+    this.workers[position] = undefined;
   }
 
   remove(lead: Attempt): void {
@@ -51,6 +63,7 @@ export class Timetable {
       leads.splice(position, 1);
       dueTimesUs.splice(position, 1);
       this.cores.splice(position, 1);
+      this.workers.splice(position, 1);
       return;
     }
     for (let from = position + 1; from < leads.length; from++) {
@@ -59,6 +72,19 @@ export class Timetable {
     leads.pop();
     dueTimesUs.pop();
     this.cores.pop();
+    this.workers.pop();
+  }
+
+  /** As `expectedEndUs`, and Infinity past the last. */
+  endUsAt(position: number, nowUs: number): number {
+    const { dueTimesUs } = this;
+    return position < dueTimesUs.length ? Math.max(dueTimesUs[position] as number, nowUs + 1) : Infinity;
+  }
+
+  /** By their positions in the order of first joining. */
+  workersAt(position: number): readonly number[] {
+    this.workers[position] ??= workersOf(this.leads[position] as Attempt);
+    return this.workers[position];
   }
 
   /** Adds to the timeline the cores that each attempt will give back. */
@@ -73,5 +99,6 @@ export class Timetable {
     this.leads[to] = this.leads[from] as Attempt;
     this.dueTimesUs[to] = this.dueTimesUs[from] as number;
     this.cores[to] = this.cores[from] as number;
+    this.workers[to] = this.workers[from];
   }
 }

@@ -16,7 +16,7 @@ import { Closures } from './closures.js';
 import type { Attempt } from './records.js';
 import type { RoomIndex } from './room-index.js';
 import type { ManagerState } from './state.js';
-import { expectedEndUs } from './timetable.js';
+import { expectedEndUs, type Timetable } from './timetable.js';
 import type { WorkerRecord } from './worker-record.js';
 
 type Resource = keyof Resources;
@@ -47,7 +47,7 @@ export interface Release {
 }
 
 /** Adding up this many attempts is quicker than drawing their timeline. */
-const MOST_ADDED_UP = 4;
+const MOST_ADDED_UP = 32;
 
 function freeAt(timeUs: number, worker: WorkerRecord, resource: Resource, nowUs: number): number {
   let free = resource === 'cores' ? worker.freeCores : worker.freeBesideCores[resource];
@@ -86,6 +86,10 @@ export class WorkerPlan {
 
   get workers(): readonly WorkerRecord[] {
     return this.state.workers.all;
+  }
+
+  get timetable(): Timetable {
+    return this.state.attempts.byExpectedEnd();
   }
 
   /** At least the cores that are free on all workers together. */
@@ -277,7 +281,7 @@ export class WorkerPlan {
   private drawTotalFree(): Timeline {
     const timeline = new Timeline();
     timeline.restart(this.nowUs, this.state.workers.freeCores);
-    this.state.attempts.byExpectedEnd().drawReleases(timeline, this.nowUs);
+    this.timetable.drawReleases(timeline, this.nowUs);
     for (const take of this.undrawnTakes) {
       timeline.take(...take);
     }

@@ -28,6 +28,12 @@ export class NodeSet {
     this.words[node >> 5] = (this.words[node >> 5] as number) | (1 << node);
   }
 
+  addEach(nodes: readonly WorkerId[]): void {
+    for (const node of nodes) {
+      this.add(node);
+    }
+  }
+
   delete(node: WorkerId): void {
     this.words[node >> 5] = (this.words[node >> 5] as number) & ~(1 << node);
   }
