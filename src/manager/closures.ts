@@ -13,16 +13,16 @@ export class Closures {
   private readonly endsUs: number[] = [];
   private readonly startsUs: number[] = [];
   private readonly sets: NodeSet[] = [];
-  /** By position, when each worker is first closed. */
-  private readonly firstClosedUs: (number | undefined)[];
+  private longestUs: number = 0;
+  /** When each worker is first closed. Only those that have a core free are listed, since no task can start on others. */
+  private readonly firstClosedUs: Map<WorkerRecord, number> = new Map();
   /** Of the cores that are free now, those whose workers have not yet been closed. */
   private readonly openCores: Timeline = new Timeline();
 
   constructor(
     private readonly nowUs: number,
-    workers: WorkerPool,
+    private readonly workers: WorkerPool,
   ) {
-    this.firstClosedUs = new Array(workers.all.length);
     this.openCores.restart(nowUs, workers.freeCores);
   }
 
@@ -32,15 +32,13 @@ export class Closures {
 
   /** Returns the workers as a set. */
   add(shares: readonly { readonly worker: WorkerRecord }[], startUs: number, endUs: number): NodeSet {
-    const closed = new NodeSet(this.firstClosedUs.length);
+    const closed = new NodeSet(this.workers.all.length);
+    this.longestUs = Math.max(this.longestUs, endUs - startUs);
     for (const { worker } of shares) {
       closed.add(worker.position);
-      const openUntilUs = this.openUntilUs(worker);
-      if (startUs < openUntilUs) {
-        this.firstClosedUs[worker.position] = startUs;
-        if (worker.freeCores > 0) {
-          this.openCores.take(worker.freeCores, startUs, openUntilUs);
-        }
+      if (worker.freeCores > 0 && startUs < this.openUntilUs(worker)) {
+        this.openCores.take(worker.freeCores, startUs, this.openUntilUs(worker));
+        this.firstClosedUs.set(worker, startUs);
       }
     }
     const position = countUpTo(this.endsUs, endUs);
@@ -54,8 +52,9 @@ export class Closures {
     this.openCores.take(cores, this.nowUs, this.openUntilUs(worker));
   }
 
+  /** Of a worker that has had a core free. */
   openUntilUs(worker: WorkerRecord): number {
-    return this.firstClosedUs[worker.position] ?? Infinity;
+    return this.firstClosedUs.get(worker) ?? Infinity;
   }
 
   /** The most cores that a task could have from now until then. */
@@ -65,9 +64,14 @@ export class Closures {
 
   /** Makes `closed` the workers that are closed at any time in the span. */
   collect(fromUs: number, untilUs: number, closed: NodeSet): void {
-    const { startsUs, sets } = this;
+    const { startsUs, endsUs, sets } = this;
+    const lastEndUs = untilUs + this.longestUs;
     closed.clear();
-    for (let index = countUpTo(this.endsUs, fromUs); index < sets.length; index++) {
+    for (
+      let index = countUpTo(endsUs, fromUs);
+      index < sets.length && (endsUs[index] as number) <= lastEndUs;
+      index++
+    ) {
       if ((startsUs[index] as number) < untilUs) {
         closed.addAll(sets[index] as NodeSet);
       }

@@ -5,8 +5,6 @@ import type { Timetable } from './timetable.js';
 import type { Release, Share, WorkerPlan } from './worker-plan.js';
 import type { WorkerRecord } from './worker-record.js';
 
-const NO_WORKERS: readonly number[] = [];
-
 /**
  * Finds the earliest time at which enough workers have room for one task until its limit. A worker gains room only
  * when something on it ends, so the search goes through the ends in order, and looks only at the workers of each.
@@ -147,8 +145,7 @@ export class SlotSearch {
 
   /** Returns the workers that gain by it. Those that were closed are pending already, if they have anything to give. */
   private passRelease(): readonly number[] {
-    const { shares, closed } = this.plan.releases[this.nextRelease++] as Release;
-    return closed === undefined ? shares.map(({ worker }) => worker.position) : NO_WORKERS;
+    return (this.plan.releases[this.nextRelease++] as Release).gainers;
   }
 
   private setClosedAside(): void {

@@ -44,7 +44,13 @@ export interface Release {
   readonly shares: readonly Share[];
   /** Present if it is among the closures, and so in no worker's timeline. */
   readonly closed: NodeSet | undefined;
+  /** The positions of the workers whose timelines rise. */
+  readonly gainers: readonly number[];
+  /** What it took from the total. */
+  readonly cores: number;
 }
+
+const NO_WORKERS: readonly number[] = [];
 
 /** Adding up this many attempts is quicker than drawing their timeline. */
 const MOST_ADDED_UP = 32;
@@ -71,7 +77,7 @@ export class WorkerPlan {
   /** Whether any worker's timeline has had a booking, and so may fall as well as rise. */
   hasBookings: boolean = false;
   /** By the worker's position. */
-  private readonly timelines: (Timelines | undefined)[];
+  private timelines: (Timelines | undefined)[] | undefined = undefined;
   private drawnTotal: Timeline | undefined = undefined;
   /** What reservations take from `totalFree`, until that is drawn. */
   private readonly undrawnTakes: [cores: number, fromUs: number, untilUs: number][] = [];
@@ -81,7 +87,6 @@ export class WorkerPlan {
   constructor(private readonly state: ManagerState) {
     this.nowUs = state.outbox.nowUs;
     this.closures = new Closures(this.nowUs, state.workers);
-    this.timelines = new Array(state.workers.all.length);
   }
 
   get workers(): readonly WorkerRecord[] {
@@ -128,7 +133,9 @@ export class WorkerPlan {
     if (this.isClosedTo(spec, worker)) {
       return 0;
     }
-    return this.timelines[worker.position] === undefined ? worker.freeCores : this.coresFrom(worker, spec, this.nowUs);
+    return this.timelines?.[worker.position] === undefined
+      ? worker.freeCores
+      : this.coresFrom(worker, spec, this.nowUs);
   }
 
   /** The memory or disk that a worker with room can give the task from now until its limit. Zero if cores lack. */
@@ -204,36 +211,33 @@ export class WorkerPlan {
   /** For the rest of the offer. Unlike a booking, it cannot be taken back. */
   reserve(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
     const endUs = startUs + plannedUs(spec);
-    const takesAll = this.state.settings.backfill.wholeWorkers;
-    if (endUs === startUs || !(takesAll || shares.every(isWholeWorker))) {
+    if (endUs === startUs || !(this.state.settings.backfill.wholeWorkers || shares.every(isWholeWorker))) {
       this.book(spec, startUs, shares);
       return;
     }
-    let cores = 0;
-    for (const share of shares) {
-      cores += isWholeWorker(share) ? share.cores : this.coresFrom(share.worker, spec, startUs);
-    }
-    this.takeFromTotal(cores, startUs, endUs);
-    this.addRelease(endUs, { shares, closed: this.closures.add(shares, startUs, endUs) });
+    const cores = this.coresLostTo(spec, startUs, shares);
+    const closed = this.closures.add(shares, startUs, endUs);
+    this.addRelease(startUs, endUs, { shares, cores, closed, gainers: NO_WORKERS });
   }
 
   book(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
+    const cores = this.coresLostTo(spec, startUs, shares);
+    const gainers = shares.map(({ worker }) => worker.position);
     this.hasBookings = true;
     this.take(spec, startUs, shares, 1);
-    this.addRelease(startUs + plannedUs(spec), { shares, closed: undefined });
+    this.addRelease(startUs, startUs + plannedUs(spec), { shares, cores, closed: undefined, gainers });
   }
 
   unbook(spec: TaskSpec, startUs: number, shares: readonly Share[]): void {
-    this.take(spec, startUs, shares, -1);
     const endUs = startUs + plannedUs(spec);
-    if (endUs !== Infinity) {
-      let position = countUpTo(this.releaseTimesUs, endUs) - 1;
-      while ((this.releases[position] as Release).shares !== shares) {
-        position -= 1;
-      }
-      this.releaseTimesUs.splice(position, 1);
-      this.releases.splice(position, 1);
+    let position = countUpTo(this.releaseTimesUs, endUs) - 1;
+    while ((this.releases[position] as Release).shares !== shares) {
+      position -= 1;
     }
+    this.take(spec, startUs, shares, -1);
+    this.takeFromTotal(-(this.releases[position] as Release).cores, startUs, endUs);
+    this.releaseTimesUs.splice(position, 1);
+    this.releases.splice(position, 1);
   }
 
   /** Timelines that are drawn later will find the attempt on its workers. */
@@ -242,7 +246,7 @@ export class WorkerPlan {
     this.drawnTotal?.take(totalCores(lead.spec), this.nowUs, endUs);
     for (let part: Attempt | undefined = lead; part?.leadId === lead.id; part = part.next) {
       this.closures.started(part);
-      const drawn = this.timelines[part.worker.position];
+      const drawn = this.timelines?.[part.worker.position];
       for (const resource of drawn === undefined ? [] : RESOURCES) {
         drawn?.[resource]?.take(heldBy(part, resource), this.nowUs, endUs);
       }
@@ -255,19 +259,31 @@ export class WorkerPlan {
 
   /** Even a task that is planned to take no time needs its room at the start. */
   private leastFree(worker: WorkerRecord, resource: Resource, spec: TaskSpec, startUs: number): number {
-    const isOnlyRising = this.timelines[worker.position] === undefined;
-    if (isOnlyRising && worker.attempts.size <= MOST_ADDED_UP) {
+    const drawn = this.timelines?.[worker.position];
+    if (drawn === undefined && worker.attempts.size <= MOST_ADDED_UP) {
       return freeAt(startUs, worker, resource, this.nowUs);
     }
-    return this.timeline(worker, resource).leastBetween(startUs, startUs + Math.max(1, plannedUs(spec)));
+    const timeline = drawn?.[resource] ?? this.timeline(worker, resource);
+    return timeline.leastBetween(startUs, startUs + Math.max(1, plannedUs(spec)));
   }
 
-  private addRelease(endUs: number, release: Release): void {
-    if (endUs !== Infinity) {
-      const position = countUpTo(this.releaseTimesUs, endUs);
-      insertAt(this.releaseTimesUs, position, endUs);
-      insertAt(this.releases, position, release);
+  /** At least this many fewer cores are free throughout the reservation. */
+  private coresLostTo(spec: TaskSpec, startUs: number, shares: readonly Share[]): number {
+    if (!this.state.settings.backfill.wholeWorkers) {
+      return totalCores(spec);
     }
+    let cores = 0;
+    for (const share of shares) {
+      cores += isWholeWorker(share) ? share.cores : this.coresFrom(share.worker, spec, startUs);
+    }
+    return cores;
+  }
+
+  private addRelease(startUs: number, endUs: number, release: Release): void {
+    const position = countUpTo(this.releaseTimesUs, endUs);
+    insertAt(this.releaseTimesUs, position, endUs);
+    insertAt(this.releases, position, release);
+    this.takeFromTotal(release.cores, startUs, endUs);
   }
 
   private takeFromTotal(cores: number, fromUs: number, untilUs: number): void {
@@ -291,7 +307,6 @@ export class WorkerPlan {
   private take(spec: TaskSpec, startUs: number, shares: readonly Share[], sign: 1 | -1): void {
     const endUs = startUs + plannedUs(spec);
     const takesAll = this.state.settings.backfill.wholeWorkers;
-    this.takeFromTotal(sign * totalCores(spec), startUs, endUs);
     for (const { worker, cores } of shares) {
       this.timelinesOf(worker).cores.take(sign * (takesAll ? worker.capacity.cores : cores), startUs, endUs);
       for (const resource of BESIDE_CORES) {
@@ -303,6 +318,7 @@ export class WorkerPlan {
   }
 
   private timelinesOf(worker: WorkerRecord): Timelines {
+    this.timelines ??= new Array(this.workers.length);
     let drawn = this.timelines[worker.position];
     if (drawn === undefined) {
       drawn = { cores: this.draw(worker, 'cores'), memoryBytes: undefined, diskBytes: undefined, gpus: undefined };

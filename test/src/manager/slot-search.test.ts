@@ -77,8 +77,13 @@ function watch(prototype, method: string, check): void {
 
 afterEach(() => vi.restoreAllMocks());
 
-test.each([true, false])('a plan agrees with trying every worker at every time (whole workers: %s)', (wholeWorkers) => {
-  const reservedIn = new WeakMap<WorkerPlan, object[]>();
+test.each([
+  ['replanning', true],
+  ['replanning', false],
+  ['conservative', true],
+  ['conservative', false],
+])('under %s (whole workers: %s), a plan agrees with trying every worker at every time', (queue, wholeWorkers) => {
+  const reservedIn = new WeakMap<WorkerPlan, { shares: unknown }[]>();
   const holdsIn = (plan: WorkerPlan) => holdsOf(plan, reservedIn.get(plan) ?? []);
   const seen = { searches: 0, refusals: 0, deferrals: 0 };
 
@@ -86,13 +91,19 @@ test.each([true, false])('a plan agrees with trying every worker at every time (
     seen.searches += 1;
     expect(foundUs).toBe(earliestUs(spec, plan, holdsIn(plan)));
   });
-  watch(WorkerPlan.prototype, 'reserve', (plan, _, spec, fromUs, shares) => {
+  watch(WorkerPlan.prototype, 'unbook', (plan, _, _spec, _fromUs, shares) => {
+    reservedIn.set(
+      plan,
+      (reservedIn.get(plan) ?? []).filter((hold) => hold.shares !== shares),
+    );
+  });
+  watch(WorkerPlan.prototype, queue === 'conservative' ? 'book' : 'reserve', (plan, _, spec, fromUs, shares) => {
     const holds = holdsIn(plan);
     expect(shares.every(({ worker, cores }) => cores <= coresFor(spec, worker, fromUs, holds))).toBe(true);
     expect(new Set(shares.map(({ worker }) => worker)).size).toBe(shares.length);
     const allCores = spec.cores * (spec.workers === ANY_WORKERS ? 1 : spec.workers);
     expect(shares.reduce((sum, { cores }) => sum + cores, 0)).toBe(allCores);
-    const span = { fromUs, untilUs: fromUs + spec.limitUs, memoryBytes: spec.memoryBytes };
+    const span = { shares, fromUs, untilUs: fromUs + spec.limitUs, memoryBytes: spec.memoryBytes };
     const added = shares.map(({ worker, cores }) => ({
       worker,
       cores: wholeWorkers ? worker.capacity.cores : cores,
@@ -117,10 +128,10 @@ test.each([true, false])('a plan agrees with trying every worker at every time (
     const tasks = drawn.map(([shape, at, duration, slack], index) => {
       return { ...shape, id: `t${index}`, at, duration, limit: duration + slack };
     });
-    const scheduler = { queue: 'replanning', backfill: { wholeWorkers } };
+    const scheduler = { queue, backfill: { wholeWorkers } };
     const { result } = run({ cluster: CLUSTER, scheduler, workload: listed(...tasks) }, { keepRecords: false });
     expect(result).toMatchObject({ verdict: 'ok', tasks: { done: tasks.length } });
   };
-  fc.assert(fc.property(taskLists, finishes), { seed: 1, numRuns: 30 });
-  expect(Math.min(...Object.values(seen))).toBeGreaterThan(100);
+  fc.assert(fc.property(taskLists, finishes), { seed: 1, numRuns: queue === 'conservative' ? 6 : 30 });
+  expect(queue === 'conservative' ? seen.searches : Math.min(...Object.values(seen))).toBeGreaterThan(100);
 });
