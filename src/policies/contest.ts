@@ -28,8 +28,13 @@ function link<Item extends Entrant<Item>>(node: Item, left: Item | undefined, ri
   node.left = left;
   node.right = right;
   node.ruledOutInOffer = 0;
-  node.leastBelow.setToLeastOf(node.demand, left?.leastBelow);
-  node.leastBelow.setToLeastOf(node.leastBelow, right?.leastBelow);
+  node.leastBelow.setTo(node.demand);
+  if (left !== undefined) {
+    node.leastBelow.lowerTo(left.leastBelow);
+  }
+  if (right !== undefined) {
+    node.leastBelow.lowerTo(right.leastBelow);
+  }
   return node;
 }
 
@@ -65,20 +70,22 @@ function findFrom<Item extends Entrant<Item>, Found>(
  * What decides an item's place must not change while it is entered.
  */
 export class Contest<Item extends Entrant<Item>> {
+  size: number = 0;
   private root: Item | undefined = undefined;
   private serials: number = 0;
 
   /** `compare` is negative if its first argument goes first. */
   constructor(private readonly compare: (item: Item, other: Item) => number) {}
 
-  /** Undefined if none is entered. */
-  get demand(): LeastDemand | undefined {
-    return this.root?.leastBelow;
+  /** It must not be empty. */
+  get demand(): LeastDemand {
+    return (this.root as Item).leastBelow;
   }
 
   enter(item: Item): void {
     item.serial ||= ++this.serials;
     item.isEntered = true;
+    this.size += 1;
     this.root = this.insert(this.root, item);
   }
 
@@ -86,6 +93,7 @@ export class Contest<Item extends Entrant<Item>> {
   withdraw(item: Item): void {
     if (item.isEntered) {
       item.isEntered = false;
+      this.size -= 1;
       this.root = this.remove(this.root as Item, item);
     }
   }

@@ -8,7 +8,7 @@ import { assert } from '../support/assert.js';
 import type { Search } from './contest.js';
 import { FitScreen } from './fit-screen.js';
 import { LeastDemand } from './least-demand.js';
-import { type Contender, Pool, reseat, TaskSet } from './pool-tree.js';
+import { addRunning, type Contender, Pool, reseat, TaskSet } from './pool-tree.js';
 
 function isPowerOfTwo(count: number): boolean {
   return (count & (count - 1)) === 0;
@@ -93,12 +93,14 @@ export class FairQueue implements Queue {
   }
 
   adopt(_task: TaskId, spec: TaskSpec, order: number): void {
-    reseat(this.taskSetFor(spec, order), 1);
+    const taskSet = this.taskSetFor(spec, order);
+    reseat(taskSet);
+    addRunning(taskSet, 1);
   }
 
   stopped(_task: TaskId, spec: TaskSpec): void {
     const taskSet = this.taskSetOf(spec);
-    reseat(taskSet, -1);
+    addRunning(taskSet, -1);
     this.forgetIfIdle(taskSet);
   }
 
@@ -160,7 +162,7 @@ export class FairQueue implements Queue {
     const outcome = offer.tryStart(task);
     taskSet.lanes.advance(outcome, offer);
     if (outcome === 'started') {
-      reseat(taskSet, 1);
+      addRunning(taskSet, 1);
     }
     if (outcome === 'started' || outcome === 'held') {
       this.dequeued(taskSet, spec, order);

@@ -20,24 +20,32 @@ export class LeastDemand implements Resources {
 
   /** Returns whether the task lowered it. */
   include({ cores, workers, memoryBytes, diskBytes, gpus }: Demands): boolean {
-    const share = { cores: workers === ANY_WORKERS ? 1 : cores, memoryBytes, diskBytes, gpus, askedCores: cores };
+    const leastCores = workers === ANY_WORKERS ? 1 : cores;
     const isLower =
-      share.cores < this.cores ||
+      leastCores < this.cores ||
       memoryBytes < this.memoryBytes ||
       diskBytes < this.diskBytes ||
       gpus < this.gpus ||
       cores < this.askedCores;
-    this.setToLeastOf(this, share);
+    if (isLower) {
+      this.lowerTo({ cores: leastCores, memoryBytes, diskBytes, gpus, askedCores: cores });
+    }
     return isLower;
   }
 
-  setToLeastOf(one: Amounts, other: Amounts = one): void {
-    this.cores = Math.min(one.cores, other.cores);
-    this.memoryBytes = Math.min(one.memoryBytes, other.memoryBytes);
-    this.diskBytes = Math.min(one.diskBytes, other.diskBytes);
-    this.gpus = Math.min(one.gpus, other.gpus);
-    this.askedCores = Math.min(one.askedCores, other.askedCores);
+  setTo(other: LeastDemand): void {
+    this.cores = other.cores;
+    this.memoryBytes = other.memoryBytes;
+    this.diskBytes = other.diskBytes;
+    this.gpus = other.gpus;
+    this.askedCores = other.askedCores;
+  }
+
+  lowerTo(other: Resources & Pick<LeastDemand, 'askedCores'>): void {
+    this.cores = Math.min(this.cores, other.cores);
+    this.memoryBytes = Math.min(this.memoryBytes, other.memoryBytes);
+    this.diskBytes = Math.min(this.diskBytes, other.diskBytes);
+    this.gpus = Math.min(this.gpus, other.gpus);
+    this.askedCores = Math.min(this.askedCores, other.askedCores);
   }
 }
-
-type Amounts = Resources & { readonly askedCores: number };

@@ -14,13 +14,20 @@ function compareInFifo(left: Contender, right: Contender): number {
   return left.rank - right.rank;
 }
 
+function compareNames(left: string, right: string): number {
+  if (left === right) {
+    return 0;
+  }
+  return left < right ? -1 : 1;
+}
+
 function compareInFair(left: Contender, right: Contender): number {
   const isLeftNeedy = left.running < left.minShare;
   const isRightNeedy = right.running < right.minShare;
   if (isLeftNeedy !== isRightNeedy) {
     return isLeftNeedy ? -1 : 1;
   }
-  return fairShare(left) - fairShare(right) || Number(left.name > right.name) - Number(left.name < right.name);
+  return fairShare(left) - fairShare(right) || compareNames(left.name, right.name);
 }
 
 /** The tasks of one stage in one pool. */
@@ -59,6 +66,7 @@ export class Pool extends Entrant<Contender> {
   readonly name: string;
   readonly minShare: number;
   readonly weight: number;
+  readonly mode: PoolSettings['mode'];
   /** The children that have a task to try. The rest are in no list, and so cost nothing. */
   readonly contenders: Contest<Contender>;
   /** By stage. */
@@ -78,26 +86,40 @@ export class Pool extends Entrant<Contender> {
     this.name = settings.name;
     this.minShare = settings.minShare;
     this.weight = settings.weight;
+    this.mode = settings.mode;
     this.depth = parent === undefined ? 0 : parent.depth + 1;
     this.contenders = new Contest(settings.mode === 'fair' ? compareInFair : compareInFifo);
   }
 
   get hasQueued(): boolean {
-    return this.contenders.demand !== undefined;
+    return this.contenders.size > 0;
   }
 
   get demand(): LeastDemand {
-    return this.contenders.demand as LeastDemand;
+    return this.contenders.demand;
   }
 }
 
 /** After a change to a task set's tasks or demand, puts it and the pools above it where they now belong. */
-export function reseat(taskSet: TaskSet, runningChange: number = 0): void {
+export function reseat(taskSet: TaskSet): void {
   for (let node: Contender = taskSet; node.parent !== undefined; node = node.parent) {
     node.parent.contenders.withdraw(node);
-    node.running += runningChange;
     if (node.hasQueued) {
       node.parent.contenders.enter(node);
+    }
+  }
+}
+
+export function addRunning(taskSet: TaskSet, change: number): void {
+  for (let node: Contender = taskSet; node.parent !== undefined; node = node.parent) {
+    const { contenders, mode } = node.parent;
+    const mayMove = node.isEntered && mode === 'fair' && contenders.size > 1;
+    if (mayMove) {
+      contenders.withdraw(node);
+    }
+    node.running += change;
+    if (mayMove) {
+      contenders.enter(node);
     }
   }
 }
