@@ -4,7 +4,7 @@ import type { Sample } from '../ledger/sample-ledger.js';
 import type { Finding } from '../result.js';
 
 const MIN_SAMPLES = 16;
-/** A scheduler may hold this many of anything, and one more for each worker and each unfinished task. */
+/** A scheduler may hold this many of anything, and one more for each worker that is up at once and each unfinished task. */
 const ALLOWANCE = 32;
 
 /** The least size in each quarter of the run. A burst raises the peaks; only a leak raises the floor every time. */
@@ -16,11 +16,11 @@ function floorsOf(samples: readonly Sample[], label: string): number[] {
   });
 }
 
-function leakOf({ samples, facts }: Ledger, last: Sample, label: string): Finding | undefined {
+function leakOf({ samples, workers }: Ledger, last: Sample, label: string): Finding | undefined {
   const size = last.sizes.get(label) ?? 0;
   const floors = [...floorsOf(samples.all, label), size];
   const keepsRising = floors.every((floor, quarter) => quarter === 0 || floor > (floors[quarter - 1] as number));
-  const explained = ALLOWANCE + facts.workers.length + last.unfinishedTasks;
+  const explained = ALLOWANCE + workers.mostUp + last.unfinishedTasks;
   const growth = size - (floors[0] as number);
   if (!keepsRising || growth <= explained) {
     return undefined;

@@ -8,7 +8,7 @@ import { RecordKind, reasonCode, SUCCESS_CODE } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { SentAttempts } from './sent-attempts.js';
 import { Mark } from './sent-attempts.js';
-import type { Troubles } from './troubles.js';
+import type { LastTimes, Troubles } from './troubles.js';
 import type { Violations } from './violations.js';
 import type { Waste } from './waste/waste.js';
 
@@ -26,7 +26,8 @@ interface Abandoned {
 
 /**
  * Judges each task that is sent again: a failure, a loss or a declared speculation must account for it. Otherwise an
- * attempt that was killed is waste, and one that was left to succeed beside its successor breaks a safety rule.
+ * attempt that was killed or had succeeded is waste, and one that was left to succeed beside its successor breaks a
+ * safety rule, unless anything at all was lost.
  */
 export class RerunCheck {
   private readonly lastReasons: Map<TaskId, number> = new Map();
@@ -69,12 +70,16 @@ export class RerunCheck {
     // A busy manager may start its timeout long before the dispatch leaves it.
     const isByJudgement =
       reasons.includes(STRAGGLER) || (reasons.includes(UNANSWERED) && this.ledger.facts.managerLagUs > 0);
-    if (isByJudgement || round.some((attempt) => attempts.has(attempt, Mark.Failed)) || this.followsLoss(task, round)) {
+    if (isByJudgement || round.some((attempt) => attempts.has(attempt, Mark.Failed))) {
       return;
     }
-    if (!attempts.has(lead, Mark.Killed)) {
+    if (!attempts.has(lead, Mark.Killed) && !this.followsLoss(task, round, this.troubles.losses)) {
       this.abandoned.set(task, { attempt: lead, atUs: timeUs, laterSuccessOn: NONE });
-    } else if (this.policy.preempts !== true && !this.mayBeUnhealthy(task, round, timeUs)) {
+    } else if (this.policy.preempts === true || this.mayBeUnhealthy(task, round, timeUs)) {
+      return;
+    } else if (round.every((attempt) => attempts.has(attempt, Mark.Succeeded))) {
+      this.reportRerun(lead, timeUs);
+    } else if (attempts.has(lead, Mark.Killed)) {
       this.killed(task, round, timeUs);
     }
   }
@@ -85,24 +90,26 @@ export class RerunCheck {
     return this.attempts.sentUs.get(round.at(-1) as AttemptId) - cancelGraceUs - managerLagUs;
   }
 
-  private followsLoss(task: TaskId, round: readonly AttemptId[]): boolean {
+  private followsLoss(task: TaskId, round: readonly AttemptId[], losses: LastTimes): boolean {
     const { troubles } = this;
     const workers = round.map((attempt) => this.attempts.workers.get(attempt));
     const sinceUs = this.since(round);
     // Its inputs may have been on any worker.
     return (
-      (this.ledger.spec(task).inputs.length > 0 && troubles.losses.anyUs >= sinceUs) ||
-      workers.some((worker) => !troubles.isSound(worker) || troubles.losses.of(worker) >= sinceUs)
+      (this.ledger.spec(task).inputs.length > 0 && losses.anyUs >= sinceUs) ||
+      workers.some((worker) => !troubles.isSound(worker) || losses.of(worker) >= sinceUs)
     );
   }
 
-  /** It may have outlasted what it asked for, or have been taken off a worker that fails or is slow. */
+  /** It may have been out of touch, lost a file, outlasted what it asked for, or been on a worker that fails or is slow. */
   private mayBeUnhealthy(task: TaskId, round: readonly AttemptId[], nowUs: number): boolean {
     const { troubles, attempts } = this;
-    const { limitUs, estimateUs = Infinity } = this.ledger.spec(task);
+    const { limitUs, estimateUs = Infinity, inputs, outputs } = this.ledger.spec(task);
     const isSuspect = (worker: WorkerId): boolean =>
       troubles.isSlowed(worker) || troubles.failures.of(worker) >= this.since(round);
     return (
+      this.followsLoss(task, round, troubles.contactLosses) ||
+      (inputs.length + outputs.length > 0 && troubles.fileLosses.anyUs >= this.since(round)) ||
       nowUs - attempts.sentUs.get(round.at(-1) as AttemptId) >= Math.min(limitUs, estimateUs) ||
       round.some((attempt) => isSuspect(attempts.workers.get(attempt)))
     );
@@ -116,6 +123,20 @@ export class RerunCheck {
         this.reportKill(attempt, this.ledger.tasks.ranUs.get(task), nowUs);
       }
     }
+  }
+
+  private reportRerun(attempt: AttemptId, timeUs: number): void {
+    const { names, tasks } = this.ledger;
+    const task = this.attempts.tasks.get(attempt);
+    const worker = names.host(this.attempts.workers.get(attempt));
+    this.waste.report('needless-rerun', {
+      task,
+      timeUs,
+      lostCoreUs: tasks.ranUs.get(task) * this.attempts.cores.get(attempt),
+      message: `${names.task(task)} was sent again, though it had succeeded on ${worker}.`,
+      evidence: [`${worker} had stayed in touch. Even if the result was lost, each of its heartbeats repeated it.`],
+      details: { worker },
+    });
   }
 
   private reportKill(attempt: AttemptId, ranUs: number, timeUs: number): void {

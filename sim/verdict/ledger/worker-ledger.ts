@@ -39,6 +39,9 @@ export class WorkerLedger {
   /** When a worker last came up, resumed or came within reach. */
   lastArrivalUs: number = NONE;
   latestHealedAtUs: number = NONE;
+  /** The most that have been up at once. */
+  mostUp: number = 0;
+  private upCount: number = 0;
   /** When a fault last refused a batch client a channel. */
   lastRefusedChannelUs: number = NONE;
   private readonly statuses: readonly WorkerStatus[];
@@ -88,7 +91,10 @@ export class WorkerLedger {
     }
     this.occupancy.advanceTo(timeUs);
     this.occupancy.upCores -= status.isUp ? cores : 0;
+    this.upCount -= Number(status.isUp);
     Object.assign(status, CHANGES[WORKER_EVENTS[code] as WorkerEvent]);
+    this.upCount += Number(status.isUp);
+    this.mostUp = Math.max(this.mostUp, this.upCount);
     this.lastArrivalUs = this.isResponsive(host) ? timeUs : this.lastArrivalUs;
     this.occupancy.upCores += status.isUp ? cores : 0;
     this.paused[status.isPaused ? 'add' : 'delete'](host);

@@ -122,8 +122,7 @@ export class RecomputeCheck {
   private isTrusted(file: FileId, host: HostId, heardByUs: number): boolean {
     const { troubles } = this;
     const sinceUs = this.madeUs.get(file) - this.ledger.facts.cancelGraceUs;
-    // An outage of the manager is a loss on every worker.
-    return host === MANAGER ? troubles.losses.anyUs < sinceUs : !troubles.isInDoubt(host, sinceUs, heardByUs);
+    return host === MANAGER ? troubles.managerCrashUs < sinceUs : !troubles.isInDoubt(host, sinceUs, heardByUs);
   }
 
   private processEnded({ task, code: cores, value: ranUs, reason, detail: rank }: TraceRecord): void {

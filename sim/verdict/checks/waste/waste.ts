@@ -5,7 +5,7 @@ import type { Ledger } from '../../ledger/ledger.js';
 import type { Finding } from '../../result.js';
 import { nameTasks } from '../finding.js';
 
-type WasteLabel = 'idle-resources' | 'needless-kill' | 'needless-recompute';
+type WasteLabel = 'idle-resources' | 'needless-kill' | 'needless-rerun' | 'needless-recompute';
 
 interface Loss {
   readonly task: TaskId;

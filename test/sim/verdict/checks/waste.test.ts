@@ -138,9 +138,50 @@ describe('a kill', () => {
     expect(causes(play(tasks, restart('unanswered'), { cluster, ...more }))).toEqual([]);
   });
 
+  test('is waste though a transfer to its worker has failed, unless the task has files', () => {
+    const fetching = { ...restart('input-missing'), 'submit a': [send('a', 'node0', 1), wake(5), wake(40)] };
+    const script = { ...fetching, 'timer 5s': [{ kind: 'fetch', worker: 'node0', transfer: 1, file: 'raw' }] };
+    const found = (keys) => {
+      const workload = [
+        { files: [{ name: 'raw', size: '1MB' }] },
+        ...listed({ ...tasks[0], ...keys }, { id: 'b', duration: 1, inputs: 'raw', cancelAt: 20 }),
+      ];
+      const faults = [{ kind: 'drop', type: 'fetch', nth: 1 }];
+      return causes(play([], { ...script, 'cancel b': [move('b', 'CANCELLED')] }, { cluster, workload, faults }));
+    };
+    expect([found({}), found({ outputs: [{ name: 'f', size: 1 }] })]).toEqual([['needless-kill'], []]);
+  });
+
   test('is none of a declared straggler, or past the estimate', () => {
     expect(causes(play(tasks, restart('straggler'), { cluster }))).toEqual([]);
     expect(causes(play([{ ...tasks[0], estimate: 30 }], restart(), { cluster }))).toEqual([]);
+  });
+});
+
+describe('a second run after a lost result', () => {
+  const tasks = [{ id: 'a', duration: 10, cores: 2 }];
+  const script = {
+    'submit a': [send('a', 'node0', 1), wake(60)],
+    'timer 60s': [move('a', 'READY'), send('a', 'node1', 9)],
+  };
+  const lostResult = { kind: 'drop', type: 'result', nth: 1 };
+  const cluster = workers(2, 2);
+
+  test('is waste, since heartbeats repeat the result', () => {
+    const { findings } = play(tasks, script, { cluster, faults: [lostResult] });
+    expect(findings).toMatchObject([{ details: { label: 'needless-rerun', lostCoreSeconds: 20 } }]);
+  });
+
+  test('is none if heartbeats were lost too', () => {
+    const faults = [lostResult, { kind: 'drop', type: 'heartbeat', at: 11, for: 25 }];
+    expect(causes(play(tasks, script, { cluster, faults }))).toEqual([]);
+  });
+
+  test('is none once later results may have taken its place in them', () => {
+    const three = ['a', 'b', 'c'].map((id, index) => ({ id, duration: 10, at: 15 * index }));
+    const busy = { ...script, 'submit b': [send('b', 'node0', 2)], 'submit c': [send('c', 'node0', 3)] };
+    const found = (cores) => causes(play(three, busy, { cluster: workers(2, cores), faults: [lostResult] }));
+    expect([found(2), found(3)]).toEqual([[], ['needless-rerun']]);
   });
 });
 
@@ -161,6 +202,16 @@ describe('a recomputation', () => {
   test.each([
     ['was within reach', script, {}],
     ['was evicted too soon', evicting, {}],
+    [
+      'an overtaken heartbeat lacks',
+      script,
+      { faults: [{ kind: 'reorder', type: 'heartbeat', at: 5, for: 9, by: 10 }] },
+    ],
+    [
+      'had reached the manager before its worker was lost',
+      { ...script, 'result 1': [done('a'), { kind: 'upload', transfer: 1, worker: 'node0', file: 'f' }] },
+      { faults: [crash] },
+    ],
     [
       'is being made already',
       { ...script, 'timer 20s': [...script['timer 20s'], recompute('twice'), send('twice', 'node0', 3)] },
