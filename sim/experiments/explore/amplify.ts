@@ -1,57 +1,51 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
-import type { DataObject } from '../../input/data-document.js';
 import { valueAt } from '../../input/data-document.js';
 import type { TaskRange } from '../../scenario/workload/catalog.js';
+import type { RunResult } from '../../verdict/result.js';
+import type { EventCounts } from './baseline.js';
 import type { Failure } from './failure.js';
-import type { GrowthWatch } from './growth.js';
-import { isForGood } from './guide/mutate.js';
-import type { FaultKeys } from './schedule/aim.js';
-import { EVENTS_WITH_WORKER } from './schedule/aim.js';
+import type { Amounts, GrowthWatch } from './growth.js';
 import type { DrawnKind } from './schedule/draw-schedule.js';
 import { kindsFor } from './schedule/draw-schedule.js';
-import { drawRecurringFaults } from './schedule/recurring-faults.js';
+import { drawLongFaults } from './schedule/recurring-faults.js';
 import type { Draft } from './shrink/draft.js';
 import { namesIn } from './shrink/draft.js';
 import { sourceRanges, tasksIn } from './shrink/list-tasks.js';
 import type { Trial } from './trial.js';
-import { prefixOfCopy } from './vary/repeat.js';
+import { followingCopy, inEpisode, isTiedToTask } from './vary/repeat-faults.js';
 import type { ShapedScenario, Shapes } from './vary/shapes.js';
-import { withEdited } from './vary/source-keys.js';
 
 /** A trial that has been run. */
 export interface Tried {
   readonly trial: Trial;
+  readonly result: RunResult;
+  readonly endUs: number;
   readonly growth: GrowthWatch;
   readonly failures: readonly Failure[];
 }
 
 interface Bench<Run extends Tried> {
+  /** Of the search. A mutated trial has its parent's. */
+  readonly seed: number;
   readonly shapes: Shapes;
   readonly kinds: readonly DrawnKind[];
   /** Undefined if the scenario does not allow the trial. */
   run(trial: Trial): Run | undefined;
+  /** Of the run that is being looked into. */
+  countEvents(): EventCounts;
 }
 
 /** If each of so many copies leaves something behind, the scheduler is worth a run in which that would be a leak. */
-const PROBING_COPIES = 6;
+const PROBING_COPIES = 8;
 const EXCESS_OF_A_LEAK = 80;
 const LEAST_TASKS_OF_A_LEAK = 200;
 const MOST_TASKS = 5000;
+const MOST_REPEATED_FAULTS = 6;
 const STRETCH = 4;
-
-/** Of a fault that follows one task wherever and whenever it runs, and that ends. */
-function isTiedToTask(fault: FaultKeys): boolean {
-  const task = fault.on === undefined && fault.at === undefined ? fault.task : valueAt(fault, ['on', 'task']);
-  return task !== undefined && !isForGood(fault);
-}
-
-function copyOfFault(fault: FaultKeys, copy: number): FaultKeys {
-  const renamed = (keys: DataObject): DataObject => withEdited(keys, ['task'], (task) => prefixOfCopy(copy) + task);
-  const on = fault.on as DataObject | undefined;
-  const follows = EVENTS_WITH_WORKER.has(String(on?.event)) && fault.worker !== 'manager' && fault.nth === undefined;
-  const aimed = follows ? withEdited(fault, ['worker', 'link'], () => 'trigger') : fault;
-  return withEdited(renamed(aimed), ['on'], () => renamed(on as DataObject));
-}
+/** One run does not show work that grows, or a leak that needs no fault. */
+const SEEDS_PER_BLIND_REPEAT = 16;
+/** Looking into each faint sign of growth in a large run would slow the search of a scheduler that has many. */
+const SEEDS_PER_LOOK_AT_TASKS = 4;
 
 /** The positions of the sources that hold these tasks and all that they wait for, and how many tasks those have. */
 function sourcesFor(
@@ -74,51 +68,96 @@ function sourcesFor(
   return { sources: kept, tasks: kept.reduce((sum, source) => sum + (ranges[source] as TaskRange).count, 0) };
 }
 
-/** Repeats the faults that are tied to tasks, on as many copies of those tasks as it takes to show a leak. */
-function repeatFaults<Run extends Tried>({ trial, growth }: Tried, bench: Bench<Run>): Run | undefined {
+/** Runs a few copies, and then, if each leaves something behind, as many as it takes to show a leak or a decay. */
+function multiply<Run extends Tried>(
+  trialOf: (copies: number) => Trial,
+  tasks: number,
+  healthy: Amounts,
+  bench: Bench<Run>,
+): Run | undefined {
+  const probe = trialOf(PROBING_COPIES);
+  const growth = bench.run(probe)?.growth;
+  const excess = growth?.excessOver(healthy) ?? 0;
+  const leaks = excess >= PROBING_COPIES - 1;
+  // Any manager that remembers how tasks ended has more to read at each restart.
+  const restarts = probe.faults.some(({ kind, worker }) => kind === 'crash' && worker === 'manager');
+  const rising = (restarts ? undefined : growth?.risingWork()) ?? new Map<string, number>();
+  const enough = EXCESS_OF_A_LEAK * (leaks ? PROBING_COPIES / excess : 1);
+  const copies = Math.ceil(Math.max(enough, LEAST_TASKS_OF_A_LEAK / tasks));
+  return (leaks || rising.size > 0) && copies * tasks <= MOST_TASKS
+    ? priced(bench.run(trialOf(copies)), rising, bench)
+    : undefined;
+}
+
+/** Repeats the faults that are tied to tasks, on copies of those tasks alone. */
+function repeatTasks<Run extends Tried>({ trial, growth }: Tried, bench: Bench<Run>): Run | undefined {
   const shaped = bench.shapes.get(trial.shape) as ShapedScenario;
   const healthy = shaped.space.baseline.finalSizes;
   const faults = trial.faults.filter(isTiedToTask);
-  if (faults.length === 0 || growth.excessOver(healthy) === 0) {
+  if (bench.seed % SEEDS_PER_LOOK_AT_TASKS !== 0 || faults.length === 0 || growth.excessOver(healthy) === 0) {
     return undefined;
   }
   const names = faults.flatMap((fault) => namesIn([fault.task ?? [], valueAt(fault, ['on', 'task']) ?? []].flat()));
   const { sources, tasks } = sourcesFor(names, shaped);
-  const runCopies = (copies: number): Run | undefined =>
-    bench.run({
-      seed: trial.seed,
-      shape: { ...trial.shape, copies, sources },
-      faults: Array.from({ length: copies }, (_, copy) => faults.map((fault) => copyOfFault(fault, copy))).flat(),
-    });
-  const excess = runCopies(PROBING_COPIES)?.growth.excessOver(healthy) ?? 0;
-  if (excess < PROBING_COPIES - 1) {
-    return undefined;
-  }
-  const copies = Math.ceil(Math.max((EXCESS_OF_A_LEAK * PROBING_COPIES) / excess, LEAST_TASKS_OF_A_LEAK / tasks));
-  return copies * tasks > MOST_TASKS ? undefined : runCopies(copies);
+  const trialOf = (copies: number): Trial => ({
+    seed: trial.seed,
+    shape: { ...trial.shape, copies, sources },
+    faults: Array.from({ length: copies }, (_, copy) => faults.map((fault) => followingCopy(fault, copy))).flat(),
+  });
+  return multiply(trialOf, tasks, healthy, bench);
 }
 
-/** Makes a long run longer. If its work for each task then goes on rising, gives that work a cost, without which it is no decay. */
-function stretch<Run extends Tried>({ trial, growth }: Tried, bench: Bench<Run>): Run | undefined {
-  const { scenario, baseline } = bench.shapes.asWritten.space;
-  const rising = growth.risingWork();
-  if (rising.size === 0 && growth.excessOver(baseline.finalSizes) < PROBING_COPIES) {
+/** A miniature is small enough to be repeated whole, with all its faults. */
+function repeatEpisode<Run extends Tried>({ trial, growth, endUs, result }: Tried, bench: Bench<Run>): Run | undefined {
+  const { scenario, baseline } = (bench.shapes.get(trial.shape) as ShapedScenario).space;
+  const healthy = baseline.finalSizes;
+  const isWorthIt = growth.excessOver(healthy) > 0 || (growth.isMetered && bench.seed % SEEDS_PER_BLIND_REPEAT === 0);
+  if (!isWorthIt || result.tasks.unfinished > 0 || trial.faults.length > MOST_REPEATED_FAULTS) {
     return undefined;
   }
-  const shape = { copies: STRETCH * (trial.shape.copies as number) };
-  const space = bench.shapes.get(shape)?.space;
-  const faults = space && drawRecurringFaults(space, kindsFor(space, bench.kinds), trial.seed, STRETCH);
-  const longer = faults && bench.run({ ...trial, shape, faults });
-  const [label, steps = 0] =
-    [...(longer?.growth.risingWork() ?? [])].find(
-      ([each, last]) => last >= 2 * (rising.get(each) ?? Infinity) && !scenario.costs.steps.has(each),
-    ) ?? [];
-  if (longer === undefined || label === undefined || longer.failures.some(isGrowth)) {
+  const periodUs = Number((2 * (endUs + 2 * scenario.scheduler.heartbeat.timeoutUs)).toPrecision(2));
+  const episode = { periodUs, events: bench.countEvents() };
+  const trialOf = (copies: number): Trial => ({
+    seed: trial.seed,
+    shape: { ...trial.shape, copies, periodUs },
+    faults: Array.from({ length: copies }, (_, copy) =>
+      trial.faults.map((fault) => inEpisode(fault, copy, episode)),
+    ).flat(),
+  });
+  return multiply(trialOf, scenario.workload.taskCount, healthy, bench);
+}
+
+/** If work for each task has gone on rising in a longer run, gives that work a cost, without which it is no decay. */
+function priced<Run extends Tried>(
+  longer: Run | undefined,
+  earlier: ReadonlyMap<string, number>,
+  bench: Bench<Run>,
+): Run | undefined {
+  if (longer === undefined || longer.failures.some(isGrowth)) {
     return longer;
   }
+  const { variation, miniature } = longer.trial.shape;
+  const { scenario, baseline } = (bench.shapes.get({ variation, miniature }) as ShapedScenario).space;
+  const [label, steps = 0] =
+    [...longer.growth.risingWork()].find(
+      ([each, last]) => last >= 2 * (earlier.get(each) ?? Infinity) && !scenario.costs.steps.has(each),
+    ) ?? [];
   // In the end the manager is busy for half of the time, and so still keeps up.
   const eachUs = Number((baseline.lengthUs / scenario.workload.taskCount / 2 / steps).toPrecision(2));
-  return bench.run({ ...longer.trial, shape: { ...shape, stepCost: { label, eachUs } } });
+  return label === undefined
+    ? longer
+    : bench.run({ ...longer.trial, shape: { ...longer.trial.shape, stepCost: { label, eachUs } } });
+}
+
+function stretch<Run extends Tried>({ trial, growth }: Tried, bench: Bench<Run>): Run | undefined {
+  const rising = growth.risingWork();
+  if (rising.size === 0 && growth.excessOver(bench.shapes.asWritten.space.baseline.finalSizes) < PROBING_COPIES) {
+    return undefined;
+  }
+  const shape = { ...trial.shape, copies: STRETCH * (trial.shape.copies as number) };
+  const space = bench.shapes.get(shape)?.space;
+  const faults = space && drawLongFaults(space, kindsFor(space, bench.kinds), trial.seed, shape, STRETCH);
+  return priced(faults && bench.run({ ...trial, shape, faults }), rising, bench);
 }
 
 export function isGrowth({ kind }: Failure): boolean {
@@ -127,5 +166,12 @@ export function isGrowth({ kind }: Failure): boolean {
 
 /** A leak or a decay shows only over many tasks. Where a run has the first signs of one, this makes a run that would show it. */
 export function amplify<Run extends Tried>(tried: Tried, bench: Bench<Run>): Run | undefined {
-  return tried.trial.shape.copies === undefined ? repeatFaults(tried, bench) : stretch(tried, bench);
+  const { copies, miniature, periodUs, sources } = tried.trial.shape;
+  if (copies === undefined) {
+    return miniature === true ? repeatEpisode(tried, bench) : repeatTasks(tried, bench);
+  }
+  // A saved trial may be the outcome of this already.
+  return (periodUs ?? sources) === undefined && tried.trial.shape.stepCost === undefined
+    ? stretch(tried, bench)
+    : undefined;
 }

@@ -3,10 +3,13 @@ import { Simulation } from '../../run/simulation.js';
 import { TRIGGER_EVENTS } from '../../scenario/faults/trigger-events.js';
 import type { Scenario } from '../../scenario/scenario.js';
 import { RecordKind, SUCCESS_CODE } from '../../trace/record.js';
+import type { Trace } from '../../trace/trace.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Declared } from '../../world/programs/host-programs.js';
 import type { Amounts } from './growth.js';
 import { GrowthWatch } from './growth.js';
+
+export type EventCounts = Record<string, number>;
 
 /** What a run without faults is like. Generated faults are scaled to it. It is plain data. */
 export interface Baseline {
@@ -17,7 +20,7 @@ export interface Baseline {
   /** Up to that success. Where polls make more events than there are records, it is those that the limit counts. */
   readonly records: number;
   /** How often each event that can set a fault off occurred. */
-  readonly events: Readonly<Record<string, number>>;
+  readonly events: Readonly<EventCounts>;
   /** What the scheduler held at the end. */
   readonly finalSizes: Amounts;
   /** For a hosted system: what it declares, and the types of message that it sent. */
@@ -31,15 +34,9 @@ export interface Baseline {
 /** Stands in for a length where tasks take no time, or none ran. */
 const LEAST_LENGTH_US = 1000;
 
-export function measureBaseline(scenario: Scenario, run: (simulation: Simulation) => RunResult): Baseline {
-  const simulation = new Simulation({ ...scenario, faults: [] });
-  const { trace } = simulation;
-  const events: Record<string, number> = {};
-  let firstSubmitUs = NONE;
-  let lastEndUs = 0;
-  let processUs = 0;
-  let records = 0;
-  let usefulRecords = 0;
+/** Counts the events that can set a fault off, as the run goes. */
+export function watchEvents(trace: Trace): EventCounts {
+  const events: EventCounts = {};
   for (const [event, { kind, code }] of TRIGGER_EVENTS) {
     trace.on(kind, (record) => {
       if (code === undefined || record.code === code) {
@@ -47,6 +44,18 @@ export function measureBaseline(scenario: Scenario, run: (simulation: Simulation
       }
     });
   }
+  return events;
+}
+
+export function measureBaseline(scenario: Scenario, run: (simulation: Simulation) => RunResult): Baseline {
+  const simulation = new Simulation({ ...scenario, faults: [] });
+  const { trace } = simulation;
+  const events = watchEvents(trace);
+  let firstSubmitUs = NONE;
+  let lastEndUs = 0;
+  let processUs = 0;
+  let records = 0;
+  let usefulRecords = 0;
   const { declared } = simulation;
   const types = new Set<string>();
   let isMetered = declared?.timeouts === undefined;

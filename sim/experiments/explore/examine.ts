@@ -9,7 +9,8 @@ import type { Rival, Standing } from './comparison.js';
 import { compare } from './comparison.js';
 import type { Failure } from './failure.js';
 import { failureOf } from './failure.js';
-import { FairTries, needlessFailure } from './needless-failure.js';
+import { FairTries } from './fair-tries.js';
+import { needlessFailure } from './needless-failure.js';
 
 export type RunToEnd = (simulation: Simulation) => RunResult;
 

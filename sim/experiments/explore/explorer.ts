@@ -9,7 +9,8 @@ import type { Scenario } from '../../scenario/scenario.js';
 import type { RunResult } from '../../verdict/result.js';
 import type { Tried } from './amplify.js';
 import { amplify, isGrowth } from './amplify.js';
-import type { Baseline } from './baseline.js';
+import type { Baseline, EventCounts } from './baseline.js';
+import { watchEvents } from './baseline.js';
 import { isHang } from './cause.js';
 import type { Rival } from './comparison.js';
 import { watchProbes } from './coverage-probes.js';
@@ -25,7 +26,7 @@ import { mutate } from './guide/mutate.js';
 import type { FaultKeys } from './schedule/aim.js';
 import type { DrawnKind } from './schedule/draw-schedule.js';
 import { drawFaultSchedule, kindsFor } from './schedule/draw-schedule.js';
-import { drawRecurringFaults } from './schedule/recurring-faults.js';
+import { drawLongFaults } from './schedule/recurring-faults.js';
 import type { SearchSpace } from './search-space.js';
 import { unpinned } from './shrink/shrink.js';
 import type { Tally } from './tally.js';
@@ -74,8 +75,6 @@ export interface SeedOutcome extends Lesson {
 export const NONDETERMINISM = 'nondeterminism';
 
 const SEEDS_PER_RERUN = 25;
-/** Looking into each faint sign of growth would slow the search of a scheduler that has many. Long seeds are among these. */
-const SEEDS_PER_AMPLIFYING = 4;
 
 /** Each hang costs a whole timeout of real time, so the first ends any search. */
 export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolean {
@@ -84,7 +83,7 @@ export function endsSearch({ failures }: Tally, stopsAtFailure: boolean): boolea
 
 interface Prepared {
   readonly trial: Trial;
-  readonly origin: 'drawn' | 'varied' | 'long' | 'mutated' | 'saved';
+  readonly origin: 'drawn' | 'varied' | 'miniature' | 'long' | 'mutated' | 'saved';
   readonly shaped: ShapedScenario;
   readonly scenario: Scenario;
 }
@@ -99,6 +98,13 @@ interface Found {
   readonly failure: Failure;
   readonly prepared: Prepared;
   readonly result: RunResult;
+}
+
+function originOf({ variation, miniature }: Shape): Prepared['origin'] {
+  if (variation === undefined) {
+    return 'drawn';
+  }
+  return miniature === true ? 'miniature' : 'varied';
 }
 
 function faultsIn({ document }: ShapedScenario, { faults }: Trial): DataObject[] {
@@ -141,8 +147,8 @@ export class Explorer {
     const run = this.run(prepared, this.criteria);
     const { result, failures, standing, probesReached, coverage } = run;
     const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
-    if (found.length === 0 && this.plan.varies && this.shapes.mayReshape && seed % SEEDS_PER_AMPLIFYING === 0) {
-      found.push(...this.amplified(run));
+    if (found.length === 0 && this.plan.varies && this.shapes.mayReshape) {
+      found.push(...this.amplified(run, seed));
     }
     if (found.length === 0 && seed === this.plan.firstSeed) {
       found.push(...this.foundAsWritten(seed));
@@ -211,9 +217,15 @@ export class Explorer {
     return reruns.every((each) => this.runner.run(new Simulation(each)).digest === result.digest);
   }
 
-  private amplified(first: Run): Found[] {
+  private amplified(first: Run, seed: number): Found[] {
     const run = (trial: Trial): Run | undefined => ifValid(() => this.run(this.load(trial, 'long'), {}));
-    const last = amplify(first, { shapes: this.shapes, kinds: this.plan.kinds, run });
+    const countEvents = (): EventCounts => {
+      const simulation = new Simulation(first.prepared.scenario);
+      const counts = watchEvents(simulation.trace);
+      this.runner.run(simulation);
+      return counts;
+    };
+    const last = amplify(first, { seed, shapes: this.shapes, kinds: this.plan.kinds, run, countEvents });
     return last?.failures.filter(isGrowth).map((failure) => ({ ...last, failure })) ?? [];
   }
 
@@ -257,7 +269,7 @@ export class Explorer {
 
   /** What does not fit the scenario gives way to the next best, and last to faults on the scenario as it is written. */
   private prepare({ seed, saved, mutation }: Recipe): Prepared {
-    const shape = this.plan.varies ? this.shapes.draw(seed) : {};
+    const shape = this.plan.varies ? this.shapes.draw(seed, this.plan.kinds.includes('crash')) : {};
     const prepared =
       (saved && ifValid(() => this.load(saved, 'saved'))) ??
       (mutation && ifValid(() => this.mutated(mutation, seed))) ??
@@ -282,13 +294,10 @@ export class Explorer {
 
   private drawn(shape: Shape, seed: number): Prepared {
     const { space } = this.shapedAs(shape);
-    const faults = (shape.copies === undefined ? drawFaultSchedule : drawRecurringFaults)(
-      space,
-      kindsFor(space, this.plan.kinds),
-      seed,
-    );
-    const origin = shape.variation === undefined ? 'drawn' : 'varied';
-    return this.load({ seed, shape, faults: this.bearable(faults) }, shape.copies === undefined ? origin : 'long');
+    const kinds = kindsFor(space, this.plan.kinds);
+    const isLong = shape.copies !== undefined;
+    const faults = isLong ? drawLongFaults(space, kinds, seed, shape) : drawFaultSchedule(space, kinds, seed);
+    return this.load({ seed, shape, faults: this.bearable(faults) }, isLong ? 'long' : originOf(shape));
   }
 
   /** Leaves out the faults of the manager that the other scheduler of a comparison does not claim to survive. */

@@ -36,6 +36,10 @@ export class GrowthWatch {
     });
   }
 
+  get isMetered(): boolean {
+    return Object.keys(this.sizes).length > 0 || this.stretches.some(({ steps }) => steps.size > 0);
+  }
+
   /** The most that any size ended above what it does in a healthy run. */
   excessOver(healthy: Amounts): number {
     return Math.max(

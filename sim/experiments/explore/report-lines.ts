@@ -26,6 +26,7 @@ const SHRINKING_LEADS: Readonly<Record<Shrinking, string>> = {
 const ORIGINS = {
   drawn: 'as written',
   varied: 'varied',
+  miniature: 'in miniature',
   long: 'long',
   mutated: 'mutated from earlier runs',
   saved: 'from the saved corpus',

@@ -5,12 +5,18 @@ import type { FaultKeys } from './schedule/aim.js';
 export interface Shape {
   /** The seed that varied its policies and its workload. Without one, they are as written. */
   readonly variation?: number;
+  /** Whether that seed drew a few new tasks and workers, instead of changing those that are written. */
+  readonly miniature?: boolean;
   /** The same for its timeouts. */
   readonly timeouts?: number;
   /** For a long run: how often the workload comes. */
   readonly copies?: number;
   /** The positions of the only sources that a long run has. */
   readonly sources?: readonly number[];
+  /** From one copy to the next. By default, the length of a healthy run. */
+  readonly periodUs?: number;
+  /** Whether a long run has many more workers, each of which joins for a while and then goes for good. */
+  readonly turnover?: boolean;
   readonly stepCost?: { readonly label: string; readonly eachUs: number };
 }
 

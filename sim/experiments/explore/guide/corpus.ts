@@ -39,7 +39,7 @@ function leastOf(targets: readonly Target[], order: Order): Target | undefined {
   return least;
 }
 
-/** The trials that reached a feature first, or with the fewest faults. */
+/** For each feature, a trial that reached it with the fewest faults. */
 export class Corpus {
   private readonly targets: Map<number, Target> = new Map();
   private readonly broad: Target[] = [];
@@ -65,7 +65,10 @@ export class Corpus {
         continue;
       }
       known.runs += 1;
-      if ((rows[start + ROW_LENGTH - 1] as number) < known.moment.depth) {
+      const depth = rows[start + ROW_LENGTH - 1] as number;
+      // Whether a fault there does harm depends on what else the workload holds, so other workloads get their turn.
+      const isOtherWorkload = trial.shape.variation !== known.entry.trial.shape.variation;
+      if (depth < known.moment.depth || (depth === known.moment.depth && isOtherWorkload)) {
         known.entry = entry;
         known.moment = momentIn(rows, start);
       }

@@ -4,7 +4,9 @@ import { Dice } from '../dice.js';
 import type { FaultKeys } from '../schedule/aim.js';
 import { Aim } from '../schedule/aim.js';
 import type { DrawnKind } from '../schedule/draw-schedule.js';
-import { drawFaults, LASTING_KINDS } from '../schedule/draw-schedule.js';
+import { drawFaults } from '../schedule/draw-schedule.js';
+import { isForGood } from '../schedule/host-faults.js';
+import { timeAfterTime } from '../schedule/hounding.js';
 import { MESSAGE_FAULTS } from '../schedule/message-faults.js';
 import { timeText } from '../schedule/times.js';
 import type { SearchSpace } from '../search-space.js';
@@ -45,6 +47,9 @@ const TURNS: readonly DrawnKind[] = [
 const TYPES_WITH_TASK: readonly string[] = ['dispatch', 'kill', 'result'];
 const UPSETS: readonly DrawnKind[] = ['cancel', 'crash', 'cut', 'reset', 'pause'];
 const MOST_FAULTS = 40;
+/** The first fault at a state is a cancel, which comes only once. */
+const LEAST_TURN_TO_RECUR = 1;
+const RECURRING_SHARE = 0.2;
 
 /** Draws faults that begin at one moment of a run, on the worker of that moment. */
 class FocusedAim extends Aim {
@@ -107,10 +112,6 @@ function onMessages(aim: FocusedAim, kind: DrawnKind): FaultKeys {
   return { ...whose, nth: 1, ...dice.maybe(0.3, { count: dice.int(2, 6) }), ...aim.timing(0), ...lateness };
 }
 
-export function isForGood({ kind, for: length }: FaultKeys): boolean {
-  return length === undefined && LASTING_KINDS.includes(kind);
-}
-
 function aimedFaults(
   aim: FocusedAim,
   kind: DrawnKind,
@@ -154,7 +155,9 @@ export function mutate(space: SearchSpace, kinds: readonly DrawnKind[], mutation
   for (const { moment, turn } of mutation.aims) {
     const possible = TURNS.filter((kind) => kinds.includes(kind) && (kind !== 'cancel' || moment.task !== NONE));
     const kind = possible[turn % possible.length];
-    faults.push(...(kind === undefined ? [] : aimedFaults(new FocusedAim(dice, space, moment), kind, kinds, faults)));
+    const aimed = kind === undefined ? [] : aimedFaults(new FocusedAim(dice, space, moment), kind, kinds, faults);
+    const recurs = space.scenario.system === undefined && turn >= LEAST_TURN_TO_RECUR && dice.chance(RECURRING_SHARE);
+    faults.push(...(recurs ? aimed.flatMap((fault) => timeAfterTime(fault, dice)) : aimed));
   }
   return faults;
 }

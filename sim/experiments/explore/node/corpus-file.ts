@@ -38,9 +38,12 @@ const corpusSchema = z.object({
       shape: z
         .object({
           variation: seed,
+          miniature: z.boolean(),
           timeouts: seed,
           copies: z.int().min(1).max(MOST_COPIES),
           sources: z.array(z.int().min(0)),
+          periodUs: z.number().min(1),
+          turnover: z.boolean(),
           stepCost: z.object({ label: z.string(), eachUs: z.number().min(0) }),
         })
         .partial(),

@@ -31,6 +31,7 @@ const EVENTS_AFTER_FAULTS: readonly { readonly event: string; readonly needs?: F
   { event: 'scancel', needs: 'batch' },
 ];
 const EXPECTED_FAULT_EVENTS = 3;
+const MOST_LISTED_WORKERS = 100;
 
 /** Chooses the moments and the victims of one seed's faults. */
 export class Aim {
@@ -63,6 +64,12 @@ export class Aim {
     return this.favouredWorker !== undefined && this.dice.chance(0.8)
       ? this.favouredWorker
       : this.dice.pick(this.space.workers);
+  }
+
+  /** Empty where there is no other, or too many to list. */
+  allWorkersButOne(): string[] {
+    const [{ workers }, spared] = [this.space, this.worker()];
+    return workers.length > MOST_LISTED_WORKERS ? [] : workers.filter((worker) => worker !== spared);
   }
 
   /** The manager, or another worker. */

@@ -14,7 +14,7 @@ export const TASK_EVENTS: readonly string[] = [
 const LONG_TASK_SAMPLE = 32;
 
 /** A task that should have stopped shows only if it runs on for long, so long tasks get more than their share. */
-function someTask({ dice, space }: Aim): string {
+export function someTask({ dice, space }: Aim): string {
   const { workload } = space.scenario;
   const sampleSize = dice.chance(0.25) ? LONG_TASK_SAMPLE : 1;
   const sample = dice.times(sampleSize, sampleSize, () => dice.int(0, workload.taskCount - 1));

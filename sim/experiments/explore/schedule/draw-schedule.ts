@@ -2,11 +2,13 @@ import { randomStream } from '../../../engine/random.js';
 import { InputError } from '../../../input/input-error.js';
 import { suggest } from '../../../input/nearest.js';
 import { quote } from '../../../input/quote.js';
+import { toSeconds } from '../../../input/text/quantities.js';
 import { Dice } from '../dice.js';
 import type { SearchSpace } from '../search-space.js';
 import { Aim, type FaultKeys } from './aim.js';
 import { CLIENT_FAULTS } from './client-faults.js';
-import { HOST_FAULTS } from './host-faults.js';
+import { HOST_FAULTS, LASTING_KINDS } from './host-faults.js';
+import { hounding } from './hounding.js';
 import { MESSAGE_FAULTS } from './message-faults.js';
 import { timeText } from './times.js';
 
@@ -14,10 +16,6 @@ const DRAWS = { ...HOST_FAULTS, ...MESSAGE_FAULTS, ...CLIENT_FAULTS } as const;
 
 export type DrawnKind = keyof typeof DRAWS;
 export const DRAWN_KINDS = Object.keys(DRAWS) as readonly DrawnKind[];
-
-const MOST_LEFT_BROKEN = 100;
-/** Without a length, these take a worker away for good. */
-export const LASTING_KINDS: readonly unknown[] = ['crash', 'pause', 'drain', 'cut'] satisfies DrawnKind[];
 
 export function drawFaults(aim: Aim, kind: DrawnKind): FaultKeys[] {
   return [DRAWS[kind](aim)].flat().map((keys) => ({ kind, ...keys }));
@@ -54,11 +52,27 @@ function perturbations(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
   const always = times.wholePeriod();
   const jitter = timeText(times.aroundUs(Math.max(space.latencyUs, 100) * dice.pick([1, 10])));
   const faults: FaultKeys[] = [];
-  if (kinds.includes('latency') && dice.chance(0.3)) {
+  if (kinds.includes('latency') && dice.chance(0.2)) {
     faults.push({ kind: 'latency', link: 'manager', jitter, ...always });
   }
   if (kinds.includes('slow') && dice.chance(0.3)) {
     faults.push({ kind: 'slow', worker: aim.worker(), factor: dice.pick([1.01, 1.1, 1.5]), ...always });
+  }
+  return faults;
+}
+
+/** A network that is slow all along widens every race, or makes a sound transfer outlast a timeout. */
+function slowNetwork({ dice, space, times }: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
+  const { workload, scheduler } = space.scenario;
+  const largestBytes = workload.files.reduce((most, { bytes }) => Math.max(most, bytes), 0);
+  const faults: FaultKeys[] = [];
+  if (kinds.includes('bandwidth') && largestBytes > 0 && dice.chance(0.15)) {
+    const seconds = toSeconds(times.aroundUs(2 * scheduler.requestTimeoutUs));
+    const bandwidth = `${Math.ceil(Number((largestBytes / seconds).toPrecision(2)))}B/s`;
+    faults.push({ kind: 'bandwidth', link: 'all', bandwidth, at: 0 });
+  }
+  if (kinds.includes('latency') && dice.chance(0.1)) {
+    faults.push({ kind: 'latency', link: 'all', add: dice.pick(['20ms', '200ms']), at: 0 });
   }
   return faults;
 }
@@ -76,7 +90,8 @@ function followUpFaults(aim: Aim, kinds: readonly DrawnKind[], faults: readonly 
   const causes = faults.filter(({ kind }) => CAUSES_OF_KILLS.includes(kind) && dice.chance(0.5));
   return causes.map(({ task }) => {
     const kind = dice.pick(possible);
-    const which = task === undefined ? { nth: aim.nth('kill') } : { task, nth: 1 };
+    const one = task === undefined ? { nth: aim.nth('kill') } : { task, nth: 1 };
+    const which = dice.chance(0.3) ? times.wholePeriod() : one;
     return { kind, type: 'kill', ...which, ...(kind === 'drop' ? {} : { by: timeText(times.spanUs()) }) };
   });
 }
@@ -90,9 +105,9 @@ function lastingDamage(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
   if (possible.length === 0 || space.workers.length === 1 || dice.chance(0.4)) {
     return [];
   }
-  const most = Math.min(space.workers.length - 1, MOST_LEFT_BROKEN);
-  const victims = dice.chance(0.2) ? allBut(aim.worker(), space.workers) : dice.times(1, 2, () => aim.worker());
-  return [...new Set(victims)].slice(0, most).map((worker) => {
+
+  const victims = dice.chance(0.2) ? aim.allWorkersButOne() : dice.times(1, 2, () => aim.worker());
+  return [...new Set(victims)].slice(0, space.workers.length - 1).map((worker) => {
     const kind = dice.pick(possible);
     const target = kind === 'cut' ? { link: worker } : { worker };
     const silence = kind === 'crash' ? dice.maybe(0.5, { silent: true }) : {};
@@ -100,13 +115,9 @@ function lastingDamage(aim: Aim, kinds: readonly DrawnKind[]): FaultKeys[] {
   });
 }
 
-function allBut(spared: string, workers: readonly string[]): string[] {
-  return workers.filter((worker) => worker !== spared);
-}
-
 /**
  * The faults of one seed. Most seeds switch most kinds off, since one kind often masks another. Every fault either
- * ends, or takes a worker away for good.
+ * ends, slows the network, takes a worker away for good, or fails every task from then on.
  */
 export function drawFaultSchedule(space: SearchSpace, kinds: readonly DrawnKind[], seed: number): FaultKeys[] {
   if (kinds.length === 0) {
@@ -119,5 +130,7 @@ export function drawFaultSchedule(space: SearchSpace, kinds: readonly DrawnKind[
     dice.times(1, dice.pick([1, 2, 3, 8]), () => drawFaults(aim, kind)).flat(),
   );
   const faults = [...perturbations(aim, kinds), ...passing, ...lastingDamage(aim, kinds)];
-  return [...faults, ...followUpFaults(aim, kinds, passing)];
+  const all = [...faults, ...followUpFaults(aim, kinds, passing)];
+  // A real system has timeouts and limits on retries of its own, and each of its events is dear.
+  return space.scenario.system === undefined ? [...all, ...slowNetwork(aim, kinds), ...hounding(aim, kinds)] : all;
 }

@@ -7,14 +7,19 @@ const THROTTLED_BANDWIDTHS: readonly string[] = ['1MB/s', '10MB/s', '100MB/s'];
 
 const MANAGER_SHARE = 0.3;
 
-/** Mostly one worker, and now and then a rack or the whole cluster. */
+/** Mostly one worker, and now and then a rack, all but one, or the whole cluster. */
 function onWorkers(aim: Aim): FaultKeys {
   const { dice, space } = aim;
   const { worker, timing } = aim.shot();
-  if (dice.chance(0.85)) {
+  if (dice.chance(0.8)) {
     return { worker, ...timing, ...aim.lasting() };
   }
-  const many = space.racks.length > 0 && dice.chance(0.5) ? { rack: dice.pick(space.racks) } : { worker: 'all' };
+  const others = aim.allWorkersButOne();
+  const many = dice.pick([
+    { worker: 'all' },
+    ...(others.length > 0 ? [{ worker: others }] : []),
+    ...(space.racks.length > 0 ? [{ rack: dice.pick(space.racks) }] : []),
+  ]);
   return { ...many, ...timing, ...aim.lasting() };
 }
 
@@ -61,6 +66,10 @@ function reset(aim: Aim): FaultKeys {
 
 function failTasks(aim: Aim): FaultKeys {
   const failAfter = timeText(aim.times.aroundUs(aim.space.baseline.meanProcessUs / 2));
+  // Only what never heals shows whether a scheduler gives up when it should.
+  if (aim.space.scenario.system === undefined && aim.dice.chance(0.15)) {
+    return { worker: 'all', ...aim.shot().timing };
+  }
   return { ...onWorkers(aim), ...aim.dice.maybe(0.3, { share: 0.5 }), ...aim.dice.maybe(0.5, { failAfter }) };
 }
 
@@ -78,3 +87,15 @@ export const HOST_FAULTS = {
   bandwidth,
   reset,
 } as const;
+
+/** Without a length, these take a worker away for good. */
+export const LASTING_KINDS: readonly unknown[] = [
+  'crash',
+  'pause',
+  'drain',
+  'cut',
+] satisfies (keyof typeof HOST_FAULTS)[];
+
+export function isForGood({ kind, for: length }: FaultKeys): boolean {
+  return length === undefined && (LASTING_KINDS.includes(kind) || kind === 'fail-tasks');
+}

@@ -1,6 +1,9 @@
 import { randomStream } from '../../../engine/random.js';
 import { Dice } from '../dice.js';
 import type { SearchSpace } from '../search-space.js';
+import { writeTime } from '../shrink/amounts.js';
+import type { Shape } from '../trial.js';
+import { isVisitor } from '../vary/turnover.js';
 import type { FaultKeys } from './aim.js';
 import { Aim } from './aim.js';
 import { cancelOfOneTask, TASK_EVENTS } from './client-faults.js';
@@ -38,15 +41,31 @@ function recurring(aim: Aim, kind: DrawnKind, stretch: number): FaultKeys[] {
   return [{ kind, ...target, at, until, mtbf: timeText(upUs), ...length }];
 }
 
+/** Each visitor joins in its turn, and is gone for good before the next but one comes. */
+function visits({ dice, space }: Aim): FaultKeys[] {
+  const { firstSubmitUs, lengthUs } = space.baseline;
+  const visitors = space.workers.filter(isVisitor);
+  const turnUs = lengthUs / visitors.length;
+  const isSilent = dice.chance(0.5);
+  return visitors.flatMap((worker, turn) => [
+    { kind: 'join', worker, at: writeTime(Math.ceil(firstSubmitUs + turn * turnUs)) },
+    { kind: 'crash', worker, silent: isSilent, at: writeTime(Math.ceil(firstSubmitUs + (turn + 1.5) * turnUs)) },
+  ]);
+}
+
 /** One to three kinds of fault that go on all through a long run, `stretch` times as long as usual. */
-export function drawRecurringFaults(
+export function drawLongFaults(
   space: SearchSpace,
   kinds: readonly DrawnKind[],
   seed: number,
+  { turnover }: Shape,
   stretch: number = 1,
 ): FaultKeys[] {
   const possible = kinds.filter((kind) => RECURRING_KINDS.includes(kind) || Object.hasOwn(MESSAGE_FAULTS, kind));
   const aim = new Aim(new Dice(randomStream(seed, 'explore')), space);
+  if (turnover === true) {
+    return visits(aim);
+  }
   // Cancels end tasks in every state, and so leave the most to clear up. They come last, as they take the most draws.
   const cancels = kinds.includes('cancel') && aim.dice.chance(0.5) ? (['cancel'] as const) : [];
   // One kind alone leaves the clearest trend.

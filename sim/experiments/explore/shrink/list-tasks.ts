@@ -95,7 +95,12 @@ function unless<Value>(usual: Value, value: Value, write: (value: Value) => unkn
   return value === usual ? undefined : write(value);
 }
 
-function listedTask(workload: Workload, task: TaskId, submitUs: number, cancelUs: number | undefined): DataObject {
+export function listedTask(
+  workload: Workload,
+  task: TaskId,
+  submitUs: number,
+  cancelUs: number | undefined,
+): DataObject {
   const spec = workload.spec(task);
   const outputs = spec.outputs.map(({ id, bytes, returned }) =>
     compact({ name: workload.fileName(id), size: unless(0, bytes, writeSize), returned: unless(false, returned) }),

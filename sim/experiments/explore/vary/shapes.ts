@@ -13,8 +13,10 @@ import type { Draft } from '../shrink/draft.js';
 import { without } from '../shrink/draft.js';
 import { withNamedSources } from '../shrink/list-tasks.js';
 import type { Shape } from '../trial.js';
+import { Miniatures } from './miniatures.js';
 import { repeated } from './repeat.js';
 import { withOtherPolicies, withOtherTimeouts } from './settings.js';
+import { withVisitors } from './turnover.js';
 import { RESHAPINGS } from './workload-shape.js';
 
 /** The scenario in one shape, ready for faults to be drawn. */
@@ -26,7 +28,13 @@ export interface ShapedScenario {
 }
 
 const SEEDS_PER_LONG_RUN = 64;
+/** Most bugs need only a few tasks, and a run of so few costs a tenth as much. */
+const MINIATURE_SHARE = 0.7;
+/** Of the rest. */
 const VARIED_SHARE = 0.5;
+/** To load one and measure it costs more than to run it. Only a few of these seeds draw a run of their own. */
+const SEEDS_PER_MINIATURE = 10;
+const LONG_RUNS_PER_TURNOVER = 3;
 const RETIMED_SHARE = 0.4;
 /** Few enough that each is loaded once for many runs. */
 const SETS_OF_TIMEOUTS = 24;
@@ -36,7 +44,7 @@ const MOST_RESHAPED_TASKS = 1000;
 const LONG_RUN_TASKS = 800;
 const LEAST_REPEATS = 8;
 const MOST_REPEATS = 200;
-const MOST_KEPT_SHAPES = 128;
+const MOST_KEPT_SHAPES = 256;
 
 /** A stuck run is cut short and judged after so many times the healthy run's work, and some to spare. */
 const EVENTS_PER_HEALTHY_RECORD = 20;
@@ -70,6 +78,7 @@ function withEventLimit(document: DataObject, healthyRecords: number): DataObjec
 export class Shapes {
   readonly asWritten: ShapedScenario;
   private readonly draft: Draft;
+  private miniatures: Miniatures | undefined;
   private readonly kept: Map<string, ShapedScenario | undefined> = new Map();
 
   constructor(
@@ -86,28 +95,38 @@ export class Shapes {
     return this.draft.limits === undefined && this.asWritten.space.scenario.workload.taskCount <= MOST_RESHAPED_TASKS;
   }
 
-  draw(seed: number): Shape {
-    const { taskCount } = this.asWritten.space.scenario.workload;
+  draw(seed: number, hasCrashes: boolean): Shape {
+    const { workload, system, site } = this.asWritten.space.scenario;
+    const { taskCount } = workload;
+    // A real system, or a site, has more to say of its tasks and workers than the scenario's keys show.
+    const mayInvent = this.mayReshape && system === undefined && site === undefined && taskCount > 0;
     if (taskCount > MOST_RESHAPED_TASKS) {
       return {};
     }
     if (isLongSeed(seed) && this.mayReshape && this.asWritten.space.baseline.hosted?.isMetered !== false) {
-      return { copies: Math.min(MOST_REPEATS, Math.max(LEAST_REPEATS, Math.ceil(LONG_RUN_TASKS / taskCount))) };
+      const copies = Math.min(MOST_REPEATS, Math.max(LEAST_REPEATS, Math.ceil(LONG_RUN_TASKS / taskCount)));
+      const isTurn = Math.ceil(seed / SEEDS_PER_LONG_RUN) % LONG_RUNS_PER_TURNOVER === 0;
+      return mayInvent && isTurn && hasCrashes ? { copies, turnover: true } : { copies };
     }
-    return randomStream(seed, 'explore shape')() < VARIED_SHARE ? this.retime({ variation: seed }, seed) : {};
+    const dice = new Dice(randomStream(seed, 'explore shape'));
+    const isVaried = dice.chance(VARIED_SHARE);
+    if (mayInvent && dice.chance(MINIATURE_SHARE)) {
+      return { variation: seed - (seed % SEEDS_PER_MINIATURE), miniature: true };
+    }
+    return isVaried ? this.retime({ variation: seed }, seed) : {};
   }
 
-  /** The same shape, at times with other timeouts. */
+  /** The same shape, at times with other timeouts. A miniature draws its own. */
   retime(shape: Shape, seed: number): Shape {
     const { system, workload } = this.asWritten.space.scenario;
     const dice = new Dice(randomStream(seed, 'explore timeouts'));
     const mayChange = system === undefined && workload.taskCount <= MOST_RESHAPED_TASKS && shape.timeouts === undefined;
-    return mayChange && dice.chance(RETIMED_SHARE) ? { ...shape, timeouts: dice.int(1, SETS_OF_TIMEOUTS) } : shape;
+    return mayChange && shape.miniature !== true && dice.chance(RETIMED_SHARE) ? { ...shape, timeouts: dice.int(1, SETS_OF_TIMEOUTS) } : shape;
   }
 
   /** Undefined for a shape that the scenario or the scheduler does not allow. */
   get(shape: Shape): ShapedScenario | undefined {
-    const { variation, timeouts, copies } = shape;
+    const { variation, miniature, timeouts, copies, turnover } = shape;
     if ((variation ?? timeouts ?? copies) === undefined) {
       return this.asWritten;
     }
@@ -115,15 +134,16 @@ export class Shapes {
       if (copies !== undefined) {
         return this.long(shape, copies);
       }
-      return timeouts === undefined
-        ? this.varied(variation as number)
-        : this.retimed(this.get({ variation }), timeouts);
+      if (timeouts !== undefined) {
+        return this.retimed(this.get({ variation, miniature }), timeouts);
+      }
+      return miniature === true ? this.miniature(variation as number) : this.varied(variation as number);
     };
     // Of the long shapes, which are large, only the usual ones come again.
-    if (shape.sources !== undefined || shape.stepCost !== undefined) {
+    if ((shape.sources ?? shape.periodUs ?? shape.stepCost) !== undefined) {
       return ifValid(make);
     }
-    const key = `${variation} ${timeouts} ${copies}`;
+    const key = `${variation} ${miniature} ${timeouts} ${copies} ${turnover}`;
     const shaped = this.kept.has(key) ? this.kept.get(key) : ifValid(make);
     this.kept.delete(key);
     this.kept.set(key, shaped);
@@ -144,8 +164,9 @@ export class Shapes {
     return shaped && this.shaped(withOtherTimeouts(shaped.document as Draft, dice), shaped.space.baseline);
   }
 
-  private long({ variation, timeouts, sources, stepCost }: Shape, copies: number): ShapedScenario {
-    const { document, space } = this.get({ variation, timeouts }) as ShapedScenario;
+  private long(shape: Shape, copies: number): ShapedScenario {
+    const { variation, miniature, timeouts, sources, turnover, stepCost } = shape;
+    const { document, space } = this.get({ variation, miniature, timeouts }) as ShapedScenario;
     const { lengthUs, records } = space.baseline;
     const { workload, costs } = withNamedSources(document as Draft);
     const once = {
@@ -157,9 +178,10 @@ export class Shapes {
       [stepCost.label]: `${stepCost.eachUs}us`,
     };
     const priced = steps === undefined ? once : { ...once, costs: { ...(costs as DataObject | undefined), steps } };
-    const periodUs = Number(lengthUs.toPrecision(2));
+    const { periodUs = Number(lengthUs.toPrecision(2)) } = shape;
     const baseline = { ...space.baseline, lengthUs: copies * periodUs, records: copies * records };
-    return this.shaped(repeated(priced, copies, periodUs), baseline);
+    const staffed = turnover === true ? withVisitors(priced, copies * space.scenario.workload.taskCount) : priced;
+    return this.shaped(repeated(staffed, copies, periodUs), baseline);
   }
 
   private varied(variation: number): ShapedScenario {
@@ -173,6 +195,16 @@ export class Shapes {
       draft = ifValid(() => this.runner.load(reshaped)) === undefined ? draft : reshaped;
     }
     const bounded = this.runner.load(withEventLimit(draft, MOST_GROWTH * baseline.records));
-    return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
+return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
   }
+
+  private miniature(variation: number): ShapedScenario {
+    const { scenario } = this.asWritten.space;
+    const dice = new Dice(randomStream(variation, 'explore miniature'));
+    this.miniatures ??= new Miniatures(this.draft, scenario);
+    const drawn = withOtherPolicies(this.miniatures.draw(dice), scenario.parts, dice);
+const document = withEventLimit(dice.chance(0.5) ? withOtherTimeouts(drawn, dice) : drawn, 0);
+const loaded = this.runner.load(document);
+return { document, loaded, space: searchSpaceOf(loaded.scenario, measureBaseline(loaded.scenario, this.runner.run)) };
+}
 }

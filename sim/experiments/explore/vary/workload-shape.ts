@@ -23,7 +23,7 @@ function scaledTime(value: unknown, factor: number): unknown {
   return /^unlimited$/i.test(String(value)) ? value : writeTime(Math.ceil(parseTimeUs(value as Quantity) * factor));
 }
 
-function withScaledTimes(keys: DataObject, factor: number): DataObject {
+export function withScaledTimes(keys: DataObject, factor: number): DataObject {
   const own = withEdited(keys, TIME_KEYS, (time) => scaledTime(time, factor));
   const spaced = withEdited(own, ['arrivals'], (arrivals) => withScaledTimes(arrivals as DataObject, factor));
   return withEdited(spaced, ['steps'], (steps) => (steps as DataObject[]).map((step) => withScaledTimes(step, factor)));

@@ -22,11 +22,14 @@ test('every kind is drawn, and most seeds leave it off', () => {
   }
 });
 
-test('every fault ends, or takes one worker away, and one worker always stays', () => {
+test('what takes workers away for good takes one at a time, and one always stays', () => {
   const lostCounts = schedules.map((schedule) => {
     const ends = (fault) =>
       'for' in fault || 'nth' in fault || ['reset', 'resubmit', 'cancel', 'shutdown'].includes(fault.kind);
-    const lost = schedule.filter((fault) => !ends(fault)).map((fault) => fault.worker ?? fault.link);
+    const takesWorker = ({ kind }) => !['latency', 'bandwidth', 'fail-tasks'].includes(kind);
+    const lost = schedule
+      .filter((fault) => !ends(fault) && takesWorker(fault))
+      .map((fault) => fault.worker ?? fault.link);
     expect(space.workers).toEqual(expect.arrayContaining(lost));
     return lost.length;
   });

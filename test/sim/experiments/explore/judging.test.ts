@@ -42,6 +42,15 @@ test.for([
 });
 
 test.for([
+  ['four', 4, [{ cause: 'tasks-failed: needlessly, for worker-lost' }]],
+  ['five', 5, []],
+])('a task whose worker crashes time after time is owed five tries, and gets %s', ([, tries, failures]) => {
+  const { trySeeds } = searchWith(['TRIES = 20', `TRIES = ${tries}`], {}, { kinds: ['crash'] });
+  const tally = trySeeds({ first: 1, last: 60 });
+  expect([tally.failures, tally.verdicts['tasks-failed'] > 0]).toMatchObject([failures, true]);
+});
+
+test.for([
   ['three tries', 3, []],
   ['one try, as the scenario says', 1, ['scheduler.retry.maxFailures=0']],
 ])('faults excuse a scheduler that gives %s', ([, tries, set]) => {
@@ -72,6 +81,23 @@ test('what leaks with each lost worker shows in a long run', () => {
     { kinds: ['crash'], varies: true },
   );
   expect(trySeeds({ first: 32, last: 32 }).failures).toMatchObject([{ cause: 'leak: lost' }]);
+});
+
+test.for([
+  ['', '$& known.add(input.worker);', [{ cause: 'leak: known' }]],
+  [
+    'not',
+    '$& known.add(input.worker); for (const worker of known) if (!freeCores.has(worker)) known.delete(worker);',
+    [],
+  ],
+])('a table of workers that come and go is %s a leak', ([, joined, failures]) => {
+  const report = "out.push({ kind: 'size', label: 'known', size: known.size });";
+  const edit = [
+    'freeCores.set(input.worker, input.cores);',
+    `const known = (setup.known ??= new Set()); ${joined} ${report}`,
+  ];
+  const { trySeeds } = searchWith(edit, {}, { kinds: ['crash'], varies: true });
+  expect(trySeeds({ first: 160, last: 160 })).toMatchObject({ origins: { long: 1 }, failures });
 });
 
 const CANCELLED = "giveUp(attempt, task, worker, 'cancelled', nowUs);";

@@ -25,6 +25,36 @@ test('seeds vary what the scenario leaves open, and keep what it states', () => 
   expect(countOf(({ cluster }) => cluster.workers.length)).toBeGreaterThan(1);
 });
 
+/** The keys that a scheduler would be sent, and the conditions among them. */
+function askedBy(scenario) {
+  const asked = specsOf(scenario).flatMap(
+    ({ after, inputs, outputs, array, features, gpus, memoryBytes, workers, limitUs }) => [
+      ...after.map(({ on }) => on),
+      ...features,
+      ...outputs.map(({ returned }) => (returned ? 'returned' : 'outputs')),
+      inputs.length > 0 && 'inputs',
+      array?.throttle < Infinity && 'throttle',
+      gpus > 0 && 'gpus',
+      memoryBytes > 0 && 'memory',
+      workers !== 1 && 'workers',
+      limitUs < Infinity && 'limit',
+    ],
+  );
+  return asked.filter(Boolean);
+}
+
+test.for([
+  {},
+  { scheduler: join(ROOT, 'scenarios/schedulers/minimal.ts') },
+  { scenario: 'bag', set: ['workload.0.bag.count=9'] },
+])('miniatures ask for all that the scenario does, and for nothing else: %j', (request) => {
+  const { plan, runner, explorer } = explorerOf(request);
+  const shapes = new Shapes(plan.document, plan.baseline, runner);
+  const scenarios = seedsTo(120).map((variation) => shapes.get({ variation, miniature: true }).loaded.scenario);
+  expect(new Set(scenarios.flatMap(askedBy))).toEqual(new Set(askedBy(explorer.space.scenario)));
+  expect(Math.max(...scenarios.map(({ workload }) => workload.taskCount))).toBeLessThan(30);
+});
+
 test.for([undefined, 'workflow', 'scenarios/examples/word-count.json'])(
   'three copies of %s end as three runs of it',
   (scenario) => {
