@@ -4,6 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { simulate } from 'clustersim';
 import { afterAll, describe, expect, test } from 'vitest';
+import { examine } from '../../sim/experiments/explore/examine.js';
+import { openData } from '../../sim/experiments/explore/node/open-search.js';
+import { runToEnd } from '../../sim/run/node/run-to-end.js';
 import { figureOf, measure } from './measure.mjs';
 import { BUGS, CORRECT_SCHEDULER, GENERAL_SCENARIO, plant } from './plant.mjs';
 
@@ -67,6 +70,16 @@ describe('a planted bug', () => {
     expect(sound.expectation.problems).toEqual([]);
     expect(Math.abs(figureOf(sound, figure) - correct)).toBeLessThan(tolerance);
     expect(Math.abs(figureOf(broken, figure) - buggy)).toBeLessThan(tolerance);
+  });
+
+  test('that spoils every try itself is not excused by their number', () => {
+    const bug = BUGS.find(({ name }) => name === 'slow-upload-times-out');
+    const document = { version: 1, ...bug.witness, limits: {} };
+    const { scenario } = openData({ scheduler: plant(bug, folder) }, document).load();
+    const { failures } = examine(scenario, runToEnd, { hasWitness: true });
+    expect(failures.filter(({ isExcusable }) => !isExcusable)).toMatchObject([
+      { cause: 'tasks-failed: needlessly, for retrieval-failed' },
+    ]);
   });
 
   test.each(['no such text', 'this.send('])('is refused if "%s" does not mark one place', (find) => {

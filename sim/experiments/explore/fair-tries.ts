@@ -4,7 +4,8 @@ import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
 import { fitsWithin, hasFeatures } from '../../../src/protocol/task.js';
 import { TaskState } from '../../../src/protocol/task-state.js';
 import type { Scenario, WorkerConfig } from '../../scenario/scenario.js';
-import { messageCode, RecordKind, reasonCode, SUCCESS_CODE } from '../../trace/record.js';
+import type { TraceRecord } from '../../trace/record.js';
+import { FAULT_PHASES, messageCode, RecordKind, reasonCode, SUCCESS_CODE } from '../../trace/record.js';
 import type { Trace } from '../../trace/trace.js';
 
 /** How often to retry is a scheduler's own choice. It has done enough once a task's process has failed so often. */
@@ -13,6 +14,11 @@ const ENOUGH_FAILURES = 3;
 const ENOUGH_TRIES = 5;
 /** A retry is no fair try if it goes back to the worker that has just failed or refused it: this soon, or while another stands idle. */
 const LEAST_REST_US = 1_000_000;
+
+/** These faults spoil no try of a scheduler that is patient. */
+const HARMLESS_KINDS: readonly unknown[] = ['slow', 'bandwidth', 'repeat', 'cancel', 'join'];
+/** These do harm for as long as they last. The others do it when they begin, or hit something. */
+const SPELL_KINDS: readonly unknown[] = ['cut', 'partition', 'pause', 'latency'];
 
 const KILLED = reasonCode('killed');
 const TIME_LIMIT = reasonCode('time-limit');
@@ -36,6 +42,10 @@ export class FairTries {
   private readonly usable: Map<WorkerId, Set<TaskId>> = new Map();
   /** Since the scheduler may have its reasons to avoid them. */
   private readonly troubled: Set<WorkerId> = new Set();
+  /** Given up so long after the last fault that the scheduler must have spoilt their tries itself. */
+  private readonly failedInCalm: Set<TaskId> = new Set();
+  private spells: number = 0;
+  private lastHarmUs: number = -Infinity;
   private readonly enoughFailures: number;
   private readonly enoughTries: number;
 
@@ -44,6 +54,8 @@ export class FairTries {
     private readonly scenario: Scenario,
   ) {
     const { maxFailures, maxSetbacks, maxRecoveries, backoffUs } = scenario.scheduler.retry;
+    const { transfers, heartbeat, requestTimeoutUs } = scenario.scheduler;
+    const calmUs = 2 * Math.max(transfers.idleTimeoutUs, heartbeat.timeoutUs, requestTimeoutUs);
     const restUs = Math.min(LEAST_REST_US, backoffUs);
     this.enoughFailures = Math.min(ENOUGH_FAILURES, maxFailures + 1);
     this.enoughTries = Math.min(ENOUGH_TRIES, maxSetbacks + 1, maxRecoveries + 1);
@@ -70,7 +82,12 @@ export class FairTries {
         this.troubled.add(host);
       }
     });
-    trace.on(RecordKind.Fault, ({ host }) => this.troubled.add(host));
+    trace.on(RecordKind.Fault, (record) => this.faultActed(trace.labels[record.code], record));
+    trace.onCode(RecordKind.Move, TaskState.FAILED, ({ task, timeUs }) => {
+      if (this.spells === 0 && timeUs - this.lastHarmUs > calmUs) {
+        this.failedInCalm.add(task);
+      }
+    });
     trace.on(RecordKind.Move, ({ task, host, code }) => {
       if (code === TaskState.RUNNING) {
         this.usable.get(host)?.add(task);
@@ -96,7 +113,8 @@ export class FairTries {
     const needed = new Set([task]);
     for (const each of needed) {
       const hasFailedOften = (this.failureCounts.get(each) ?? 0) >= this.enoughFailures;
-      if (this.timedOut.has(each) || hasFailedOften || (this.counts.get(each) ?? 0) >= this.enoughTries) {
+      const wasTriedOften = (this.counts.get(each) ?? 0) >= this.enoughTries && !this.failedInCalm.has(task);
+      if (this.timedOut.has(each) || hasFailedOften || wasTriedOften) {
         return true;
       }
       for (const { producer } of this.scenario.workload.spec(each).inputs) {
@@ -106,6 +124,15 @@ export class FairTries {
       }
     }
     return false;
+  }
+
+  private faultActed(kind: string | undefined, { host, detail, timeUs }: TraceRecord): void {
+    const phase = FAULT_PHASES[detail];
+    this.troubled.add(host);
+    this.lastHarmUs = HARMLESS_KINDS.includes(kind) ? this.lastHarmUs : timeUs;
+    if (SPELL_KINDS.includes(kind) && phase !== 'hit') {
+      this.spells += phase === 'began' ? 1 : -1;
+    }
   }
 
   private failed(task: TaskId, host: HostId, timeUs: number): void {

@@ -79,6 +79,8 @@ interface TaskView {
   worker: WorkerId;
   /** Which keys its spec has, as bits. */
   readonly traits: number;
+  /** Whether it outlasts the timeouts, and so shows whether it was ever stopped. */
+  readonly isLong: boolean;
   /** Itself, or the task that it recomputes. */
   readonly original: TaskId;
   readonly spec: TaskSpec | undefined;
@@ -111,17 +113,8 @@ export function hashOfText(text: string): number {
   return Array.from(text, (letter) => letter.charCodeAt(0)).reduce(mix, 1);
 }
 
-function traitsOf({
-  inputs,
-  outputs,
-  workers,
-  after,
-  array,
-  gpus,
-  memoryBytes,
-  diskBytes,
-  features,
-}: TaskSpec): number {
+function traitsOf(spec: TaskSpec, isLong: boolean): number {
+  const { inputs, outputs, workers, after, array, gpus, memoryBytes, diskBytes, features } = spec;
   const has = [
     inputs.length > 0,
     outputs.length > 0,
@@ -130,6 +123,7 @@ function traitsOf({
     after.length > 0,
     (array?.throttle ?? Infinity) !== Infinity,
     gpus + memoryBytes + diskBytes + features.length > 0,
+    isLong,
   ];
   return has.reduce((bits, is) => 2 * bits + Number(is), 0);
 }
@@ -256,6 +250,10 @@ export class CoverageWatch {
     }
     if (record.kind === Worker || record.kind === WorkerBelief) {
       this.addTasksOf(worker, event);
+    } else if (record.kind === Manager) {
+      for (const each of this.workers.values()) {
+        this.addTasksOf(each, event);
+      }
     }
     this.apply(record, task, worker, file);
   }
@@ -285,9 +283,11 @@ export class CoverageWatch {
 
   private addTask({ task, kind, detail }: TraceRecord): TaskView {
     const original = kind === Recovery ? (this.tasks.get(detail)?.original ?? NONE) : task;
-    const isDeclared = original !== NONE && original < this.scenario.workload.taskCount;
-    const spec = isDeclared ? this.scenario.workload.spec(original) : undefined;
-    const traits = spec === undefined ? 0 : traitsOf(spec);
+    const { workload, scheduler } = this.scenario;
+    const isDeclared = original !== NONE && original < workload.taskCount;
+    const spec = isDeclared ? workload.spec(original) : undefined;
+    const isLong = isDeclared && workload.durationUs(original) > scheduler.heartbeat.timeoutUs;
+    const traits = spec === undefined ? 0 : traitsOf(spec, isLong);
     const view: TaskView = {
       state: 0,
       reason: 0,
@@ -296,6 +296,7 @@ export class CoverageWatch {
       isCancelled: 0,
       worker: NONE,
       traits: kind === Recovery ? ~traits : traits,
+      isLong,
       original: isDeclared ? original : NONE,
       spec,
       files: undefined,
@@ -348,8 +349,9 @@ export class CoverageWatch {
 
   private addTasksOf(worker: WorkerView, event: number): void {
     for (const id of worker.tasks) {
-      const { state, processes, traits, original } = this.tasks.get(id) as TaskView;
+      const { state, processes, traits, isLong, original } = this.tasks.get(id) as TaskView;
       this.add(hashOf(event, 8, state, Math.min(processes, 1), traits), 0, original);
+      this.add(hashOf(event, 9, state, Number(isLong)), 1, original);
     }
   }
 

@@ -53,7 +53,7 @@ function visits({ dice, space }: Aim): FaultKeys[] {
   ]);
 }
 
-/** One to three kinds of fault that go on all through a long run, `stretch` times as long as usual. */
+/** A few kinds of fault that go on all through a long run, `stretch` times as long as usual. */
 export function drawLongFaults(
   space: SearchSpace,
   kinds: readonly DrawnKind[],
@@ -68,8 +68,8 @@ export function drawLongFaults(
   }
   // Cancels end tasks in every state, and so leave the most to clear up. They come last, as they take the most draws.
   const cancels = kinds.includes('cancel') && aim.dice.chance(0.5) ? (['cancel'] as const) : [];
-  // One kind alone leaves the clearest trend.
-  const count = possible.length === 0 ? 0 : aim.dice.pick([1, 1, 2, 3]) - cancels.length;
+  // One kind alone leaves the clearest trend, and many have more chances to leave one.
+  const count = possible.length === 0 ? 0 : aim.dice.pick([1, 2, 4, 6]) - cancels.length;
   const drawn = aim.dice.times(count, count, () => aim.dice.pick(possible));
   return [...new Set([...drawn, ...cancels])].flatMap((kind) => recurring(aim, kind, stretch));
 }
