@@ -82,7 +82,7 @@ const OPTIONAL_SOURCES: Readonly<Record<string, readonly DataObject[]>> = {
     { bag: { name: 'sort', count: 4, duration: SHORT, inputEach: 'map', output: { size: '50MB' } } },
     { bag: { name: 'merge', count: 3, duration: SHORT, cores: 2, inputs: ['sort'], output: { size: '20MB' } } },
     { tasks: [{ id: 'audit', duration: SHORT, inputs: ['merge', 'map-0.out', 'raw'], at: '85s' }] },
-{ tasks: [{ id: 'archive', duration: SHORT, after: ['map'], at: '95s' }] },
+    { tasks: [{ id: 'archive', duration: SHORT, after: ['map'], at: '95s' }] },
   ],
   'returned files': [
     {

@@ -119,19 +119,19 @@ export class Miniatures {
   }
 
   /** A task that comes when all else is long over shows what the scheduler remembers, and what it has left behind. */
-private epilogue({ dice, kinds, lateUs, sources, files }: Sketch): DataObject[] {
-const { dependencyKeys } = this.vocabulary;
-const task = compact({
-id: 'last',
-...dice.pick(dice.pick(kinds).examples),
-at: writeTime(dice.pick([2, 4]) * lateUs),
-after: dependencyKeys.includes('after') && dice.chance(0.7) ? dice.some(0.5, sources) : undefined,
-inputs: files.length > 0 && dice.chance(0.5) ? [dice.pick(files)] : undefined,
-});
-return dice.chance(0.4) ? [{ tasks: [task] }] : [];
-}
+  private epilogue({ dice, kinds, lateUs, sources, files }: Sketch): DataObject[] {
+    const { dependencyKeys } = this.vocabulary;
+    const task = compact({
+      id: 'last',
+      ...dice.pick(dice.pick(kinds).examples),
+      at: writeTime(dice.pick([2, 4]) * lateUs),
+      after: dependencyKeys.includes('after') && dice.chance(0.7) ? dice.some(0.5, sources) : undefined,
+      inputs: files.length > 0 && dice.chance(0.5) ? [dice.pick(files)] : undefined,
+    });
+    return dice.chance(0.4) ? [{ tasks: [task] }] : [];
+  }
 
-private output({ dice, shares }: Sketch): DataObject {
+  private output({ dice, shares }: Sketch): DataObject {
     const { outputBytes, returnedBytes } = this.vocabulary;
     const isReturned = returnedBytes.length > 0 && dice.chance(shares.return);
     return isReturned ? { size: dice.pick(returnedBytes), returned: true } : { size: dice.pick(outputBytes) };

@@ -121,7 +121,9 @@ export class Shapes {
     const { system, workload } = this.asWritten.space.scenario;
     const dice = new Dice(randomStream(seed, 'explore timeouts'));
     const mayChange = system === undefined && workload.taskCount <= MOST_RESHAPED_TASKS && shape.timeouts === undefined;
-    return mayChange && shape.miniature !== true && dice.chance(RETIMED_SHARE) ? { ...shape, timeouts: dice.int(1, SETS_OF_TIMEOUTS) } : shape;
+    return mayChange && shape.miniature !== true && dice.chance(RETIMED_SHARE)
+      ? { ...shape, timeouts: dice.int(1, SETS_OF_TIMEOUTS) }
+      : shape;
   }
 
   /** Undefined for a shape that the scenario or the scheduler does not allow. */
@@ -195,7 +197,7 @@ export class Shapes {
       draft = ifValid(() => this.runner.load(reshaped)) === undefined ? draft : reshaped;
     }
     const bounded = this.runner.load(withEventLimit(draft, MOST_GROWTH * baseline.records));
-return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
+    return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
   }
 
   private miniature(variation: number): ShapedScenario {
@@ -203,8 +205,12 @@ return this.shaped(draft, measureBaseline(bounded.scenario, this.runner.run));
     const dice = new Dice(randomStream(variation, 'explore miniature'));
     this.miniatures ??= new Miniatures(this.draft, scenario);
     const drawn = withOtherPolicies(this.miniatures.draw(dice), scenario.parts, dice);
-const document = withEventLimit(dice.chance(0.5) ? withOtherTimeouts(drawn, dice) : drawn, 0);
-const loaded = this.runner.load(document);
-return { document, loaded, space: searchSpaceOf(loaded.scenario, measureBaseline(loaded.scenario, this.runner.run)) };
-}
+    const document = withEventLimit(dice.chance(0.5) ? withOtherTimeouts(drawn, dice) : drawn, 0);
+    const loaded = this.runner.load(document);
+    return {
+      document,
+      loaded,
+      space: searchSpaceOf(loaded.scenario, measureBaseline(loaded.scenario, this.runner.run)),
+    };
+  }
 }
