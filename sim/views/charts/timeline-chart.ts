@@ -61,29 +61,34 @@ function draw(run: PlottedRun, time: TimeAxis, plotPx: number, options: PictureO
   return { run, picture, isThinned, incidents: isThinned ? apart : incidents, gauge: gaugeForLanes(run, picture) };
 }
 
-/** A row of sums is full when its workers are. Single attempts share one scale, so that a core is a core. */
-function rowCoresOf(picture: TimelinePicture, all: readonly TimelinePicture[]): number[] {
-  const { rowLabels, rowCapacities, aggregation, sums } = picture;
-  if (aggregation !== undefined && rowCapacities !== undefined) {
-    const held = rowCapacities.map((cores) => cores || 1);
-    for (const { row, high } of sums) {
-      // A mean has five digits, so a sum of means can pass a full row by a trace.
-      held[row] = Math.max(held[row] ?? 1, Math.floor(high));
-    }
-    return held;
+/** The most cores that each row shows, or that its workers have if that is more. Undefined if that is not known. */
+function capacitiesOf({ rowCapacities, aggregation, sums, bars }: TimelinePicture): number[] | undefined {
+  if (rowCapacities === undefined) {
+    return undefined;
   }
-  const alike = all.filter((other) => (other.aggregation === undefined) === (aggregation === undefined));
+  const cores = rowCapacities.map((capacity) => capacity || 1);
+  for (const { row, high } of aggregation === undefined ? bars : sums) {
+    // A mean has five digits, so a sum of means can pass a full row by a trace.
+    cores[row] = Math.max(cores[row] ?? 1, Math.floor(high));
+  }
+  return cores;
+}
+
+/** A row is full when its workers are, unless its single attempts would then be too thin to see. */
+function rowCoresOf(picture: TimelinePicture, all: readonly TimelinePicture[]): number[] {
+  const alike = all.filter((other) => (other.aggregation === undefined) === (picture.aggregation === undefined));
+  const areVisible = ({ bars, rowCapacities }: TimelinePicture): boolean =>
+    bars.some(({ row, high }) => high >= LEAST_SHARE_OF_WORKER * (rowCapacities?.[row] ?? Infinity));
+  const capacities = picture.aggregation !== undefined || alike.some(areVisible) ? capacitiesOf(picture) : undefined;
   const peak = Math.max(...alike.map(({ peakCores }) => peakCores));
-  const widest = alike
-    .flatMap((other) => other.rowCapacities ?? [])
-    .reduce((most, cores) => Math.max(most, cores), peak);
-  return rowLabels.map(() => (peak >= LEAST_SHARE_OF_WORKER * widest ? widest : peak));
+  return capacities ?? picture.rowLabels.map(() => peak);
 }
 
 function chartHeight(
   { picture: { rowLabels, strips, aggregation }, gauge }: Drawn,
-  [cores = 1]: readonly number[],
+  rowCores: readonly number[],
 ): number {
+  const cores = rowCores.reduce((most, each) => Math.max(most, each), 1);
   const extraPx = (strips.length > 0 ? PIXELS.strip : 0) + (gauge === undefined ? 0 : PIXELS.lane);
   const rowPx = Math.max(PIXELS.lowestRow, aggregation === undefined ? cores * PIXELS.core + 4 : 0) + extraPx;
   const lowest = aggregation === undefined ? PIXELS.lowestChart : 2 * PIXELS.lowestChart;

@@ -33,7 +33,7 @@ function describeFullRow({ rowCapacities, aggregation }: TimelinePicture, rowCor
   if (rowCores.every((cores) => cores === first)) {
     return `a full row is ${isWhole && first > 1 ? 'all ' : ''}${formatNumber(first)}`;
   }
-  return `a full row is all that its ${aggregation?.rowWorkers === 1 ? 'worker has' : 'workers have'}`;
+  return `a full row is all that its ${(aggregation?.rowWorkers ?? 1) === 1 ? 'worker has' : 'workers have'}`;
 }
 
 export function notesOn({ run, picture, isThinned, gauge }: Drawn, rowCores: readonly number[]): string[] {

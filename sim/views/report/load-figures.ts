@@ -49,7 +49,7 @@ export function demandFigure(runs: readonly RunData[], time: TimeAxis, frame: Fr
     return {
       run,
       lines,
-      notes: ['The cores that waiting jobs ask for. Above the dashed line, they would fill the machine again.'],
+      notes: ["The cores that waiting jobs ask for. Above the machine's own, they would fill it again."],
     };
   });
   return seriesFigure({ ...chart, ceiling: MACHINE, heightPx: 180 }, panels, time, frame);

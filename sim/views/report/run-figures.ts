@@ -4,6 +4,7 @@ import { gaugeFigure } from '../charts/gauge-chart.js';
 import { groupWaitFigure, WAIT_GROUPINGS } from '../charts/group-wait-chart.js';
 import { queueFigure, throughputFigure, utilizationFigure } from '../charts/load-charts.js';
 import { pathFigure } from '../charts/path-chart.js';
+import type { PlottedRun } from '../charts/run-plotter.js';
 import { cycleFigure } from '../charts/sequence-diagram.js';
 import { stateFigure } from '../charts/state-diagram.js';
 import { type TimeAxis, type TimeWindow, timeAxis } from '../charts/time-axis.js';
@@ -43,7 +44,7 @@ const FEWEST_FOR_A_RATE = 10;
 const FEWEST_FOR_A_DISTRIBUTION = 5;
 
 const always = (): boolean => true;
-const lasts = ({ startUs, endUs }: RunData): boolean => endUs > startUs;
+const lasts = ({ startUs, endUs }: TimeWindow): boolean => endUs > startUs;
 const hasAttempts = (run: RunData): boolean => lasts(run) && run.timeline.attemptCount > 0;
 const hasBusyManager = ({ verdict, busyShares }: RunData): boolean =>
   verdict === 'decay' || busyShares.manager >= TELLING_SHARE;
@@ -212,10 +213,24 @@ export function sharedCalendar(runs: Runs): Calendar | undefined {
   return runs.every((run) => run.calendar?.epochUs === calendar?.epochUs) ? calendar : undefined;
 }
 
+/** Beside others, a run in which no time passes would be an empty panel, so it is a note instead. */
+function lasting<Run extends PlottedRun>(runs: readonly Run[]): readonly Run[] {
+  const kept = runs.filter(lasts);
+  const labelsOf = (some: readonly Run[]): string => some.map(({ label }) => label).join(' and ');
+  const note = `This shows only ${labelsOf(kept)}: no time passes in ${labelsOf(runs.filter((run) => !lasts(run)))}.`;
+  return kept.length === 0 || kept.length === runs.length
+    ? runs
+    : kept.map((run) => ({ ...run, notes: [...run.notes, note] }));
+}
+
 export function drawChart(chart: RunChart, runs: Runs, frame: Frame, view: ViewOptions = {}): Figure {
   const clock = runs.some((run) => run.isFromLog || run.isLive) ? 'Time' : 'Simulated time';
-  const window = chart.section === 'over time' ? view.window : undefined;
-  return chart.draw(runs, timeAxis(clock, wholeWindow(runs), window, sharedCalendar(runs)), frame, view);
+  const isOverTime = chart.section === 'over time';
+  const time = timeAxis(clock, wholeWindow(runs), isOverTime ? view.window : undefined, sharedCalendar(runs));
+  if (!isOverTime) {
+    return chart.draw(runs, time, frame, view);
+  }
+  return chart.draw(lasting(runs), time, frame, { ...view, timelineRuns: lasting(view.timelineRuns ?? runs) });
 }
 
 /** The figures that are worth showing. Several runs stand side by side on the same scales. */

@@ -42,7 +42,7 @@ export function causeSection({ data, result }: ReportedRun, isOneOfSeveral: bool
   });
   return (
     items.length > 0 &&
-    html`<section class="causes"><h2>${result.verdict === 'ok' ? 'What went wrong on the way' : 'What led to it'}${isOneOfSeveral && `: ${data.label}`}</h2>
-<div class="columns"><div><h3>Each trouble as it first appears</h3><ol class="moments">${items}</ol></div>${data.fetches.total > 0 && fetchTable(data)}</div></section>`
+    html`<section class="causes"><h2>${result.verdict === 'ok' ? 'What happened on the way' : 'What led to it'}${isOneOfSeveral && `: ${data.label}`}</h2>
+<div class="columns"><div><h3>The first of each kind</h3><ol class="moments">${items}</ol></div>${data.fetches.total > 0 && fetchTable(data)}</div></section>`
   );
 }

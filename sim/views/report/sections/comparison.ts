@@ -43,8 +43,8 @@ function partingOf(comparison: Comparison, calendar: Calendar | undefined, canZo
     return html`<p>They never do: the same things happen at the same times.</p>`;
   }
   const next = ({ records: [first] }: Branch): string =>
-    first === undefined
-      ? 'has ended'
+    first === undefined || first.kind === 'end'
+      ? 'nothing: the run ends'
       : `${first.timeUs > timeUs ? `only at ${describeTime(first.timeUs, calendar)}, ` : ''}${describeRecord(first)}`;
   const time = describeTime(timeUs, calendar);
   const last = parting.before.at(-1);

@@ -1,5 +1,6 @@
 import { counted, formatNumber, US_PER_SECOND } from '../../../input/text/quantities.js';
 import { describeError } from '../../../run/output/import-report.js';
+import { formatSeconds } from '../../../run/output/run-report.js';
 import { describeVerdict } from '../../../run/output/verdict-text.js';
 import type { Verdict } from '../../../scenario/verdicts.js';
 import type { Finding } from '../../../verdict/result.js';
@@ -43,13 +44,13 @@ function outline({ result, data }: ReportedRun): string {
   const { metrics, recorded, tasks, makespanSeconds } = result;
   const use = `used ${formatNumber(100 * metrics.utilization)}% of the cores`;
   if (data.jobs === undefined) {
-    const unit = lengthUnitFor(makespanSeconds * US_PER_SECOND);
-    return `${counted(tasks.total, 'task')} ended in ${inUnit(makespanSeconds * US_PER_SECOND, unit)} ${unit.name}, and ${use}.`;
+    return `${counted(tasks.total, 'task')} ended in ${formatSeconds(makespanSeconds)}, and ${use}.`;
   }
   const unit = lengthUnitFor(Math.max(metrics.meanWaitSeconds, recorded?.meanWaitSeconds ?? 0) * US_PER_SECOND);
   const length = (seconds: number): string => `${inUnit(seconds * US_PER_SECOND, unit)} ${unit.name}`;
   const error = recorded && describeError((recorded.simulated ?? metrics).meanWaitSeconds, recorded.meanWaitSeconds);
-  const record = recorded === null ? '' : `; the log records ${length(recorded.meanWaitSeconds)} (${error})`;
+  const record =
+    recorded === null ? '' : `; the log records ${length(recorded.meanWaitSeconds)}, so the replay's error is ${error}`;
   return `${counted(tasks.total, 'job')} from ${describeWindow(data, data.calendar)} ${use}. They waited ${length(metrics.meanWaitSeconds)} on average${record}.`;
 }
 

@@ -51,6 +51,11 @@ test('a loop and its fix have the same bins, and the same rates for as long as t
   ]);
 });
 
+test('a run in which no time passes gets no empty panel beside one that lasts', () => {
+  const runs = ['faulty', 'fixed'].map((variant) => collect(bundledCase('queue-rotation', variant)).data);
+  expect(['timeline', 'queue', 'states'].map((name) => figure(runs, name).spec.concat.length)).toEqual([1, 1, 2]);
+});
+
 test('a series that is padded to a common width keeps its area, in steps of that width', () => {
   const lengthUs = fc.integer({ min: 1, max: 1e9 });
   fc.assert(
