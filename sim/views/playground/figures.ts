@@ -3,6 +3,7 @@ import type { Scenario } from '../../scenario/scenario.js';
 import { renderSvg } from '../charts/render.js';
 import { RunCollector } from '../report/collector.js';
 import { factsOfScenario } from '../report/facts.js';
+import { openingWindow, wholeWindow } from '../report/opening.js';
 import { runFigures } from '../report/run-figures.js';
 import type { Picture } from './messages.js';
 import { playToEnd } from './play.js';
@@ -19,6 +20,12 @@ export function drawRuns(runs: readonly { label: string; scenario: Scenario }[],
     return { ...collector.finish(playToEnd(simulation)), label };
   });
   const frame = { widthPx: Math.min(WIDEST_PX, Math.max(NARROWEST_PX, widthPx)), isTitled: false };
-  const figures = runFigures(data, frame);
+  const opening = openingWindow(data);
+  // These charts do not zoom, so if they show only the stretch that matters, the whole timeline follows.
+  const whole = opening.endUs < wholeWindow(data).endUs ? runFigures(data, frame) : [];
+  const figures = [
+    ...runFigures(data, frame, opening),
+    ...whole.filter(({ name }) => name === 'timeline').map((figure) => ({ ...figure, title: 'The whole run' })),
+  ];
   return Promise.all(figures.map(async ({ title, notes, spec }) => ({ title, notes, svg: await renderSvg(spec) })));
 }

@@ -1,6 +1,7 @@
 import type { FileId, TaskId } from '../../../../src/protocol/ids.js';
 import { isFinal } from '../../../../src/protocol/task-state.js';
 import { ByteColumn } from '../../../../src/support/columns.js';
+import { getOrCreate } from '../../../../src/support/maps.js';
 import type { WatchedRun } from '../../../run/observed-run.js';
 import type { Workload } from '../../../scenario/workload/workload.js';
 import { messageCode, RecordKind, type TraceRecord, WORKER_EVENTS } from '../../../trace/record.js';
@@ -19,6 +20,9 @@ export class FileScene {
   private readonly hasEnded: ByteColumn = new ByteColumn(0);
   /** By destination and file. */
   private readonly fetches: Map<string, Wire> = new Map();
+  private readonly arriving: readonly Set<FileId>[];
+  /** Tasks that are alike share one list of inputs. */
+  private readonly inputSets: Map<object, ReadonlySet<FileId>> = new Map();
 
   constructor(
     { trace, names }: WatchedRun,
@@ -34,6 +38,7 @@ export class FileScene {
       return { name: names.file(file), cores: 0, isFollowed: followed.has(file) };
     };
     this.byWorker = Array.from({ length: drawnWorkers }, () => new Holdings(describe, MOST_ON_A_WORKER));
+    this.arriving = this.byWorker.map(() => new Set());
     for (const kind of [RecordKind.File, RecordKind.ReplicaBelief]) {
       trace.on(kind, ({ file, host, timeUs }) => this.refresh(file, host, timeUs));
     }
@@ -65,8 +70,18 @@ export class FileScene {
   }
 
   isReceivingFor(task: TaskId, worker: number): boolean {
+    const arriving = this.arriving[worker];
+    if (arriving === undefined || arriving.size === 0) {
+      return false;
+    }
     const { inputs } = this.workload.spec(this.tasks.program(task));
-    return inputs.some(({ id }) => this.byWorker[worker]?.get(id)?.truth === 'coming');
+    const wanted = getOrCreate(this.inputSets, inputs, () => new Set(inputs.map(({ id }) => id)));
+    for (const file of arriving) {
+      if (wanted.has(file)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private setFetch({ file, timeUs }: TraceRecord, to: number, wire: Omit<Wire, 'to'> | undefined): void {
@@ -75,6 +90,7 @@ export class FileScene {
     } else if (to < this.byWorker.length) {
       this.fetches.set(`${to} ${file}`, { ...wire, to });
     }
+    this.arriving[to]?.[wire?.kind === 'transfer' ? 'add' : 'delete'](file);
     this.refresh(file, to, timeUs);
   }
 
@@ -114,7 +130,7 @@ export class FileScene {
       file,
       {
         belief: presence(has(Copy.BelievedReady), has(Copy.BelievedPending)),
-        truth: presence(has(Copy.TrulyThere), this.fetches.get(`${worker} ${file}`)?.kind === 'transfer'),
+        truth: presence(has(Copy.TrulyThere), this.arriving[worker]?.has(file) === true),
       },
       nowUs,
     );

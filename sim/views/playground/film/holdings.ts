@@ -53,16 +53,16 @@ export class Holdings {
   /** The followed ones first. It is the same list until something changes. */
   list(): readonly Holding[] {
     if (this.drawn === undefined) {
-      const ids = new Set<number>();
-      for (const source of [this.followed, this.byId.keys()]) {
-        for (const id of source) {
-          if (ids.size === this.mostDrawn) {
-            break;
-          }
-          ids.add(id);
+      const drawn = [...this.followed].slice(0, this.mostDrawn).map((id) => this.get(id) as Holding);
+      for (const { holding } of this.byId.values()) {
+        if (drawn.length === this.mostDrawn) {
+          break;
+        }
+        if (!holding.isFollowed) {
+          drawn.push(holding);
         }
       }
-      this.drawn = [...ids].map((id) => this.get(id) as Holding);
+      this.drawn = drawn;
     }
     return this.drawn;
   }

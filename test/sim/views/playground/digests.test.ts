@@ -88,17 +88,20 @@ describeInBrowser('Chromium', (open) => {
 });
 
 describe.skipIf(FIREFOX === undefined && process.env.CI !== 'true')('Firefox, if `firefox-esr` is on the PATH', () => {
-  it('shows a case without an error, and gives the same digests', async () => {
+  it('shows a case, gives the same digests, and takes typing after Tab', async () => {
     expect(FIREFOX).toBeDefined();
     const browser = await launch({
       browser: 'firefox',
       executablePath: FIREFOX,
       extraPrefsFirefox: NO_NETWORK,
+      defaultViewport: { width: 1280, height: 900 },
       env: { ...process.env, HOME: scratchFolder() },
       timeout: 120_000,
     });
     onTestFinished(() => browser.close());
-    const [page] = await browser.pages();
+    // In the first tab, the focus is on the address bar.
+    const page = await browser.newPage();
+    await page.bringToFront();
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
@@ -108,6 +111,10 @@ describe.skipIf(FIREFOX === undefined && process.env.CI !== 'true')('Firefox, if
       ['faulty', 'fixed'].map((variant) => digestInNode('repeated-release', { variant })),
     );
     expect(await page.evaluate(digestsInWorker, { runs: RUNS, profiles })).toEqual(digestsInNode());
+    await page.focus('#scenario summary');
+    await page.keyboard.press('Tab');
+    await page.keyboard.type('#');
+    await page.waitForSelector('#edited:not([hidden])');
     expect(errors).toEqual([]);
   });
 });

@@ -55,14 +55,12 @@ function sideView({ tasks, files, undrawnFiles }: WorkerFrame, cores: number, si
   const taskMarks = tasks.map((task) =>
     sized(mark('task', task, side, labelOf(task.name, task.cores / room)), task.cores / room),
   );
-  const fileMarks = files.map((file, position) =>
-    mark(
-      'file',
-      file,
-      side,
-      position < MOST_NAMED_FILES && (file.isFollowed || files.length <= MOST_NAMED_FILES) ? file.name : '',
-    ),
-  );
+  const interest = ({ isAtOdds, isFollowed }: Holding): number => 2 * Number(isAtOdds) + Number(isFollowed);
+  const named = files
+    .filter((file) => file.isFollowed || files.length <= MOST_NAMED_FILES)
+    .sort((a, b) => interest(b) - interest(a))
+    .slice(0, MOST_NAMED_FILES);
+  const fileMarks = files.map((file) => mark('file', file, side, named.includes(file) ? file.name : ''));
   const names = (holdings: readonly Holding[]): string =>
     holdings.flatMap((holding) => (holding[side] === 'there' ? [holding.name] : [])).join(', ') || 'none';
   const inWords = `${side === 'belief' ? 'By belief' : 'In truth'}, tasks: ${names(tasks)}. Files: ${names(files)}.`;
