@@ -20,7 +20,6 @@ import { refuseFiles } from './site/other-schedulers.js';
 import { chooseSystem, isHosted } from './system.js';
 import { buildWorkload } from './workload/build-workload.js';
 import type { ImportedSource } from './workload/imported-file.js';
-import type { Workload } from './workload/workload.js';
 
 export interface LoadedScenario {
   readonly scenario: Scenario;
@@ -77,7 +76,7 @@ export function resolveDocument(
   }
   const costs = buildCosts(keys.costs, Object.keys(parts).length > 0 || isHosted(system), top.at('costs'));
 
-  function drawWorkload(seed: number): Workload {
+  function draw(seed: number, faultKeys: readonly FaultKeys[]): Scenario {
     const place = top.at('workload');
     const workload = buildWorkload({
       sources: keys.workload,
@@ -94,14 +93,7 @@ export function resolveDocument(
     if (site !== undefined) {
       refuseFiles(workload, place);
     }
-    return workload;
-  }
 
-  // A search tries many lists of faults with one seed.
-  let latest: { readonly seed: number; readonly workload: Workload } | undefined;
-  function draw(seed: number, faultKeys: readonly FaultKeys[]): Scenario {
-    latest = latest?.seed === seed ? latest : { seed, workload: drawWorkload(seed) };
-    const { workload } = latest;
     const faults = buildFaults(
       faultKeys,
       { cluster, groups: keys.cluster.workers, workload, parts, system },
