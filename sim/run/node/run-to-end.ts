@@ -38,12 +38,15 @@ export function watchedAdvance(simulation: Simulation): (maxEvents: number) => b
   const { timeoutMs } = calls;
   const asyncWatch = new AsyncWatch(calls);
   return (maxEvents: number): boolean => {
-    const lastEvent = simulation.eventCount + maxEvents;
+    let lastEvent = simulation.eventCount + maxEvents;
     const runStretch = (): boolean => {
       const untilMs = performance.now() + timeoutMs / STRETCHES_PER_TIMEOUT;
       let goesOn: boolean;
       do {
-        goesOn = simulation.advance(Math.min(EVENTS_PER_LOOK_AT_CLOCK, lastEvent - simulation.eventCount));
+        const before = simulation.eventCount;
+        goesOn = simulation.advance(Math.min(EVENTS_PER_LOOK_AT_CLOCK, lastEvent - before));
+        // A live run stops short when no event is due, and must then get back to its sockets.
+        lastEvent = simulation.eventCount === before ? before : lastEvent;
       } while (goesOn && simulation.eventCount < lastEvent && performance.now() < untilMs);
       return goesOn;
     };
