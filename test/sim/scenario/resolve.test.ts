@@ -164,16 +164,13 @@ describe('parts', () => {
 
   it('passes options over their defaults, with times in microseconds', () => {
     const { seams } = connectParts(withPart({ history: { use: 'probe', options: { delay: '15s', loud: true } } }));
-    expect(seams.history('context', 'builtin')).toEqual([
-      'context',
-      'builtin',
-      { delayUs: 15e6, tries: 1, loud: true },
-    ]);
+    const context = { seed: 1 };
+    expect(seams.history(context, 'builtin')).toEqual([context, 'builtin', { delayUs: 15e6, tries: 1, loud: true }]);
   });
 
   it('takes options by --set for a part given by name alone', () => {
     const { seams } = connectParts(withPart({ history: 'probe' }, {}, { set: ['parts.history.options.tries=4'] }));
-    expect(seams.history()[2].tries).toBe(4);
+    expect(seams.history({})[2].tries).toBe(4);
   });
 
   it('allows any label of work once there is a part', () => {
