@@ -32,7 +32,8 @@ export class RecomputeCheck {
   private readonly hasLostCopy: ByteColumn = new ByteColumn();
   private readonly lastEvictedFrom: Map<FileId, WorkerId> = new Map();
   private readonly endedReaders: IntColumn = new IntColumn();
-  private readonly lastCopies: Map<FileId, TaskId> = new Map();
+  /** By producer, since one copy makes all its outputs. */
+  private readonly lastCopies: Map<TaskId, TaskId> = new Map();
   private readonly needless: Map<TaskId, NeedlessCopy> = new Map();
 
   constructor(
@@ -88,17 +89,18 @@ export class RecomputeCheck {
     }
   }
 
-  private copied({ task, file, timeUs }: TraceRecord): void {
-    const because = file === NONE || this.policy.recomputes === true ? undefined : this.whyNeedless(file, timeUs);
-    this.lastCopies.set(file, task);
+  private copied({ task, file, detail: producer, timeUs }: TraceRecord): void {
+    const isJudged = file !== NONE && this.policy.recomputes !== true;
+    const because = isJudged ? this.whyNeedless(file, producer, timeUs) : undefined;
+    this.lastCopies.set(producer, task);
     if (because !== undefined) {
       this.needless.set(task, { file, timeUs, because });
     }
   }
 
-  private whyNeedless(file: FileId, nowUs: number): string | undefined {
+  private whyNeedless(file: FileId, producer: TaskId, nowUs: number): string | undefined {
     const { files, facts, names, tasks } = this.ledger;
-    const earlier = this.lastCopies.get(file);
+    const earlier = this.lastCopies.get(producer);
     if (earlier !== undefined && !isFinal(tasks.state(earlier))) {
       return `${names.task(earlier)} was already making it`;
     }

@@ -222,6 +222,17 @@ describe('a recomputation', () => {
     expect(findings).toMatchObject([{ details: { label: 'needless-recompute', file: 'f', lostCoreSeconds: 10 } }]);
   });
 
+  test('of each output of one task is waste, since the first copy makes them all', () => {
+    const twoOutputs = [{ ...tasks[0], outputs: [{ name: 'f' }, { name: 'g' }] }, tasks[1]];
+    const second = [{ kind: 'recompute', file: 'g', task: 'twice' }, send('twice', 'node0', 3)];
+    const { findings } = play(
+      twoOutputs,
+      { ...script, 'timer 20s': [...script['timer 20s'], ...second] },
+      { faults: [crash] },
+    );
+    expect(findings).toMatchObject([{ details: { label: 'needless-recompute', file: 'g', lostCoreSeconds: 10 } }]);
+  });
+
   test.each([
     ['was lost', script, { faults: [crash] }],
     ['is on a worker that was given up', script, { faults: [{ kind: 'reset', link: 'node0', at: 15 }] }],
