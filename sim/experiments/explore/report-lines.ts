@@ -37,9 +37,17 @@ const STANDINGS: Readonly<Record<Standing, string>> = {
   slower: 'much slower',
   faster: 'much faster',
   'fails-more': 'with more failed tasks',
-  'fails-less': 'with fewer',
+  'fails-less': 'with fewer failed tasks',
   unfinished: 'not compared',
 };
+
+function luckLines({ standings, failures }: SearchReport): string[] {
+  const isLetOff = (kind: Standing): boolean =>
+    (standings[kind] ?? 0) > 0 && !failures.some((failure) => failure.kind === kind);
+  return isLetOff('slower') || isLetOff('fails-more')
+    ? wrap('A worse run fails the search only if it is also worse in ten random orders of the workers.')
+    : [];
+}
 
 function nextSteps({ cause, scenario, test }: FailureReport, commandLine: CommandLine): string[] {
   if (cause === NONDETERMINISM) {
@@ -128,6 +136,7 @@ export function searchReportLines(report: SearchReport, commandLine: CommandLine
     ...verdictLines(report),
     ...excuseLines(report),
     ...countLines('Against the other scheduler', STANDINGS, report.standings),
+    ...luckLines(report),
     ...countLines('Runs', ORIGINS, report.origins),
     ...coverageLines(report),
   ];

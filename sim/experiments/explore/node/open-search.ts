@@ -11,6 +11,7 @@ import type { LoadedScenario } from '../../../scenario/resolve-document.js';
 import type { Scenario } from '../../../scenario/scenario.js';
 import { isHang } from '../cause.js';
 import type { Runner } from '../explorer.js';
+import type { Draft } from '../shrink/draft.js';
 import { generalScenario, PLAIN_SCENARIO } from '../vary/general-scenario.js';
 import { ifValid } from '../vary/shapes.js';
 import { listenToBranches, reportBranches } from './branches.js';
@@ -70,11 +71,11 @@ function openGeneral(request: SearchRequest): OpenedSearch {
   const set = request.set?.filter((assignment) => !/^(workload|faults|expect)\b/.test(assignment));
   const plain = openData({ ...request, set }, PLAIN_SCENARIO);
   const runner = runnerFor(plain, request);
-  const keys = { ...plain.load().spelledOut, limits: { events: PROBING_EVENTS } };
+  const keys = { ...(plain.load().spelledOut as Draft), limits: { events: PROBING_EVENTS } };
   let hasHung = false;
-  const { document, refused } = generalScenario((workload) => {
+  const { document, refused } = generalScenario(keys, (draft) => {
     const probe = (): Scenario[] => {
-      const { scenario } = plain.loadData({ ...keys, workload });
+      const { scenario } = plain.loadData(draft);
       const both = [scenario, runner.rival?.(scenario) ?? []].flat();
       // Each hang takes a whole timeout, and the search will end at the first.
       hasHung = hasHung || both.some((each) => runToEnd(new Simulation(each)).findings.some(isHang));

@@ -1,16 +1,19 @@
 import type { DataObject } from '../../../input/data-document.js';
 import { SCENARIO_VERSION } from '../../../scenario/schema.js';
+import type { Draft } from '../shrink/draft.js';
 import { without } from '../shrink/draft.js';
 import { withTaskKeys } from './source-keys.js';
 
-const CLUSTER: DataObject = {
-  workers: [
-    { name: 'big', count: 2, cores: 4, memory: '8GB', disk: '100GB', gpus: 1, features: ['ssd'] },
-    { name: 'fast', cores: 2, memory: '4GB', disk: '50GB', features: ['ssd', 'avx'], speed: 2 },
-    { name: 'small', cores: 1, memory: '2GB', disk: '50GB', features: ['arm'] },
-  ],
-  network: { bandwidth: '100MB/s', latency: '1ms', racks: { size: 2 } },
-};
+const WORKERS: readonly DataObject[] = [
+  { name: 'big', count: 2, cores: 4, memory: '8GB', disk: '100GB', gpus: 1, features: ['ssd'] },
+  { name: 'fast', cores: 2, memory: '4GB', disk: '50GB', features: ['ssd', 'avx'], speed: 2 },
+  { name: 'small', cores: 1, memory: '2GB', disk: '50GB', features: ['arm'] },
+];
+
+/** A scheduler may refuse a worker that has one of these. */
+const OPTIONAL_WORKER_KEYS: readonly string[] = ['memory', 'disk', 'gpus', 'features'];
+
+const NETWORK: DataObject = { bandwidth: '100MB/s', latency: '1ms', racks: { size: 2 } };
 
 const SHORT = { uniform: ['1s', '6s'] };
 
@@ -108,8 +111,16 @@ const OPTIONAL_SOURCES: Readonly<Record<string, readonly DataObject[]>> = {
   ],
 };
 
-function scenarioOf(sources: readonly DataObject[]): DataObject {
-  return { version: SCENARIO_VERSION, name: 'general', cluster: CLUSTER, workload: [...PLAIN_TASKS, ...sources] };
+function scenarioOf(sources: readonly DataObject[]): Draft {
+  const cluster = { workers: WORKERS, network: NETWORK };
+  return { version: SCENARIO_VERSION, name: 'general', cluster, workload: [...PLAIN_TASKS, ...sources] };
+}
+
+function withoutWorkerKeys(draft: Draft, keys: readonly string[]): Draft {
+  return {
+    ...draft,
+    cluster: { ...draft.cluster, workers: draft.cluster.workers.map((group) => without(group, ...keys)) },
+  };
 }
 
 /** So that a scheduler is asked before a bug can end the run. */
@@ -117,17 +128,31 @@ function atOnce(source: DataObject): DataObject {
   return withTaskKeys(source, (keys) => without(keys, 'at'));
 }
 
-/** What every scheduler must support. */
+/** It has only the tasks that every scheduler must support. */
 export const PLAIN_SCENARIO: DataObject = scenarioOf([]);
 
-/** A little of everything that `supports` accepts, and the names of the rest. */
-export function generalScenario(supports: (workload: readonly DataObject[]) => boolean): {
-  document: DataObject;
-  refused: string[];
-} {
+/** A little of everything that `supports` accepts, and the names of the rest. `plain` is the plain scenario with a user's settings. */
+export function generalScenario(
+  plain: Draft,
+  supports: (scenario: Draft) => boolean,
+): { document: DataObject; refused: string[] } {
+  const takesWorkersWith = (keys: readonly string[]): boolean =>
+    supports(
+      withoutWorkerKeys(
+        plain,
+        OPTIONAL_WORKER_KEYS.filter((key) => !keys.includes(key)),
+      ),
+    );
+  const takesAll = supports(plain);
+  if (!takesAll && !takesWorkersWith([])) {
+    return { document: PLAIN_SCENARIO, refused: [] };
+  }
+  const omitted = takesAll ? [] : OPTIONAL_WORKER_KEYS.filter((key) => !takesWorkersWith([key]));
+  const takes = (sources: readonly DataObject[]): boolean =>
+    supports({ ...withoutWorkerKeys(plain, omitted), workload: [...PLAIN_TASKS, ...sources.map(atOnce)] });
   const all = Object.entries(OPTIONAL_SOURCES);
-  const refused = all
-    .filter(([, sources]) => !supports([...PLAIN_TASKS, ...sources.map(atOnce)]))
-    .map(([name]) => name);
-  return { document: scenarioOf(all.flatMap(([name, sources]) => (refused.includes(name) ? [] : sources))), refused };
+  const refused = all.filter(([, sources]) => !takes(sources)).map(([name]) => name);
+  const accepted = all.flatMap(([name, sources]) => (refused.includes(name) ? [] : sources));
+  const document = withoutWorkerKeys(scenarioOf(accepted), omitted);
+  return { document, refused: [...omitted.map((key) => `workers' ${key}`), ...refused] };
 }

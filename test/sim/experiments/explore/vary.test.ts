@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openSearch } from '../../../../sim/experiments/explore/node/open-search.js';
@@ -5,6 +6,7 @@ import { repeated } from '../../../../sim/experiments/explore/vary/repeat.js';
 import { Shapes } from '../../../../sim/experiments/explore/vary/shapes.js';
 import { Simulation } from '../../../../sim/run/simulation.js';
 import { ROOT } from '../../../support/cli.js';
+import { scratchFiles } from '../../../support/inputs.js';
 import { explorerOf, seedsTo } from '../../../support/search.js';
 
 function specsOf({ workload }) {
@@ -65,6 +67,23 @@ test.for([undefined, 'workflow', 'scenarios/examples/word-count.json'])(
     expect(thrice).toEqual(Object.fromEntries(once.map(([state, count]) => [state, 3 * count])));
   },
 );
+
+test('the general scenario has workers that the scheduler takes', () => {
+  const path = scratchFiles({
+    'inner.ts': readFileSync(join(ROOT, 'scenarios/schedulers/minimal.ts'), 'utf8'),
+    'mine.ts': `import create from './inner.ts';
+      export default (setup) => {
+        const inner = create(setup);
+        return { step: (input) => (input.diskBytes ? [{ kind: 'refuse', message: 'No.' }] : inner.step(input)) };
+      };`,
+  });
+  const { scenario } = openSearch({ scheduler: path('mine.ts') }).loaded;
+  expect(scenario.cluster.workers[0].capacity).toMatchObject({ diskBytes: Infinity, memoryBytes: 8e9, gpus: 1 });
+  expect([new Simulation(scenario).result().verdict, specsOf(scenario).some(({ after }) => after.length)]).toEqual([
+    'ok',
+    true,
+  ]);
+});
 
 test('the general scenario has what the scheduler takes, and nothing that it refuses', () => {
   const [shipped, minimal] = [{}, { scheduler: join(ROOT, 'scenarios/schedulers/minimal.ts') }].map((request) => {
