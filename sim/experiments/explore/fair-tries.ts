@@ -126,10 +126,12 @@ export class FairTries {
     return false;
   }
 
-  private faultActed(kind: string | undefined, { host, detail, timeUs }: TraceRecord): void {
+  private faultActed(kind: string | undefined, { host, detail, timeUs, value: arrivesUs }: TraceRecord): void {
     const phase = FAULT_PHASES[detail];
     this.troubled.add(host);
-    this.lastHarmUs = HARMLESS_KINDS.includes(kind) ? this.lastHarmUs : timeUs;
+    if (!HARMLESS_KINDS.includes(kind)) {
+      this.lastHarmUs = Math.max(this.lastHarmUs, timeUs, arrivesUs);
+    }
     if (SPELL_KINDS.includes(kind) && phase !== 'hit') {
       this.spells += phase === 'began' ? 1 : -1;
     }

@@ -2,7 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { simulate } from 'clustersim';
 import { expect, test } from 'vitest';
+import { examine } from '../../../../sim/experiments/explore/examine.js';
 import { shrunkCase } from '../../../../sim/experiments/explore/failure-case.js';
+import { openData } from '../../../../sim/experiments/explore/node/open-search.js';
+import { runToEnd } from '../../../../sim/run/node/run-to-end.js';
 import { ROOT } from '../../../support/cli.js';
 import { scratchFiles } from '../../../support/inputs.js';
 import { explorerOf } from '../../../support/search.js';
@@ -48,6 +51,19 @@ test.for([
   const { trySeeds } = searchWith(['TRIES = 20', `TRIES = ${tries}`], {}, { kinds: ['crash'] });
   const tally = trySeeds({ first: 1, last: 60 });
   expect([tally.failures, tally.verdicts['tasks-failed'] > 0]).toMatchObject([failures, true]);
+});
+
+test('tries that wait behind one late message are spoilt by it until it arrives', () => {
+  const document = {
+    version: 1,
+    cluster: { workers: [{}] },
+    scheduler: { requestTimeout: '10s', transfers: { idleTimeout: '5s' } },
+    workload: [{ bag: { count: 1, duration: 10 } }],
+    faults: [{ kind: 'delay', type: 'dispatch', nth: 1, by: '1000s' }],
+  };
+  const { scenario } = openData({ scheduler: MINIMAL }, document).load();
+  const { failures } = examine(scenario, runToEnd, { hasWitness: true });
+  expect(failures).toMatchObject([{ kind: 'tasks-failed', isExcusable: true }]);
 });
 
 test.for([
