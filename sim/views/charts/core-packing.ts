@@ -1,4 +1,4 @@
-import type { AttemptTimes } from './timeline-data.js';
+import { type AttemptTimes, Ending, waitEndUs } from './timeline-data.js';
 
 /** A stretch of a worker's cores. Which cores an attempt gets is the picture's choice, not the scheduler's. */
 export interface CoreRange {
@@ -17,20 +17,40 @@ function lowestFree(taken: readonly CoreRange[], cores: number): CoreRange[] {
       ranges.push({ low, high: low + size });
       needed -= size;
     }
-    low = next.high;
+    low = Math.max(low, next.high);
   }
   return ranges;
 }
 
-/** Gives each of one worker's attempts the lowest cores that are free when it is sent, in several ranges if need be. */
-export function packCores<Item extends AttemptTimes>(attempts: readonly Item[]): [Item, CoreRange[]][] {
+/**
+ * Gives each of one worker's attempts the lowest cores that are free when it is sent, in several ranges if need be.
+ * A manager hands out a killed attempt's cores before the kill arrives. An attempt that has to wait for those gets
+ * them when they are free, and comes back with that time as its `sentUs`.
+ */
+export function packCores<Item extends AttemptTimes>(
+  attempts: readonly Item[],
+  workerCores: number = Infinity,
+): [Item, CoreRange[]][] {
   let holders: [Item, CoreRange[]][] = [];
+  const freeAt = (timeUs: number, cores: number): CoreRange[] =>
+    lowestFree(
+      holders.flatMap(([{ endUs }, ranges]) => (endUs > timeUs ? ranges : [])),
+      cores,
+    );
+  const fit = (ranges: readonly CoreRange[]): boolean => ranges.every(({ high }) => high <= workerCores);
+  const afterKill = (attempt: Item): [Item, CoreRange[]] | undefined => {
+    const sentUs = holders
+      .flatMap(([{ ending, endUs }]) => (ending === Ending.Killed && endUs <= waitEndUs(attempt) ? endUs : []))
+      .sort((a, b) => a - b)
+      .find((endUs) => fit(freeAt(endUs, attempt.cores)));
+    return sentUs === undefined ? undefined : [{ ...attempt, sentUs }, freeAt(sentUs, attempt.cores)];
+  };
   return attempts
     .toSorted((a, b) => a.sentUs - b.sentUs || a.endUs - b.endUs)
     .map((attempt) => {
       holders = holders.filter(([{ endUs }]) => endUs > attempt.sentUs);
-      const taken = holders.flatMap(([, ranges]) => ranges);
-      const packed: [Item, CoreRange[]] = [attempt, lowestFree(taken, attempt.cores)];
+      const atOnce: [Item, CoreRange[]] = [attempt, freeAt(attempt.sentUs, attempt.cores)];
+      const packed = fit(atOnce[1]) ? atOnce : (afterKill(attempt) ?? atOnce);
       holders.push(packed);
       return packed;
     });

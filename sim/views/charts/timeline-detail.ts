@@ -36,11 +36,12 @@ export function detailedPicture(
   for (const attempt of shown) {
     append(byRow, rows.get(attempt.worker) ?? 0, attempt);
   }
+  const rowCapacities = data.workerCores && workers.map((worker) => data.workerCores?.[worker] ?? 0);
   const bars: Bar[] = [];
   const crosses: Cross[] = [];
   let peakCores = 1;
   for (const [row, attempts] of byRow) {
-    for (const [attempt, ranges] of packCores(attempts)) {
+    for (const [attempt, ranges] of packCores(attempts, rowCapacities?.[row])) {
       const { task, ending, endUs } = attempt;
       const isFeatured = featured.has(task);
       const { low = 0, high = 1 } = ranges.at(-1) ?? {};
@@ -60,7 +61,7 @@ export function detailedPicture(
     rowLabels: workers.map((worker) => data.workerNames[worker] ?? ''),
     rowOf: (worker): number | undefined => rows.get(worker),
     peakCores,
-    rowCapacities: data.workerCores && workers.map((worker) => data.workerCores?.[worker] ?? 0),
+    rowCapacities,
     bars,
     sums: [],
     crosses,

@@ -95,6 +95,7 @@ export class Timeline {
   private addAttempt(span: AttemptSpan): void {
     this.attemptCount += 1;
     this.aggregate.addAttempt(span);
+    this.faults.attemptEnded(span);
     if (this.keepsAll) {
       this.spans.push({ ...span });
     }
