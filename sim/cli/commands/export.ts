@@ -47,7 +47,7 @@ async function exportCharts(format: FigureFormat, given: ExportArguments): Promi
     out,
     format,
     size,
-    chart,
+    charts: chart?.split(',').map((name) => name.trim()),
     fromUs: from,
     toUs: to,
     colouring: given['colour-by'],
@@ -114,7 +114,7 @@ export const exportCommand: CommandModule<CommonArguments, ExportArguments> = {
         requiresArg: true,
         describe: 'Only this width: 85 or 175 mm',
       })
-      .option('chart', { ...TEXT, coerce: nonEmpty('--chart'), describe: 'Only this chart, such as timeline' })
+      .option('chart', { ...TEXT, coerce: nonEmpty('--chart'), describe: 'Only these charts, such as timeline,queue' })
       .option('beside', {
         ...TEXT,
         coerce: nonEmpty('--beside'),

@@ -60,6 +60,7 @@ function notesOn({ gauge: { tracks, hostCount, isThinned }, run }: Shown, isOneO
     ...(tracks.some(({ fullUs }) => fullUs !== undefined) ? ['A dot marks where a host reaches its limit.'] : []),
     ...(tracks.length < hostCount ? [`The ${tracks.length} highest of ${counted(hostCount, 'host')}.`] : []),
     ...(isThinned ? ['Of readings that lie close together, the highest and the last are drawn.'] : []),
+    ...run.notes,
   ];
 }
 

@@ -8,15 +8,18 @@ import { quote } from '../../../input/quote.js';
 import { jsonDocument } from '../../../input/text/escapes.js';
 import { counted, formatDuration } from '../../../input/text/quantities.js';
 import { COLOURINGS, type Colouring } from '../../report/colourings.js';
-import { readSubject, type Subject } from '../../report/node/read-subject.js';
+import { compareRuns, openingOf } from '../../report/node/compare-runs.js';
+import { readSubject } from '../../report/node/read-subject.js';
 import { wholeWindow } from '../../report/opening.js';
+import type { ReportedRun } from '../../report/reported-run.js';
 import type { RunData } from '../../report/run-data.js';
-import { drawChart, everyChart } from '../../report/run-figures.js';
+import { drawChart, everyChart, type RunChart, sharedCalendar } from '../../report/run-figures.js';
 import { sweepFigures } from '../../report/sweep-figures.js';
+import type { ReportedSweep } from '../../report/sweep-page.js';
 import { TaskIndex } from '../../report/task-index.js';
 import type { Figure, Frame } from '../figure.js';
 import { type FigureFormat, PRINT_SIZES_MM, type PrintSize, printFrame, printSvg } from '../print.js';
-import type { TimeWindow } from '../time-axis.js';
+import { describeWindow, type TimeWindow } from '../time-axis.js';
 import type { TimelineRun } from '../timeline-chart.js';
 import { printRenderer } from './print-renderer.js';
 
@@ -31,12 +34,14 @@ interface FigureRequest {
   /** Both, if none is given. */
   readonly size?: PrintSize | undefined;
   /** All, if none is given. */
-  readonly chart?: string | undefined;
+  readonly charts?: readonly string[] | undefined;
   readonly fromUs?: number | undefined;
   readonly toUs?: number | undefined;
   readonly colouring?: Colouring | undefined;
   readonly isTitled: boolean;
 }
+
+type Drawer = (frame: Frame) => Figure[];
 
 function windowWithin(whole: TimeWindow, { fromUs, toUs }: FigureRequest): TimeWindow {
   const window = { startUs: Math.max(fromUs ?? 0, whole.startUs), endUs: Math.min(toUs ?? Infinity, whole.endUs) };
@@ -47,12 +52,16 @@ function windowWithin(whole: TimeWindow, { fromUs, toUs }: FigureRequest): TimeW
   return window;
 }
 
-function chosen<Chart extends { readonly name: string }>(charts: Chart[], wanted: string | undefined): Chart[] {
+function chosen<Chart extends { readonly name: string }>(
+  charts: Chart[],
+  wanted: readonly string[] | undefined,
+): Chart[] {
   const names = charts.map(({ name }) => name);
-  if (wanted !== undefined && !names.includes(wanted)) {
-    throw new InputError(`there is no chart ${quote(wanted)} here`, suggest(wanted, names, 'charts'));
+  const unknown = wanted?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new InputError(`there is no chart ${quote(unknown)} here`, suggest(unknown, names, 'charts'));
   }
-  return charts.filter(({ name }) => wanted === undefined || name === wanted);
+  return charts.filter(({ name }) => wanted === undefined || wanted.includes(name));
 }
 
 function timelineRuns(runs: readonly RunData[], colouring: Colouring): TimelineRun[] {
@@ -67,23 +76,34 @@ function timelineRuns(runs: readonly RunData[], colouring: Colouring): TimelineR
   return indexes.map((index) => index.forTimeline(colouring));
 }
 
-function figuresOf(subject: Subject, request: FigureRequest, frame: Frame): Figure[] {
-  const { chart, colouring, fromUs, toUs } = request;
-  if ('runs' in subject) {
-    const runs = subject.runs.map(({ data }) => data);
-    const view = {
-      window: windowWithin(wholeWindow(runs), request),
-      timelineRuns: timelineRuns(runs, colouring ?? 'outcome'),
-    };
-    return chosen(everyChart(runs), chart).map((one) => drawChart(one, runs, frame, view));
+/** Without --from and --to, the charts over time show what the report opens on, and say so if that is not the whole. */
+function runDrawer(reported: readonly ReportedRun[], request: FigureRequest, warn: (note: string) => void): Drawer {
+  const { charts: wanted, colouring = 'outcome', fromUs, toUs } = request;
+  const runs = reported.map(({ data }) => data);
+  const charts = chosen(everyChart(runs), wanted);
+  const isOverTime = ({ section }: RunChart): boolean => section === 'over time';
+  const whole = wholeWindow(runs);
+  const opensAsReport = (fromUs ?? toUs) === undefined && charts.some(isOverTime);
+  const window = opensAsReport ? openingOf(reported, compareRuns(reported)) : windowWithin(whole, request);
+  const notes: string[] = [];
+  if (opensAsReport && window.endUs < whole.endUs) {
+    const [part, all] = [window, whole].map((one) => describeWindow(one, sharedCalendar(runs)));
+    notes.push(`This shows ${part}, when most of the work was done. The whole is ${all}.`);
+    warn(`the charts over time show ${part}, as the report does at first. For the whole, ${all}, add --from 0s.`);
   }
+  const noted = runs.map((run) => ({ ...run, notes: [...run.notes, ...notes] }));
+  const view = { window, timelineRuns: timelineRuns(noted, colouring) };
+  return (frame): Figure[] => charts.map((chart) => drawChart(chart, isOverTime(chart) ? noted : runs, frame, view));
+}
+
+function sweepDrawer(sweep: ReportedSweep, { charts, colouring, fromUs, toUs }: FigureRequest): Drawer {
   if ((fromUs ?? toUs ?? colouring) !== undefined) {
     throw new InputError(
       "a sweep's charts have no axis of time, and no timeline",
       'Leave out --from, --to and --colour-by.',
     );
   }
-  return chosen(sweepFigures(subject.sweep, frame), chart);
+  return (frame): Figure[] => chosen(sweepFigures(sweep, frame), charts);
 }
 
 function csvOf({ rows }: Figure): string {
@@ -113,9 +133,10 @@ export async function exportFigures(request: FigureRequest, warn: (note: string)
   const wants = (wanted: FigureFormat): boolean => format === wanted || format === 'charts';
   const renderer = wants('png') || wants('pdf') ? printRenderer() : undefined;
   const subject = readSubject(request.folders, warn);
+  const draw = 'runs' in subject ? runDrawer(subject.runs, request, warn) : sweepDrawer(subject.sweep, request);
   const files = new Map<string, string | Uint8Array>();
   for (const printSize of size === undefined ? (Object.keys(PRINT_SIZES_MM) as PrintSize[]) : [size]) {
-    for (const figure of figuresOf(subject, request, printFrame(printSize, isTitled))) {
+    for (const figure of draw(printFrame(printSize, isTitled))) {
       const stem = `${figure.name}.${printSize}`;
       const svg = format === 'vega-lite' ? '' : await printSvg(figure.spec, printSize);
       const contents = {

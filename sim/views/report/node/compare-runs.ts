@@ -3,9 +3,11 @@ import { isDataObject } from '../../../input/data-document.js';
 import { readStoredJson } from '../../../input/node/stored-json.js';
 import { RUN_FILES } from '../../../run/node/folder/file-names.js';
 import { withTraceLines } from '../../../run/node/folder/read-trace.js';
+import type { TimeWindow } from '../../charts/time-axis.js';
 import { firstDifference, withoutMeasures } from '../../diff/first-difference.js';
 import { scenarioChanges } from '../../diff/scenario-changes.js';
-import type { Comparison, ReportedRun } from '../reported-run.js';
+import { openingWindow } from '../opening.js';
+import { type Comparison, partingUsOf, type ReportedRun } from '../reported-run.js';
 
 /** As data alone, so none of its parts is run. Undefined if it cannot be read, of which the run's reader warns. */
 export function savedScenarioOf(folder: string): unknown {
@@ -27,6 +29,14 @@ function compare(a: ReportedRun, b: ReportedRun): Comparison {
     changes: areScenarios ? scenarioChanges(first, second) : undefined,
     parting,
   };
+}
+
+/** The stretch that a report opens on, and that an export shows. */
+export function openingOf(runs: readonly ReportedRun[], comparisons: readonly Comparison[]): TimeWindow {
+  return openingWindow(
+    runs.map(({ data }) => data),
+    comparisons.flatMap((comparison) => partingUsOf(comparison) ?? []),
+  );
 }
 
 /** Each run after the first, against the first. */

@@ -7,11 +7,10 @@ import { explainSystemError } from '../../../input/node/system-error.js';
 import { readSummary } from '../../../run/node/folder/read-summary.js';
 import { VERSION } from '../../../version.js';
 import { builtForBrowser, type OfflinePage, writeOfflinePage } from '../../node/offline-page.js';
-import { openingWindow } from '../opening.js';
-import { type PageData, partingUsOf } from '../reported-run.js';
+import type { PageData } from '../reported-run.js';
 import { runPage } from '../run-page.js';
 import { sweepPage } from '../sweep-page.js';
-import { compareRuns } from './compare-runs.js';
+import { compareRuns, openingOf } from './compare-runs.js';
 import { readSubject, type Subject } from './read-subject.js';
 
 async function pageOf(subject: Subject): Promise<OfflinePage> {
@@ -21,14 +20,7 @@ async function pageOf(subject: Subject): Promise<OfflinePage> {
   }
   const comparisons = compareRuns(subject.runs);
   const runs = subject.runs.map(({ folder, data }) => ({ folder, data }));
-  const partingsUs = comparisons.flatMap((comparison) => partingUsOf(comparison) ?? []);
-  const page: PageData = {
-    runs,
-    opening: openingWindow(
-      runs.map(({ data }) => data),
-      partingsUs,
-    ),
-  };
+  const page: PageData = { runs, opening: openingOf(subject.runs, comparisons) };
   const report = gzipSync(JSON.stringify(page)).toString('base64');
   const data = { report, 'licence-texts': builtForBrowser('report/licences.txt') };
   return { ...common, ...runPage(subject.runs, comparisons), data, script: builtForBrowser('report/script.js') };

@@ -120,7 +120,7 @@ test('figures have the width of their column, and names stay text in them', asyn
   );
 
   await exportFigures(
-    { folders: [folder], out, format: 'charts', chart: 'queue', size: 'one-column', isTitled: true },
+    { folders: [folder], out, format: 'charts', charts: ['queue'], size: 'one-column', isTitled: true },
     quiet,
   );
   const png = readFileSync(join(out, 'queue.one-column.png'));
@@ -139,7 +139,7 @@ test('figures have the width of their column, and names stay text in them', asyn
     folders: [folder],
     out,
     format: 'vega-lite',
-    chart: 'queue',
+    charts: ['queue'],
     size: 'two-column',
     fromUs: 2e6,
     toUs: 4e6,
@@ -153,7 +153,7 @@ test('figures have the width of their column, and names stay text in them', asyn
   expect(contentsOf(out)['queue.two-column.txt']).toMatch(/^Queue length\.\nMeans over bins/);
   edit(out, 'queue.two-column.csv', (text) => `${text}mine`);
   await expect(exportFigures(zoomed, quiet)).rejects.toThrow(/will not overwrite queue.two-column.csv/);
-  await expect(exportFigures({ ...zoomed, chart: 'qeue' }, quiet)).rejects.toThrow(/Did you mean "queue"/);
+  await expect(exportFigures({ ...zoomed, charts: ['queue', 'qeue'] }, quiet)).rejects.toThrow(/Did you mean "queue"/);
   await expect(exportFigures({ ...zoomed, colouring: 'user' }, quiet)).rejects.toThrow(/cannot colour by user/);
   await expect(exportFigures({ ...zoomed, fromUs: 5e6 }, quiet)).rejects.toThrow(/no time to show/);
 });
