@@ -26,6 +26,8 @@ interface GroupedRun {
   readonly label: string;
   /** In the order in which to show them. */
   readonly groups: readonly GroupWait[];
+  /** Of all its jobs, so that every grouping gets the same unit. */
+  readonly typicalWaitUs: number;
 }
 
 interface GroupBar {
@@ -66,7 +68,7 @@ export function groupWaitFigure(by: WaitGrouping, runs: readonly GroupedRun[], f
   const rows = names.map((name) => barsOf(name, runs));
   const series = [...new Set(rows.flat().map((bar) => bar.series))];
   const longestUs = Math.max(1, ...rows.flat().map(({ waitUs }) => waitUs));
-  const unit = lengthUnitFor(longestUs / 2);
+  const unit = lengthUnitFor(Math.max(...runs.map(({ typicalWaitUs }) => typicalWaitUs)));
   const heightPx = names.length * (series.length * BAR_PX + 8);
   const values = rows.flatMap((bars, row) =>
     bars.map(({ series: own, group, waitUs }) => {

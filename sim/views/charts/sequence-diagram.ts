@@ -83,7 +83,7 @@ function panelOf(run: string, { task, steps, leftOut }: RetryCycle, widthPx: num
     rows: steps.map(({ timeUs, ...step }) => ({ time_s: toSeconds(timeUs), ...step })),
     notes: [
       `The last whole cycle of ${task}, from ${formatDuration(firstUs)}.`,
-      'An arrow is a message, at the time it is sent. Blue is what the manager believes.',
+      'An arrow is a message, at the time it is sent. Hollow boxes, and all in blue, are what the manager believes.',
       ...(leftOut > 0 ? [`It leaves out ${counted(leftOut, 'step')} before the last.`] : []),
     ],
   };

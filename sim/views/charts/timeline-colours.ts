@@ -4,15 +4,15 @@ import { clampTo, type TimeWindow } from './time-axis.js';
 import { ACTIVITY_LABELS, Activity, type Attempt } from './timeline-data.js';
 import type { Bar } from './timeline-picture.js';
 
-/** Those that hold cores each have their own lightness, so that they differ in print without colour. */
+/** Each has its own lightness, so that they differ in print without colour. */
 const ACTIVITY_COLOURS: Readonly<Record<Activity, string>> = {
   [Activity.Succeeded]: COLOURS.blue,
-  [Activity.Failed]: '#8c1d00',
-  [Activity.Killed]: '#b35c93',
-  [Activity.Unfinished]: '#c9c9c9',
-  [Activity.OutlivedCancel]: '#f9f06b',
+  [Activity.Failed]: '#661200',
+  [Activity.Killed]: '#c070a0',
+  [Activity.Unfinished]: '#d6d6d6',
+  [Activity.OutlivedCancel]: '#fff799',
   [Activity.Waiting]: COLOURS.orange,
-  [Activity.Transfer]: COLOURS.green,
+  [Activity.Transfer]: '#8fe070',
   [Activity.FailedTransfer]: COLOURS.black,
 };
 

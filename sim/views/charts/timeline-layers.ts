@@ -54,7 +54,7 @@ export function symbolLayers(
     layerOf(
       crosses.filter(({ isFeatured }) => isFeatured),
       COLOURS.vermilion,
-      1.4,
+      2.2,
     ),
   ];
 }

@@ -36,7 +36,10 @@ function describeFullRow({ rowCapacities, aggregation }: TimelinePicture, rowCor
   return `a full row is all that its ${(aggregation?.rowWorkers ?? 1) === 1 ? 'worker has' : 'workers have'}`;
 }
 
-export function notesOn({ run, picture, isThinned, gauge }: Drawn, rowCores: readonly number[]): string[] {
+export function notesOn(
+  { run, picture, incidents: marks, isThinned, gauge }: Drawn,
+  rowCores: readonly number[],
+): string[] {
   const { aggregation, bars, crosses, strips } = picture;
   const { attemptCount, featuredLeftOut, incidents } = run.timeline;
   const { kept, total, faultKinds } = incidents;
@@ -51,16 +54,17 @@ export function notesOn({ run, picture, isThinned, gauge }: Drawn, rowCores: rea
     [rowWorkers > 1, `A row is ${counted(rowWorkers, 'worker')}, named by the first.`],
     [
       gauge !== undefined,
-      `Grey along the top of a row is the worker's ${gauge?.label}${gauge?.fullCount ? ', and red is at the limit' : ''}.`,
+      `The lane on top of a row is the worker's ${gauge?.label}${gauge?.fullCount ? ', full and dark red at the limit' : ''}.`,
     ],
     [strips.length > 0, 'Transfers are under the row that receives them, or that sends them to the manager.'],
     [bars.some((bar) => bar.isFeatured), 'Outlined bars are of tasks that a finding names.'],
-    [crosses.some((cross) => cross.isFeatured), 'Red crosses are of tasks that a finding names.'],
+    [crosses.some((cross) => cross.isFeatured), 'Heavy red crosses are of tasks that a finding names.'],
     [
       featuredLeftOut > 0,
       `Of those tasks, ${counted(featuredLeftOut, 'attempt')} between the first and the last are only in the sums.`,
     ],
     [faultKinds.length > 0, `Faults: ${listSome(faultKinds, MAX_KINDS_NAMED)}.`],
+    [marks.some(({ worker }) => worker < 0), 'A mark on the top edge belongs to no worker.'],
     [isThinned, 'Where marks of faults would cover one another, one stands for all.'],
     [
       kept.length < total,

@@ -59,7 +59,7 @@ export function tellStory(collector: StoryCollector, findings: readonly Finding[
     return {
       timeUs: entry.timeUs,
       side: entry.side,
-      text: describeEntry(numbers.renumber(entry), collector.subject),
+      text: describeEntry(numbers.renumber(entry), collector.subject, facts),
       entry,
     };
   };

@@ -1,7 +1,7 @@
 import type { TaskId } from '../../../src/protocol/ids.js';
 import { EVICTIONS } from '../../../src/protocol/reasons.js';
 import { DEFAULT_POOL } from '../../../src/protocol/task.js';
-import { counted } from '../../input/text/quantities.js';
+import { counted, formatDuration } from '../../input/text/quantities.js';
 import type { Calendar } from '../../scenario/readers/job-log.js';
 import type { TaskHistory, Workload } from '../../scenario/workload/workload.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
@@ -72,11 +72,23 @@ export function waitUsIn({ submitUs, eligibleUs = submitUs, startUs }: TaskFacts
   return startUs === undefined ? undefined : startUs - eligibleUs;
 }
 
+function longestUsIn(facts: TaskFacts): number {
+  return Math.max(waitUsIn(facts) ?? 0, facts.ranUs ?? 0, facts.recordedWaitUs ?? 0);
+}
+
+/** A length of time in a task's story. It has the unit of the task's facts, unless it is out of all scale with them. */
+export function describeLength(lengthUs: number, facts: TaskFacts | undefined): string {
+  const longestUs = facts === undefined ? 0 : longestUsIn(facts);
+  const unit = lengthUnitFor(longestUs);
+  const isInScale = lengthUs >= unit.us / 10 && lengthUs <= 10 * longestUs;
+  return isInScale ? `${inUnit(lengthUs, unit)} ${unit.name}` : formatDuration(lengthUs);
+}
+
 /** Two sentences: who asked for what and when, and how long it waited and ran, in one unit. */
 export function describeFacts(facts: TaskFacts, calendar: Calendar | undefined): [string, string] {
   const { user, partition, cores, submitUs, eligibleUs = submitUs, ranUs, recordedWaitUs } = facts;
   const waitUs = waitUsIn(facts);
-  const unit = lengthUnitFor(Math.max(waitUs ?? 0, ranUs ?? 0, recordedWaitUs ?? 0));
+  const unit = lengthUnitFor(longestUsIn(facts));
   const length = (lengthUs: number): string => `${inUnit(lengthUs, unit)} ${unit.name}`;
   const request = [
     `Submitted ${calendar === undefined ? 'at' : 'on'} ${describeTime(submitUs, calendar)}`,

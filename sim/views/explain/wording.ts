@@ -1,6 +1,6 @@
 import type { PendingReason } from '../../../src/protocol/pending-reasons.js';
 import { EVICTIONS } from '../../../src/protocol/reasons.js';
-import { counted, formatBytes, formatDuration } from '../../input/text/quantities.js';
+import { counted, formatBytes } from '../../input/text/quantities.js';
 import { exactSeconds } from '../../run/output/csv-rows.js';
 import type { TraceReason } from '../../trace/record.js';
 import type { TraceEntry } from '../../trace/trace-entry.js';
@@ -8,6 +8,7 @@ import { describeBatchEntry } from './batch-wording.js';
 import { describeFaultEntry } from './fault-wording.js';
 import { describePending } from './pending-wording.js';
 import type { Subject } from './subject.js';
+import { describeLength, type TaskFacts } from './task-facts.js';
 
 const REASON_PHRASES: ReadonlyMap<string, string> = new Map(
   Object.entries({
@@ -127,12 +128,12 @@ function describeTransferEnd({ file, from = UNNAMED_SOURCE, to, reason }: TraceE
   return `${file} does not get from ${from} to ${to}: ${reasonPhrase(reason)}`;
 }
 
-function describeProcessEnd(entry: TraceEntry): string {
-  return `attempt ${entry.attempt} ends on ${entry.worker} after ${formatDuration(entry.ranUs ?? 0)}${because(entry)}`;
+function describeProcessEnd(entry: TraceEntry, facts: TaskFacts | undefined): string {
+  return `attempt ${entry.attempt} ends on ${entry.worker} after ${describeLength(entry.ranUs ?? 0, facts)}${because(entry)}`;
 }
 
 /** One entry in plain words, without its task. One that has no wording is given as its kind. */
-export function describeKind(entry: TraceEntry): string {
+export function describeKind(entry: TraceEntry, facts?: TaskFacts): string {
   const { file, host, worker } = entry;
   switch (entry.kind) {
     case 'submitted':
@@ -153,7 +154,7 @@ export function describeKind(entry: TraceEntry): string {
     case 'process-started':
       return `attempt ${entry.attempt} starts on ${worker}`;
     case 'process-ended':
-      return describeProcessEnd(entry);
+      return describeProcessEnd(entry, facts);
     case 'transfer-started':
       return `${file} (${formatBytes(entry.bytes ?? 0)}) starts from ${entry.from ?? UNNAMED_SOURCE} to ${entry.to}`;
     case 'transfer-ended':
@@ -182,6 +183,7 @@ export function describeKind(entry: TraceEntry): string {
 export function describeEntry(
   entry: TraceEntry,
   { task, isComputation, partOf, isFromLog, isHosted }: Subject,
+  facts?: TaskFacts,
 ): string {
   // Neither a log nor a hosted system need say whether anything counts a task's tries.
   const mayHideTries = isFromLog || (isHosted && entry.triesLeft === undefined);
@@ -198,5 +200,5 @@ export function describeEntry(
   if (isComputation && entry.kind === 'submitted') {
     return 'handed to the batch client';
   }
-  return isComputation && entry.to === 'WAITING' ? `${entry.from} → WAITING for its jobs` : describeKind(entry);
+  return isComputation && entry.to === 'WAITING' ? `${entry.from} → WAITING for its jobs` : describeKind(entry, facts);
 }

@@ -1,4 +1,5 @@
 import { NONE } from '../../../src/protocol/ids.js';
+import { US_PER_SECOND } from '../../input/text/quantities.js';
 import type { TaskHistory } from '../../scenario/workload/workload.js';
 import type { TaskLedger } from '../../verdict/ledger/task-ledger.js';
 import type { GroupMetrics, RunResult } from '../../verdict/result.js';
@@ -13,6 +14,7 @@ export interface JobLoad {
   /** The cores that waiting jobs ask for. */
   readonly queuedCores: Series;
   readonly recordedQueuedCores: Series | undefined;
+  readonly typicalWaitUs: number;
   /** Sizes from the smallest, and the others from the most core-hours. */
   readonly groups: Readonly<Record<WaitGrouping, readonly GroupWait[]>>;
 }
@@ -44,6 +46,11 @@ function listOf(groups: Readonly<Record<string, GroupMetrics>> = {}): GroupWait[
   });
 }
 
+/** It sets the unit of every chart and table of a run's mean waits. */
+export function typicalWaitUsOf({ metrics, recorded }: RunResult): number {
+  return Math.max(metrics.meanWaitSeconds, recorded?.meanWaitSeconds ?? 0) * US_PER_SECOND;
+}
+
 export function jobLoad(
   tasks: TaskLedger,
   histories: readonly TaskHistory[],
@@ -55,6 +62,7 @@ export function jobLoad(
       .sort((a, b) => b.coreHours - a.coreHours)
       .slice(0, MOST_GROUPS);
   return {
+    typicalWaitUs: typicalWaitUsOf(result),
     queuedCores: seriesOfSteps(simulatedWaits(tasks), window, ZOOMABLE_BINS),
     recordedQueuedCores:
       result.recorded === null ? undefined : seriesOfSteps(recordedWaits(tasks, histories), window, ZOOMABLE_BINS),

@@ -20,7 +20,7 @@ function describeTrouble({ first, count }: Trouble): string {
   const { kind, task, worker, to, reason } = first;
   const times = count > 1 ? ` (the first of ${formatCount(count)})` : '';
   if (kind === 'process-ended') {
-    return `${task} ends on ${worker}: ${reasonPhrase(reason)}${times}.`;
+    return `An attempt of ${task} ends on ${worker}: ${reasonPhrase(reason)}${times}.`;
   }
   if (kind === 'move') {
     const what = to === 'FAILED' ? `${task} fails` : `${worker ?? 'A worker'} gives ${task} back unstarted`;
@@ -54,9 +54,10 @@ export function momentsOf(data: RunData, { tasks }: RunResult): Moment[] {
   });
   const moments: Moment[] = [...limitMoments(data), ...fetches, ...troubles];
   if (tasks.unfinished > 0 && data.lastEndUs !== undefined && moments.length > 0) {
+    // Nothing need be wrong when the last task finishes, so this is told as the outcome, after all that led to it.
     moments.push({
-      timeUs: data.lastEndUs,
-      text: `No task ends after this. It leaves ${counted(tasks.unfinished, 'task')} unfinished.`,
+      timeUs: Math.max(data.endUs, ...moments.map(({ timeUs }) => timeUs)),
+      text: `The run ends with ${counted(tasks.unfinished, 'task')} unfinished. None has finished since ${describeTime(data.lastEndUs, data.calendar)}.`,
     });
   }
   // A fetch is asked for a latency before it uses up what its source has left, and is told after that.

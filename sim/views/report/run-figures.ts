@@ -166,7 +166,11 @@ const RUN_CHARTS: readonly RunChart[] = [
       draw: (runs, _, frame) =>
         groupWaitFigure(
           by,
-          runs.map(({ label, jobs }) => ({ label, groups: jobs?.groups[by] ?? [] })),
+          runs.map(({ label, jobs }) => ({
+            label,
+            groups: jobs?.groups[by] ?? [],
+            typicalWaitUs: jobs?.typicalWaitUs ?? 0,
+          })),
           frame,
         ),
     }),

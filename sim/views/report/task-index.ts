@@ -127,6 +127,15 @@ export function findTasks(indexes: readonly TaskIndex[], query: string): Found {
   };
 }
 
+/** If the run is known to have no such task, the names that may have been meant. Otherwise undefined. */
+export function namesInPlaceOf(index: TaskIndex, task: string): readonly string[] | undefined {
+  if (!index.run.hasEveryTask || index.names.includes(task)) {
+    return undefined;
+  }
+  const { matches, near } = findTasks([index], task);
+  return [...matches, ...near].slice(0, MOST_NEAR_NAMES);
+}
+
 /** The colouring that says most of these runs. */
 export function firstColouring(indexes: readonly TaskIndex[]): Colouring {
   const telling = (['user', 'kind'] as const).find((colouring) => indexes.every((index) => index.suits(colouring)));

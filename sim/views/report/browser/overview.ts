@@ -47,11 +47,13 @@ export class Overview {
     const steps = runs.map(({ load }) => stepsIn(load.busyCores, zoom.whole, WIDTH));
     const peak = Math.max(...steps.flat().map(({ value }) => value)) || 1;
     const xOf = (timeUs: number): string => (WIDTH * this.shareOf(timeUs)).toFixed(1);
+    // On the very edge, a tick would be cut off.
+    const tickXOf = (timeUs: number): string => (2 + (WIDTH - 4) * this.shareOf(timeUs)).toFixed(1);
     const rows = runs.map((run, position) => {
       const area = steps[position]?.map(
         ({ startUs, endUs, value }) => `M${xOf(startUs)},1V${1 - (0.7 * value) / peak}H${xOf(endUs)}V1`,
       );
-      const ticks = new Set(troubleTimesUs(run).map((timeUs) => `M${xOf(timeUs)},0V0.28`));
+      const ticks = new Set(troubleTimesUs(run).map((timeUs) => `M${tickXOf(timeUs)},0V0.28`));
       const picture = svgElement(
         'svg',
         { viewBox: `0 0 ${WIDTH} 1`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
@@ -60,7 +62,7 @@ export class Overview {
       );
       const extent = describeWindow(run, calendar);
       const texts = [runs.length > 1 && run.label, calendar === undefined && extent].filter(Boolean);
-      return element('div', { class: 'row' }, picture, element('span', {}, texts.join(': ')));
+      return element('div', { class: 'row' }, element('span', {}, texts.join(': ')), picture);
     });
     strip.append(...rows, this.frame);
 

@@ -1,15 +1,15 @@
 import { NONE } from '../../../../src/protocol/ids.js';
 import { TaskState } from '../../../../src/protocol/task-state.js';
-import { counted, formatDuration } from '../../../input/text/quantities.js';
+import { counted } from '../../../input/text/quantities.js';
 import { exactSeconds } from '../../../run/output/csv-rows.js';
 import { formatDate } from '../../charts/dates.js';
 import { ACTIVITY_LABELS, activityOf, Ending } from '../../charts/timeline-data.js';
-import { describeFacts } from '../../explain/task-facts.js';
+import { describeFacts, describeLength, type TaskFacts } from '../../explain/task-facts.js';
 import { byId, element } from '../../playground/browser/page/dom.js';
 import { commandText } from '../page-parts.js';
 import type { PageData } from '../reported-run.js';
 import type { RunData, ToldStory } from '../run-data.js';
-import type { TaskIndex } from '../task-index.js';
+import { namesInPlaceOf, type TaskIndex } from '../task-index.js';
 
 const MOST_ATTEMPTS_TOLD = 200;
 /** A pause of this share of a story gets a row of its own. */
@@ -23,7 +23,7 @@ function row(time: string, { side, text }: Omit<ToldStory['lines'][number], 'tim
   return element('tr', {}, element('th', { scope: 'row' }, time), ...cells);
 }
 
-function storyTable({ lines, standing }: ToldStory, { calendar }: RunData): HTMLElement {
+function storyTable({ lines, standing }: ToldStory, { calendar }: RunData, facts: TaskFacts | undefined): HTMLElement {
   const headings = [calendar === undefined ? 'Time (s)' : 'Time', 'What the scheduler believes', 'What really happens'];
   const spanUs = (lines.at(-1)?.timeUs ?? 0) - (lines[0]?.timeUs ?? 0);
   const rows = lines.flatMap((line, position) => {
@@ -31,7 +31,7 @@ function storyTable({ lines, standing }: ToldStory, { calendar }: RunData): HTML
     const pauseUs = before?.side && line.side ? line.timeUs - before.timeUs : 0;
     const time = calendar === undefined ? exactSeconds(line.timeUs) : formatDate(calendar, line.timeUs, 'second');
     const pause =
-      pauseUs > LONG_PAUSE * spanUs ? [row('', { side: '', text: `${formatDuration(pauseUs)} later` })] : [];
+      pauseUs > LONG_PAUSE * spanUs ? [row('', { side: '', text: `${describeLength(pauseUs, facts)} later` })] : [];
     return [...pause, row(time, line)];
   });
   const head = element('tr', {}, ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
@@ -65,23 +65,36 @@ function storyOfAttempts(index: TaskIndex, task: string): ToldStory {
   };
 }
 
-function sectionFor(folder: string, index: TaskIndex, task: string, namesRun: boolean): HTMLElement {
+/** A heading, and what stands under it. */
+type Contents = [heading: string, ...body: HTMLElement[]];
+
+function absenceOf(task: string, near: readonly string[], onTask: (task: string) => void): Contents {
+  const buttons = near.map((name) => {
+    const button = element('button', { type: 'button' }, name);
+    button.addEventListener('click', () => onTask(name));
+    return button;
+  });
+  return [
+    `There is no task ${task}`,
+    element('p', {}, 'No task of this name was submitted in this run.'),
+    ...(near.length > 0 ? [element('p', { class: 'tasks' }, 'Did you mean', ...buttons)] : []),
+  ];
+}
+
+function storyOf(folder: string, index: TaskIndex, task: string): Contents {
   const { run } = index;
   const told = run.stories.find((story) => story.task === task);
   const story = told ?? storyOfAttempts(index, task);
   const facts = index.row(task);
   const lack = story.lines.length > 0 ? 'The page has room only for its outline.' : 'The page has no story of it.';
   const flag = task.startsWith('-') ? [`--task=${task}`] : ['--task', task];
-  return element(
-    'section',
-    {},
-    element('h2', {}, story.heading),
-    ...(namesRun ? [element('p', { class: 'run' }, run.label)] : []),
+  return [
+    story.heading,
     ...(facts === undefined ? [] : [element('p', { class: 'facts' }, describeFacts(facts, run.calendar).join(' '))]),
-    ...(story.lines.length > 0 ? [storyTable(story, run)] : []),
+    ...(story.lines.length > 0 ? [storyTable(story, run, facts)] : []),
     element('p', { class: 'lead' }, told === undefined ? `${lack} For the whole story:` : 'In a terminal:'),
     element('pre', {}, element('code', {}, commandText('explain', folder, ...flag))),
-  );
+  ];
 }
 
 /** Tells a task's story in each of the page's runs. */
@@ -94,11 +107,10 @@ export class StoryDialog {
     private readonly page: PageData,
     private readonly indexes: readonly TaskIndex[],
     private readonly onChange: () => void,
-    locate: ((task: string) => void) | undefined,
+    private readonly locate: ((task: string) => void) | undefined,
   ) {
     this.dialog.addEventListener('close', onChange);
     byId('close').addEventListener('click', () => this.dialog.close());
-    byId('locate').hidden = locate === undefined;
     byId('locate').addEventListener('click', () => {
       this.dialog.close();
       locate?.(this.lastTask);
@@ -117,10 +129,20 @@ export class StoryDialog {
     }
     const { runs } = this.page;
     this.lastTask = task;
-    byId('stories').replaceChildren(
-      ...this.indexes.map((index, position) => sectionFor(runs[position]?.folder ?? '', index, task, runs.length > 1)),
-    );
+    const nearNames = this.indexes.map((index) => namesInPlaceOf(index, task));
+    const sections = this.indexes.map((index, position) => {
+      const near = nearNames[position];
+      const [heading, ...body] =
+        near === undefined
+          ? storyOf(runs[position]?.folder ?? '', index, task)
+          : absenceOf(task, near, (name) => this.show(name));
+      const label = runs.length > 1 ? [element('p', { class: 'run' }, index.run.label)] : [];
+      return element('section', {}, element('h2', {}, heading), ...label, ...body);
+    });
+    byId('stories').replaceChildren(...sections);
+    byId('locate').hidden = this.locate === undefined || !nearNames.includes(undefined);
     this.dialog.showModal();
+    byId('close').focus();
     this.dialog.scrollTop = 0;
     this.onChange();
   }

@@ -43,6 +43,6 @@ export function causeSection({ data, result }: ReportedRun, isOneOfSeveral: bool
   return (
     items.length > 0 &&
     html`<section class="causes"><h2>${result.verdict === 'ok' ? 'What happened on the way' : 'What led to it'}${isOneOfSeveral && `: ${data.label}`}</h2>
-<div class="columns"><div><h3>The first of each kind</h3><ol class="moments">${items}</ol></div>${data.fetches.total > 0 && fetchTable(data)}</div></section>`
+<div class="columns"><div><h3>The first of each kind</h3>${canZoom && html`<p class="lead">Press a time to move the charts there.</p>`}<ol class="moments">${items}</ol></div>${data.fetches.total > 0 && fetchTable(data)}</div></section>`
   );
 }

@@ -3,9 +3,10 @@ import { describeError } from '../../../run/output/import-report.js';
 import { formatSeconds } from '../../../run/output/run-report.js';
 import { describeVerdict } from '../../../run/output/verdict-text.js';
 import type { Verdict } from '../../../scenario/verdicts.js';
-import type { Finding } from '../../../verdict/result.js';
+import type { Finding, RunResult } from '../../../verdict/result.js';
 import { describeWindow, inUnit, lengthUnitFor } from '../../charts/time-axis.js';
 import { type Html, html, htmlList } from '../html.js';
+import { typicalWaitUsOf } from '../job-load.js';
 import { describeLimits } from '../moments.js';
 import type { ReportedRun } from '../reported-run.js';
 import { taskButton } from './buttons.js';
@@ -46,7 +47,7 @@ function outline({ result, data }: ReportedRun): string {
   if (data.jobs === undefined) {
     return `${counted(tasks.total, 'task')} ended in ${formatSeconds(makespanSeconds)}, and ${use}.`;
   }
-  const unit = lengthUnitFor(Math.max(metrics.meanWaitSeconds, recorded?.meanWaitSeconds ?? 0) * US_PER_SECOND);
+  const unit = lengthUnitFor(typicalWaitUsOf(result));
   const length = (seconds: number): string => `${inUnit(seconds * US_PER_SECOND, unit)} ${unit.name}`;
   const error = recorded && describeError((recorded.simulated ?? metrics).meanWaitSeconds, recorded.meanWaitSeconds);
   const record =
@@ -54,12 +55,27 @@ function outline({ result, data }: ReportedRun): string {
   return `${counted(tasks.total, 'job')} from ${describeWindow(data, data.calendar)} ${use}. They waited ${length(metrics.meanWaitSeconds)} on average${record}.`;
 }
 
+/** No verdict judges this, so it stands beside the verdict. Undefined if the log records no waits. */
+export function describeFit({ metrics, recorded }: RunResult): string | undefined {
+  if (recorded === null) {
+    return undefined;
+  }
+  const [simulated, logged] = [(recorded.simulated ?? metrics).meanWaitSeconds, recorded.meanWaitSeconds];
+  if (simulated === logged) {
+    return "Mean wait equal to the log's";
+  }
+  const amount = logged === 0 ? '' : `${formatNumber(100 * Math.abs(simulated / logged - 1))}% `;
+  return `Mean wait ${amount}${simulated < logged ? 'below' : 'above'} the log's`;
+}
+
 export function verdictSection(run: ReportedRun, isOneOfSeveral: boolean, description: string | undefined): Html {
   const { result, data, warnings } = run;
   const { verdict, findings, expectation } = result;
   const expected = expectation.met && verdict !== 'ok' && ' The scenario expects this.';
-  return html`<section class="verdict ${verdict === 'ok' ? 'good' : 'bad'}">
-${isOneOfSeveral && html`<p class="run">${data.label}</p>`}<h2>Verdict: ${describeVerdict(result)}</h2>
+  const fit = describeFit(result);
+  const okTone = fit === undefined ? 'good' : 'neutral';
+  return html`<section class="verdict ${verdict === 'ok' ? okTone : 'bad'}">
+${isOneOfSeveral && html`<p class="run">${data.label}</p>`}<h2>Verdict: ${describeVerdict(result)}${fit !== undefined && `. ${fit}`}</h2>
 ${description !== undefined && html`<p class="description">${description}</p>`}<p>${MEANINGS[verdict]}${expected}</p>
 ${describeLimits(data).map((sentence) => html`<p class="cause">${sentence}</p>`)}
 ${(verdict === 'ok' || data.jobs !== undefined) && html`<p class="outline">${outline(run)}</p>`}

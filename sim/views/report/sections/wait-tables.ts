@@ -5,6 +5,7 @@ import type { GroupMetrics, WaitMetrics } from '../../../verdict/result.js';
 import { formatDate } from '../../charts/dates.js';
 import { inUnit, lengthUnitFor, timeUnitFor } from '../../charts/time-axis.js';
 import { type Html, html, htmlTable } from '../html.js';
+import { typicalWaitUsOf } from '../job-load.js';
 import type { ReportedRun } from '../reported-run.js';
 
 const MOST_GROUPS = 1000;
@@ -51,8 +52,8 @@ export function statisticsTable(runs: readonly ReportedRun[]): Html | false {
 }
 
 /** A single group would only repeat the figures of the whole. */
-function groupTable(title: string, heading: string, groups: readonly Group[], typicalSeconds: number): Html | false {
-  const unit = lengthUnitFor(typicalSeconds * US_PER_SECOND);
+function groupTable(title: string, heading: string, groups: readonly Group[], typicalUs: number): Html | false {
+  const unit = lengthUnitFor(typicalUs);
   const hasRecord = groups.some(([, group]) => group.recordedMeanWaitSeconds !== null);
   const rows = groups.slice(0, MOST_GROUPS).map(([name, group]) => {
     const { tasks, meanWaitSeconds: simulated, recordedMeanWaitSeconds: recorded } = group;
@@ -83,11 +84,11 @@ function groupTable(title: string, heading: string, groups: readonly Group[], ty
 
 /** A result that an earlier version stored has only users and queues. */
 export function groupTables({ result, data }: ReportedRun, isOneOfSeveral: boolean): Html {
-  const { users, queues, accounts = {}, sizes = {}, periods = [], metrics, recorded } = result;
+  const { users, queues, accounts = {}, sizes = {}, periods = [] } = result;
   const { calendar } = data;
-  const typicalSeconds = Math.max(metrics.meanWaitSeconds, recorded?.meanWaitSeconds ?? 0);
+  const typicalUs = typicalWaitUsOf(result);
   const table = (by: string, heading: string, groups: readonly Group[]): Html | false =>
-    groupTable(`Table of waits by ${by}${isOneOfSeveral ? `: ${data.label}` : ''}`, heading, groups, typicalSeconds);
+    groupTable(`Table of waits by ${by}${isOneOfSeveral ? `: ${data.label}` : ''}`, heading, groups, typicalUs);
   const byName = Object.entries({ user: users, partition: queues, account: accounts }).map(([noun, groups]) =>
     table(
       noun,

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -5,20 +6,25 @@ import { scenarioFromData } from '../../../../sim/scenario/node/load-scenario.js
 import { RecordKind, WORKER_EVENTS } from '../../../../sim/trace/record.js';
 import { dateTicks, formatDate } from '../../../../sim/views/charts/dates.js';
 import { GaugeTracks } from '../../../../sim/views/charts/gauge-tracks.js';
+import { exportFigures } from '../../../../sim/views/charts/node/export-figures.js';
 import { commonWidthUs, paddedTo, seriesOfSteps, stepsOfWidth } from '../../../../sim/views/charts/series.js';
 import { STACK_COLOURS } from '../../../../sim/views/charts/theme.js';
 import { TimelineColours } from '../../../../sim/views/charts/timeline-colours.js';
 import { Activity } from '../../../../sim/views/charts/timeline-data.js';
+import { timelinePicture } from '../../../../sim/views/charts/timeline-window.js';
 import { scenarioChanges } from '../../../../sim/views/diff/scenario-changes.js';
 import { readStory } from '../../../../sim/views/explain/node/read-story.js';
+import { describeLength } from '../../../../sim/views/explain/task-facts.js';
+import { momentsOf } from '../../../../sim/views/report/moments.js';
 import { readRuns } from '../../../../sim/views/report/node/read-run.js';
 import { openingWindow, wholeWindow } from '../../../../sim/views/report/opening.js';
 import { chartsFor, drawChart, everyChart } from '../../../../sim/views/report/run-figures.js';
-import { findTasks, TaskIndex } from '../../../../sim/views/report/task-index.js';
+import { describeFit } from '../../../../sim/views/report/sections/verdict.js';
+import { findTasks, namesInPlaceOf, TaskIndex } from '../../../../sim/views/report/task-index.js';
 import { scratchFolder } from '../../../support/cli.js';
 import { listed, workers } from '../../../support/runs.js';
 import { handRun } from '../../run/output/hand-trace.js';
-import { bundledCase, collect, SMALL_LOG, saveRun, smallLogIn } from './support.js';
+import { bundledCase, collect, SMALL_LOG, saveCase, saveRun, smallLogIn } from './support.js';
 
 const HOUR_US = 3600e6;
 const dataOf = (document) => collect(scenarioFromData({ version: 1, ...document })).data;
@@ -49,6 +55,76 @@ test('a loop and its fix have the same bins, and the same rates for as long as t
     'states',
     'lap',
   ]);
+});
+
+test('an export shows the stretch that the report opens on and says so, unless it is given a time', async () => {
+  const save = (variant) => saveCase(join(scratchFolder(), variant), 'stuck-task-loop', variant);
+  const folders = [await save('faulty'), await save('fixed')];
+  const runs = readRuns(folders, () => {}).map(({ data }) => data);
+  const charts = ['timeline', 'gauge', 'queue'];
+  for (const [fromUs, { endUs }] of [
+    [undefined, openingWindow(runs)],
+    [0, wholeWindow(runs)],
+  ]) {
+    const out = scratchFolder();
+    const request = { folders, out, charts, fromUs, format: 'vega-lite', size: 'one-column', isTitled: false };
+    expect(await exportFigures(request, () => {})).toHaveLength(3 * charts.length);
+    for (const chart of charts) {
+      const read = (extension) => readFileSync(join(out, `${chart}.one-column.${extension}`), 'utf8');
+      expect(JSON.parse(read('vl.json')).concat[0].encoding.x.scale.domain, chart).toEqual([0, endUs / 1e6]);
+      expect(read('txt').includes('The whole is'), chart).toBe(fromUs === undefined);
+    }
+  }
+});
+
+test("a cancel is marked on its task's worker, and the next tasks take its cores and open no lane", () => {
+  const data = dataOf({
+    cluster: { workers: [{ count: 2, cores: 2 }], network: { latency: '1ms' } },
+    workload: listed(
+      ...['a', 'b', 'c', 'd'].map((id) => ({ id, duration: 6, cancelAt: 2 })),
+      { id: 'queued', duration: 6, cancelAt: 1 },
+      ...['e', 'f', 'g', 'h'].map((id) => ({ id, duration: 6 })),
+    ),
+  });
+  const { attempts, incidents } = data.timeline;
+  const workerOf = (name) => attempts.find(({ task }) => task === name)?.worker ?? -1;
+  expect(incidents.kept.map(({ worker }) => worker)).toEqual(['queued', 'a', 'b', 'c', 'd'].map(workerOf));
+  expect([attempts.length, timelinePicture(data.timeline, data, 700).peakCores]).toEqual([8, 2]);
+});
+
+test('unfinished work is told after the crash that left it, and not when the last task finished', () => {
+  const { data, result } = collect(
+    scenarioFromData({
+      version: 1,
+      cluster: workers(1),
+      workload: listed({ id: 'prep', duration: 10 }, { id: 'train', duration: 60, after: ['prep'] }),
+      faults: [{ kind: 'crash', worker: 'node0', at: 40 }],
+    }),
+  );
+  const moments = momentsOf(data, result);
+  expect([moments[0].timeUs, moments.at(-1).text]).toEqual([40e6, expect.stringMatching(/1 task unfinished.* 10 s/)]);
+});
+
+test('a name is said to be no task only if the page knows every task', () => {
+  const data = dataOf({ cluster: workers(1), workload: listed({ id: 'train', duration: 1 }) });
+  const ask = (run, task) => namesInPlaceOf(new TaskIndex(run), task);
+  expect(['train', 'trian', 'zzzzzz'].map((task) => ask(data, task))).toEqual([undefined, ['train'], []]);
+  expect(ask({ ...data, hasEveryTask: false }, 'trian')).toBeUndefined();
+});
+
+test("a log's waits have one unit in a story and in all groupings, and are compared with the record", () => {
+  const job = (waitUs) => ({ cores: 1, submitUs: 0, startUs: waitUs });
+  expect([72.8 * HOUR_US, 1610e6].map((us) => describeLength(us, job(us)))).toEqual(['72.8 h', '26.8 min']);
+  expect(describeLength(900e6, job(2000))).toBe('900 s');
+  // Only job 2 waits: 3 h, and 4 h in the log. That is a mean of 3 h for its user, and of 45 min for its partition.
+  const log = `1 0 0 10800 4 -1 -1 4 10800 -1 1 ann -1 -1 long -1 -1 -1
+2 0 14400 60 4 -1 -1 4 60 -1 1 bo -1 -1 wide -1 -1 -1
+${[3, 4, 5].map((id) => `${id} 20000 0 60 1 -1 -1 1 60 -1 1 ann -1 -1 wide -1 -1 -1`).join('\n')}
+`;
+  const { data, result } = collect(scenarioFromData(smallLogIn(scratchFolder(), {}, log)));
+  const titleOf = (by) => figure([data], `waits-by-${by}`).spec.concat[0].encoding.x.axis.title;
+  expect(['user', 'partition', 'size'].map(titleOf)).toEqual(new Array(3).fill('Mean wait (min)'));
+  expect(describeFit(result)).toContain('25% below');
 });
 
 test('a run in which no time passes gets no empty panel beside one that lasts', () => {
@@ -202,7 +278,10 @@ test('without colour, lines differ in their dashes and touching areas in their l
       0,
     );
   const colours = new TimelineColours([], cancelled);
-  const outcomes = Array.from({ length: Activity.Waiting + 1 }, (_, activity) => colours.shadeOf({ activity }).colour);
+  const outcomes = Array.from(
+    { length: Activity.FailedTransfer + 1 },
+    (_, activity) => colours.shadeOf({ activity }).colour,
+  );
   for (const palette of [outcomes, STACK_COLOURS]) {
     const greys = palette.map(grey).sort((a, b) => a - b);
     expect(Math.min(...greys.slice(1).map((level, index) => level - greys[index]))).toBeGreaterThan(20);

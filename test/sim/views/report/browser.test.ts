@@ -71,7 +71,7 @@ describeInBrowser('a report', (open) => {
     expect(await texts(page, '#story .belief')).toContain('INITIAL → READY');
     expect(await texts(page, '#story .truth')).toContain('attempt 1 starts on w\'"<b>0');
     await page.keyboard.press('Escape');
-    const transfer = page.locator('#timeline .role-mark path[fill="#009e73"]');
+    const transfer = page.locator('#timeline .role-mark path[fill="#8fe070"]');
     expect(await tipOver(page, transfer)).toEqual(['1 transfer', '10 to 11 s', `${HOSTILE} from w'"<b>0: success`]);
     expect((await tipOver(page, page.locator('#utilization svg'), 0.3)).slice(1)).toEqual([
       'computing: 1',
@@ -230,7 +230,7 @@ describeInBrowser('a report', (open) => {
     );
     expect(new Set(shapes).size).toBe(2);
     await exportFigures(
-      { folders: [cwd], out: join(cwd, 'paper'), format: 'vega-lite', chart: 'makespanSeconds', isTitled: true },
+      { folders: [cwd], out: join(cwd, 'paper'), format: 'vega-lite', charts: ['makespanSeconds'], isTitled: true },
       () => {},
     );
     const columns = Object.keys(readCsv(cwd, 'paper/makespanSeconds.one-column.csv')[0]);
