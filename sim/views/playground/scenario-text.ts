@@ -1,4 +1,4 @@
-import { type Document, isMap, isScalar, parseDocument, type Scalar } from 'yaml';
+import { type Document, isMap, isScalar, parseDocument, type Scalar, stringify } from 'yaml';
 import { PLAYGROUND_LIMITS } from './limits.js';
 
 /** The library's search for repeated keys takes quadratic time. */
@@ -32,6 +32,16 @@ export class ScenarioText {
   withValue(path: string, value: string): string {
     const range = this.scalarAt(path)?.range;
     return range ? this.text.slice(0, range[0]) + value + this.text.slice(range[1]) : this.text;
+  }
+
+  /** With a key of the top level set, whether it is written or not. A text that cannot be read stays as it is. */
+  withKey(key: string, value: string | number): ScenarioText {
+    if (this.scalarAt(key) !== undefined || !isMap(this.document?.contents)) {
+      return new ScenarioText(this.withValue(key, stringify(value).trimEnd()));
+    }
+    const edited = this.document.clone();
+    edited.set(key, value);
+    return new ScenarioText(edited.toString({ lineWidth: 0 }));
   }
 
   private scalarAt(path: string): Scalar | undefined {

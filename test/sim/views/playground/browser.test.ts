@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { simulate } from 'clustersim';
 import { expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { writeLink } from '../../../../sim/views/playground/link.js';
 import { readCatalog } from '../../../../sim/views/playground/node/read-catalog.js';
 import { describeInBrowser, sidewaysOverflow } from '../../../support/browser.js';
@@ -211,6 +213,9 @@ describeInBrowser('the playground', (openFile) => {
     expect([await page.getByLabel('Workers').inputValue(), await textsOf(page, '.remark')]).toEqual(['11', []]);
     expect(await page.textContent('#slider-0-note')).toContain('1 to 6');
     expect(digestInShell(await page.textContent('.command >> nth=1'))).toBe(digests[1]);
+
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
+    expect(simulate(parse(readFileSync(await download.path(), 'utf8'))).digest).toBe(digests[0]);
 
     const shared = new URL(page.url()).hash.slice(1);
     await follow(page, 'v=1&seed=1&scenario=eJxL');

@@ -31,11 +31,14 @@ export function button(label: string, act: () => void): HTMLButtonElement {
   return made;
 }
 
+/** As in `cluster.workers.0.count`, where a capital would name another key. */
+const STARTS_WITH_PATH = /^\w+(?:[.:]|[A-Z])/;
+
 /** The problem as a sentence, and its hint below. */
 export function refusalLines({ problem, hint }: Refusal, lead: string = ''): HTMLElement[] {
   const sentence = `${lead}${problem}.`;
   return [
-    element('p', { class: 'problem' }, capitalized(sentence)),
+    element('p', { class: 'problem' }, STARTS_WITH_PATH.test(sentence) ? sentence : capitalized(sentence)),
     ...(hint === undefined ? [] : [element('p', {}, hint)]),
   ];
 }

@@ -1,4 +1,13 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from '@codemirror/commands';
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  isolateHistory,
+  redo,
+  redoDepth,
+  undo,
+  undoDepth,
+} from '@codemirror/commands';
 import { yaml } from '@codemirror/lang-yaml';
 import { type ChangeSpec, EditorState, type Extension } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
@@ -45,6 +54,7 @@ export class Editor {
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) {
           this.lastSource = undefined;
+          this.showHistory();
           onEdit(state.doc.toString());
         }
       }),
@@ -63,6 +73,7 @@ export class Editor {
     this.view.setState(
       kept?.doc.toString() === text ? kept : EditorState.create({ doc: text, extensions: this.extensions }),
     );
+    this.showHistory();
   }
 
   /** Quick changes from one source, as when a slider is dragged, are undone together. */
@@ -72,6 +83,12 @@ export class Editor {
       annotations: source === this.lastSource ? [] : isolateHistory.of('before'),
     });
     this.lastSource = source;
+  }
+
+  /** A button that is truly disabled would drop the keyboard's focus. */
+  private showHistory(): void {
+    byId('undo').ariaDisabled = String(undoDepth(this.view.state) === 0);
+    byId('redo').ariaDisabled = String(redoDepth(this.view.state) === 0);
   }
 
   mark(remarks: readonly Remark[]): void {

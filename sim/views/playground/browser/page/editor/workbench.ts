@@ -105,8 +105,17 @@ export class Workbench {
     }
   }
 
+  /** The file takes the seed and the variant of the controls, so that it gives the run that is shown. */
   private download(): void {
-    const href = `data:text/yaml;charset=utf-8,${encodeURIComponent(this.setup.text)}`;
+    const { seed = DEFAULT_SEED, variant } = this.setup;
+    let file = this.scenario;
+    if (String(seed) !== (file.valueAt('seed') ?? String(DEFAULT_SEED))) {
+      file = file.withKey('seed', seed);
+    }
+    if (variant !== undefined && variant !== file.valueAt('defaultVariant')) {
+      file = file.withKey('defaultVariant', variant);
+    }
+    const href = `data:text/yaml;charset=utf-8,${encodeURIComponent(file.text)}`;
     element('a', { href, download: SCENARIO_FILE }).click();
   }
 
