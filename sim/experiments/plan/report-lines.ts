@@ -35,7 +35,7 @@ function describeCertainty({ optimistic, safe, everySeed }: Certainty, report: P
   const atAnswer =
     seedsMet === undefined ? '' : `The answer meets the goals in ${seedsMet} of ${seedCount(report)} seeds. `;
   const always = everySeed === null ? '' : ` In every seed, ${shortLabel(everySeed)} meets them.`;
-  const byIntervals = `By the 95% intervals, ${labelOrNone(optimistic)} may do, and ${labelOrNone(safe)} is safe.`;
+  const byIntervals = `By the 95% intervals, ${labelOrNone(safe)} is safe, and of the values that met the goals in any seed, ${labelOrNone(optimistic)} may do.`;
   return `${atAnswer}${byIntervals}${always}`;
 }
 
