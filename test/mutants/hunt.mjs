@@ -8,6 +8,8 @@ import { promisify } from 'node:util';
 /** So that a busy machine is not taken for a scheduler that hangs. */
 export const PATIENCE = '--scheduler-timeout=100s';
 
+const SIGNAL_STATUSES_FROM = 128;
+
 export async function inScratchFolder(act) {
   const folder = mkdtempSync(join(tmpdir(), 'clustersim-mutant-'));
   try {
@@ -20,7 +22,7 @@ export async function inScratchFolder(act) {
 /** Searches up to the first failure, on one thread: more would make the same runs. */
 export function hunt(bin, words, cpuLimitSeconds = 'unlimited', inspect = () => ({})) {
   return inScratchFolder(async (out) => {
-    const script = `(ulimit -c 0; ulimit -t ${cpuLimitSeconds}; exec "$@" >/dev/null); times`;
+    const script = `(ulimit -c 0; ulimit -t ${cpuLimitSeconds}; exec "$@" >/dev/null); echo $?; times`;
     const search = [
       process.execPath,
       bin,
@@ -38,7 +40,7 @@ export function hunt(bin, words, cpuLimitSeconds = 'unlimited', inspect = () => 
       (sum, [, min, s]) => sum + 60 * min + Number(s),
       0,
     );
-    const wasKilled = cpuSeconds > 0.95 * cpuLimitSeconds;
+    const wasKilled = Number.parseInt(stdout, 10) > SIGNAL_STATUSES_FROM;
     const names = ['explore.json', ...(wasKilled ? ['explore-partial.json'] : [])];
     const report = names.map((name) => join(out, name)).find(existsSync);
     if (report === undefined) {

@@ -10,6 +10,8 @@ import { SETS } from './sets.mjs';
 const FIGURES = new URL('figures.json', import.meta.url);
 const PAGE = new URL('../../results/planted-bugs.md', import.meta.url);
 
+const readFigures = () => JSON.parse(readFileSync(FIGURES, 'utf8'));
+
 async function measureSet({ entries, measure }, jobs) {
   const rows = [];
   const waiting = entries().entries();
@@ -31,7 +33,6 @@ if (asked.some((name) => !Object.hasOwn(SETS, name))) {
 }
 for (const name of asked.length === 0 ? Object.keys(SETS) : asked) {
   const rows = await measureSet(SETS[name], Number(values.jobs));
-  const figures = { ...JSON.parse(readFileSync(FIGURES, 'utf8')), [name]: rows };
-  writeFileSync(FIGURES, `${JSON.stringify(figures, null, 2)}\n`);
-  writeFileSync(PAGE, page(figures));
+  writeFileSync(FIGURES, `${JSON.stringify({ ...readFigures(), [name]: rows }, null, 2)}\n`);
 }
+writeFileSync(PAGE, page(readFigures()));

@@ -11,11 +11,11 @@ test.for(MUTANTS)('"$name" applies in exactly one place', (mutant) => {
   expect(mutatedSource(mutant)).not.toBe(readFileSync(join(ROOT, mutant.file), 'utf8'));
 });
 
-test('the published page is that of the figures, which have every bug of each set that was measured', () => {
+test('the published page is that of the figures, which have every bug of each set', () => {
   const figures = JSON.parse(readFileSync(join(ROOT, 'test/mutants/figures.json'), 'utf8'));
   const namesOf = (rows) => rows.map(({ name }) => name);
-  for (const [set, rows] of Object.entries(figures)) {
-    expect(namesOf(rows)).toEqual(namesOf(SETS[set].entries()));
+  for (const [set, { entries }] of Object.entries(SETS)) {
+    expect(namesOf(figures[set])).toEqual(namesOf(entries()));
   }
   expect(readFileSync(join(ROOT, 'results/planted-bugs.md'), 'utf8')).toBe(page(figures));
 });

@@ -12,8 +12,8 @@ import { plant } from './plant.mjs';
 const BIN = join(ROOT, 'dist/sim/bin/clustersim.js');
 const ENDLESS = '--seeds=1..1000000';
 
-/** Sixty seconds on two cores for the held-out bugs, and half of that for the rest. */
-export const CPU_SECONDS = { heldOut: 120, seen: 60 };
+/** Sixty seconds on two cores for the held-out bugs. The rest get less, since there are so many. */
+export const CPU_SECONDS = { heldOut: 120, seen: 40 };
 export const RACE_STARTS = 10;
 export const MOST_RACE_RUNS = 1000;
 
@@ -46,10 +46,13 @@ async function checkOnCorrect({ scenario, kind }) {
 function ofSecond(file, cpuSeconds) {
   return {
     entries: () => bugsIn(file),
-    measure: async (bug, folder) => ({
-      kind: bug.race ? `${bug.kind}, race` : bug.kind,
-      ...(await hunt(BIN, ['--scheduler', plantInSecond(bug, folder), ENDLESS], cpuSeconds, checkOnCorrect)),
-    }),
+    async measure(bug, folder) {
+      const words = ['--scheduler', plantInSecond(bug, folder), ENDLESS];
+      const alone = await hunt(BIN, words, cpuSeconds, checkOnCorrect);
+      const isMissed = alone.cause === undefined || alone.isAlsoInCorrect;
+      const against = isMissed ? await hunt(BIN, [...words, '--against', CORRECT_SCHEDULER], cpuSeconds) : undefined;
+      return { kind: bug.race ? `${bug.kind}, race` : bug.kind, ...alone, against };
+    },
   };
 }
 
@@ -65,8 +68,8 @@ async function runsByStart(bin, flags) {
 }
 
 export const SETS = {
-  'held-out': ofSecond('second-half.yaml', CPU_SECONDS.heldOut),
-  seen: ofSecond('first-half.yaml', CPU_SECONDS.seen),
+  'held-out': ofSecond('held-out.yaml', CPU_SECONDS.heldOut),
+  seen: ofSecond('seen.yaml', CPU_SECONDS.seen),
   core: {
     entries: () => MUTANTS,
     measure: async (mutant, folder) => ({
