@@ -26,17 +26,20 @@ export const SERIES_COLOURS: readonly string[] = [
 /** For areas that touch. Each has its own lightness, so that they differ in print without colour. */
 export const STACK_COLOURS: readonly string[] = [COLOURS.blue, COLOURS.orange, '#004d38', '#b35c93', '#d4d4d4'];
 
-/** For kinds of task and for users. They leave orange, green and black to waits and transfers. */
+/**
+ * For kinds of task and for users. They leave orange, green and black to waits and transfers. Each has its own
+ * lightness, and the first ones lie furthest apart.
+ */
 export const GROUP_COLOURS: readonly string[] = [
   '#3a6fb0',
-  '#cc6677',
-  '#88ccee',
-  '#7a7a1f',
-  '#a33f96',
-  '#ddcc77',
-  '#6a55c8',
-  '#66c2b0',
-  '#8c510a',
+  '#d46c7d',
+  '#93d3f2',
+  '#6c2674',
+  '#f5eab0',
+  '#858522',
+  '#5fbbaa',
+  '#844b0a',
+  '#dcccf8',
 ];
 
 /** So that lines differ in print without colour, and where one lies on another. */

@@ -45,12 +45,18 @@ async function follow(page, link) {
 
 async function tabTo(page, selector) {
   for (let presses = 0; presses < 60; presses++) {
-    await page.keyboard.press('Tab');
     if (await page.evaluate((wanted) => document.activeElement.matches(wanted), selector)) {
       return;
     }
+    await page.keyboard.press('Tab');
   }
   expect.fail(`Tab never reaches ${selector}`);
+}
+
+async function activate(page, selector) {
+  await page.waitForSelector(`${selector}:not(:disabled)`, { timeout: 120_000 });
+  await tabTo(page, selector);
+  await page.keyboard.press('Enter');
 }
 
 /** Runs in the page. */
@@ -255,23 +261,24 @@ describeInBrowser('the playground', (openFile) => {
     expect((await settled(page)).verdicts).toEqual(['ok']);
   });
 
-  it("takes a student through every lesson, and shows each answer's figures before it is revealed", async () => {
+  it("takes a student through every lesson by keyboard, and shows each answer's figures before it is revealed", async () => {
     const page = await open('case=none');
-    await page.click('#to-lessons');
+    await activate(page, '#to-lessons');
     const exercises = lessons.flatMap((lesson) => lesson.exercises);
     expect(lessons).toHaveLength(3);
     for (const exercise of exercises) {
       await page.waitForSelector(`#exercise-title:text-is("${exercise.title}")`);
       expect([await page.isVisible('#answer'), await page.isEnabled('#reveal')]).toEqual([false, false]);
-      await page.fill('#prediction', exercise.title);
+      await tabTo(page, '#prediction');
+      await page.keyboard.insertText(exercise.title);
       await page.keyboard.press('Control+Enter');
-      await page.click('#reveal', { timeout: 120_000 });
+      await activate(page, '#reveal');
       const shown = (await textsOf(page, '#exercise :is(th, td), .finding li')).join(' ');
       const claims = await textsOf(page, '#answer strong');
       expect(claims).not.toEqual([]);
       expect(claims.filter((claim) => !shown.includes(claim.replace(/\s+/g, ' ')))).toEqual([]);
       if (exercise !== exercises.at(-1)) {
-        await page.click('#next-exercise');
+        await activate(page, '#next-exercise');
       }
     }
     await follow(page, `lesson=${lessons[0].name}`);

@@ -8,7 +8,7 @@ import { dateTicks, formatDate } from '../../../../sim/views/charts/dates.js';
 import { GaugeTracks } from '../../../../sim/views/charts/gauge-tracks.js';
 import { exportFigures } from '../../../../sim/views/charts/node/export-figures.js';
 import { commonWidthUs, paddedTo, seriesOfSteps, stepsOfWidth } from '../../../../sim/views/charts/series.js';
-import { STACK_COLOURS } from '../../../../sim/views/charts/theme.js';
+import { GROUP_COLOURS, STACK_COLOURS } from '../../../../sim/views/charts/theme.js';
 import { TimelineColours } from '../../../../sim/views/charts/timeline-colours.js';
 import { Activity } from '../../../../sim/views/charts/timeline-data.js';
 import { timelinePicture } from '../../../../sim/views/charts/timeline-window.js';
@@ -282,10 +282,15 @@ test('without colour, lines differ in their dashes and touching areas in their l
     { length: Activity.FailedTransfer + 1 },
     (_, activity) => colours.shadeOf({ activity }).colour,
   );
-  for (const palette of [outcomes, STACK_COLOURS]) {
+  const leastStep = (palette) => {
     const greys = palette.map(grey).sort((a, b) => a - b);
-    expect(Math.min(...greys.slice(1).map((level, index) => level - greys[index]))).toBeGreaterThan(20);
+    return Math.min(...greys.slice(1).map((level, index) => level - greys[index]));
+  };
+  for (const palette of [outcomes, STACK_COLOURS, GROUP_COLOURS.slice(0, 5)]) {
+    expect(leastStep(palette)).toBeGreaterThan(20);
   }
+  const others = new TimelineColours([{ attempts: [] }], cancelled).groups.at(-1).colour;
+  expect(leastStep([...GROUP_COLOURS, others])).toBeGreaterThan(15);
 });
 
 test('scenarios differ by the paths that --set takes, and not by their names', () => {
