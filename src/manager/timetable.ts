@@ -1,6 +1,5 @@
 import { totalCores } from '../protocol/capacity.js';
 import { plannedUs } from '../protocol/task.js';
-import { getOrCreate } from '../support/maps.js';
 import { countUpTo, type Timeline } from '../support/timeline.js';
 import type { Attempt } from './records.js';
 
@@ -34,7 +33,7 @@ export class Timetable {
   private readonly dueTimesUs: number[] = [];
   private readonly cores: number[] = [];
   /** Of those that a plan has asked about. */
-  private readonly workers: Map<Attempt, readonly number[]> = new Map();
+  private readonly workers: (readonly number[] | undefined)[] = [];
 
   add(lead: Attempt): void {
     const { leads, dueTimesUs } = this;
@@ -44,6 +43,7 @@ export class Timetable {
       leads.splice(position, 0, lead);
       dueTimesUs.splice(position, 0, timeUs);
       this.cores.splice(position, 0, totalCores(lead.spec));
+      this.workers.splice(position, 0, undefined);
       return;
     }
     for (let to = leads.length; to > position; to--) {
@@ -52,17 +52,18 @@ export class Timetable {
     leads[position] = lead;
     dueTimesUs[position] = timeUs;
     this.cores[position] = totalCores(lead.spec);
+    this.workers[position] = undefined;
   }
 
   remove(lead: Attempt): void {
     const { leads, dueTimesUs } = this;
-    this.workers.delete(lead);
     const firstTie = countUpTo(dueTimesUs, dueUs(lead) - 1);
     const position = leads.indexOf(lead, firstTie);
     if (leads.length - position > MOST_MOVED_BY_LOOP) {
       leads.splice(position, 1);
       dueTimesUs.splice(position, 1);
       this.cores.splice(position, 1);
+      this.workers.splice(position, 1);
       return;
     }
     for (let from = position + 1; from < leads.length; from++) {
@@ -71,6 +72,7 @@ export class Timetable {
     leads.pop();
     dueTimesUs.pop();
     this.cores.pop();
+    this.workers.pop();
   }
 
   /** As `expectedEndUs`, and Infinity past the last. */
@@ -81,8 +83,8 @@ export class Timetable {
 
   /** By their positions in the order of first joining. */
   workersAt(position: number): readonly number[] {
-    const lead = this.leads[position] as Attempt;
-    return getOrCreate(this.workers, lead, () => workersOf(lead));
+    this.workers[position] ??= workersOf(this.leads[position] as Attempt);
+    return this.workers[position];
   }
 
   /** Adds to the timeline the cores that each attempt will give back. */
@@ -97,5 +99,6 @@ export class Timetable {
     this.leads[to] = this.leads[from] as Attempt;
     this.dueTimesUs[to] = this.dueTimesUs[from] as number;
     this.cores[to] = this.cores[from] as number;
+    this.workers[to] = this.workers[from];
   }
 }

@@ -40,7 +40,7 @@ export class SentAttempts {
   private readonly marks: ByteColumn;
   /** A round is all that was sent since the task last left READY: its ranks, or its speculative copies. */
   private readonly lastOfRound: IntColumn;
-  private readonly earlierInRound: Map<AttemptId, AttemptId> = new Map();
+  private readonly earlierInRound: IntColumn = new IntColumn(NONE);
   private taskWithNewRound: TaskId = NONE;
 
   constructor(private readonly ledger: Ledger) {
@@ -92,14 +92,10 @@ export class SentAttempts {
   /** The attempts of its latest round, the last first. A new round begins with its first dispatch. */
   roundOf(task: TaskId): AttemptId[] {
     const round: AttemptId[] = [];
-    for (let attempt = this.lastOfRound.get(task); attempt !== NONE; attempt = this.before(attempt)) {
+    for (let attempt = this.lastOfRound.get(task); attempt !== NONE; attempt = this.earlierInRound.get(attempt)) {
       round.push(attempt);
     }
     return round;
-  }
-
-  private before(attempt: AttemptId): AttemptId {
-    return this.earlierInRound.size === 0 ? NONE : (this.earlierInRound.get(attempt) ?? NONE);
   }
 
   private dispatched({ task, id: attempt, peer: worker, value: cores, timeUs }: TraceRecord): void {
@@ -121,7 +117,7 @@ export class SentAttempts {
   }
 
   private releaseRound(task: TaskId): void {
-    for (let attempt = this.lastOfRound.get(task); attempt !== NONE; attempt = this.before(attempt)) {
+    for (let attempt = this.lastOfRound.get(task); attempt !== NONE; attempt = this.earlierInRound.get(attempt)) {
       this.change(attempt, 0, Mark.Wanted);
     }
   }
