@@ -1,4 +1,4 @@
-import { LeastDemand } from './least-demand.js';
+import { type LeastDemand, leastOfBoth, NO_DEMAND } from './least-demand.js';
 import { scatter } from './run-tree.js';
 
 /** A node of a contest's treap. All but `demand` is the contest's to set. */
@@ -7,7 +7,7 @@ export abstract class Entrant<Self> {
   right: Self | undefined = undefined;
   isEntered: boolean = false;
   /** These two hold for the node and all below it. */
-  readonly leastBelow: LeastDemand = new LeastDemand();
+  leastBelow: LeastDemand = NO_DEMAND;
   ruledOutInOffer: number = 0;
   /** The order of first entering, from 1, which breaks ties. */
   serial: number = 0;
@@ -28,13 +28,8 @@ function link<Item extends Entrant<Item>>(node: Item, left: Item | undefined, ri
   node.left = left;
   node.right = right;
   node.ruledOutInOffer = 0;
-  node.leastBelow.setTo(node.demand);
-  if (left !== undefined) {
-    node.leastBelow.lowerTo(left.leastBelow);
-  }
-  if (right !== undefined) {
-    node.leastBelow.lowerTo(right.leastBelow);
-  }
+  const below = left && right ? leastOfBoth(left.leastBelow, right.leastBelow) : (left ?? right)?.leastBelow;
+  node.leastBelow = below === undefined ? node.demand : leastOfBoth(below, node.demand);
   return node;
 }
 

@@ -7,7 +7,7 @@ import type { PoolSettings } from '../settings.js';
 import { assert } from '../support/assert.js';
 import type { Search } from './contest.js';
 import { FitScreen } from './fit-screen.js';
-import { LeastDemand } from './least-demand.js';
+import { demandOf, type LeastDemand, leastOfBoth, NO_DEMAND } from './least-demand.js';
 import { addRunning, type Contender, Pool, reseat, TaskSet } from './pool-tree.js';
 
 function isPowerOfTwo(count: number): boolean {
@@ -26,7 +26,9 @@ class TaskSetSearch implements Search<Contender, TaskSet> {
 
   mayFit(demand: LeastDemand): boolean {
     const { offer } = this;
-    return demand.askedCores <= offer.freeCores && (!this.hasMetNoRoom || (offer.hasRoomFor?.(demand) ?? true));
+    return demand.some(
+      (need) => need.askedCores <= offer.freeCores && (!this.hasMetNoRoom || (offer.hasRoomFor?.(need) ?? true)),
+    );
   }
 
   lookInto(contender: Contender): TaskSet | undefined {
@@ -54,7 +56,9 @@ export class FairQueue implements Queue {
     taskSet.lanes.add(task, spec, order);
     this.screen.add(task, spec, order);
     taskSet.queued += 1;
-    if (taskSet.demand.include(spec) || !taskSet.isEntered) {
+    const demand = leastOfBoth(taskSet.demand, demandOf(spec));
+    if (demand !== taskSet.demand || !taskSet.isEntered) {
+      taskSet.demand = demand;
       reseat(taskSet);
     }
   }
@@ -152,7 +156,7 @@ export class FairQueue implements Queue {
   private raiseDemand(taskSet: TaskSet): void {
     if (taskSet.hasLostTasks) {
       taskSet.hasLostTasks = false;
-      taskSet.demand = LeastDemand.of(taskSet.lanes.leastDemands);
+      taskSet.demand = taskSet.lanes.leastDemands.map(demandOf).reduce(leastOfBoth, NO_DEMAND);
       reseat(taskSet);
     }
   }

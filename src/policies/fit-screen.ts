@@ -1,10 +1,7 @@
+import { needsAtLeast } from '../protocol/capacity.js';
 import { NONE, type TaskId } from '../protocol/ids.js';
-import { fitsWithin, hasFeatures, type TaskSpec } from '../protocol/task.js';
+import type { TaskSpec } from '../protocol/task.js';
 import { Lanes } from './lanes.js';
-
-function needsAtLeast(spec: TaskSpec, other: TaskSpec): boolean {
-  return spec.workers === other.workers && fitsWithin(other, spec) && hasFeatures(other.features, spec.features);
-}
 
 /** All queued tasks by their demands alone. It tells when the rest of an offer is useless, however many pools wait. */
 export class FitScreen {

@@ -1,51 +1,57 @@
-import type { Demands } from '../protocol/capacity.js';
-import { ANY_WORKERS, type Resources } from '../protocol/task.js';
+import { type Demands, leastShare } from '../protocol/capacity.js';
+import { fitsWithin, type Resources } from '../protocol/task.js';
 
-/** The least of each resource that any of some tasks needs on one worker. If that has no room, none of them has. */
-export class LeastDemand implements Resources {
-  cores: number = Infinity;
-  memoryBytes: number = Infinity;
-  diskBytes: number = Infinity;
-  gpus: number = Infinity;
+/** What a task needs on one worker. */
+export interface Need extends Resources {
   /** Unlike `cores`, it counts all the cores of a task that gathers them from any workers. */
-  askedCores: number = Infinity;
+  readonly askedCores: number;
+}
 
-  static of(tasks: readonly Demands[]): LeastDemand {
-    const least = new LeastDemand();
-    for (const task of tasks) {
-      least.include(task);
-    }
-    return least;
-  }
+/**
+ * A few needs, such that each of some tasks needs as much as one of them. If none has room, no task has. One alone would
+ * not do: a task with few cores and another with little memory would pass for one that fits anywhere.
+ */
+export type LeastDemand = readonly Need[];
 
-  /** Returns whether the task lowered it. */
-  include({ cores, workers, memoryBytes, diskBytes, gpus }: Demands): boolean {
-    const leastCores = workers === ANY_WORKERS ? 1 : cores;
-    const isLower =
-      leastCores < this.cores ||
-      memoryBytes < this.memoryBytes ||
-      diskBytes < this.diskBytes ||
-      gpus < this.gpus ||
-      cores < this.askedCores;
-    if (isLower) {
-      this.lowerTo({ cores: leastCores, memoryBytes, diskBytes, gpus, askedCores: cores });
-    }
-    return isLower;
-  }
+export const NO_DEMAND: LeastDemand = [];
 
-  setTo(other: LeastDemand): void {
-    this.cores = other.cores;
-    this.memoryBytes = other.memoryBytes;
-    this.diskBytes = other.diskBytes;
-    this.gpus = other.gpus;
-    this.askedCores = other.askedCores;
-  }
+const MOST_NEEDS = 16;
 
-  lowerTo(other: Resources & Pick<LeastDemand, 'askedCores'>): void {
-    this.cores = Math.min(this.cores, other.cores);
-    this.memoryBytes = Math.min(this.memoryBytes, other.memoryBytes);
-    this.diskBytes = Math.min(this.diskBytes, other.diskBytes);
-    this.gpus = Math.min(this.gpus, other.gpus);
-    this.askedCores = Math.min(this.askedCores, other.askedCores);
+function isAtMost(need: Need, other: Need): boolean {
+  return need.askedCores <= other.askedCores && fitsWithin(need, other);
+}
+
+function standsFor(demand: LeastDemand, need: Need): boolean {
+  return demand.some((own) => isAtMost(own, need));
+}
+
+function lowerNeed(need: Need, other: Need = need): Need {
+  return {
+    cores: Math.min(need.cores, other.cores),
+    memoryBytes: Math.min(need.memoryBytes, other.memoryBytes),
+    diskBytes: Math.min(need.diskBytes, other.diskBytes),
+    gpus: Math.min(need.gpus, other.gpus),
+    askedCores: Math.min(need.askedCores, other.askedCores),
+  };
+}
+
+/** Each pair of neighbours becomes one need. */
+function halved(demand: LeastDemand): LeastDemand {
+  const sorted = demand.toSorted((a, b) => a.askedCores - b.askedCores || a.memoryBytes - b.memoryBytes);
+  return sorted.flatMap((need, position) => (position % 2 === 0 ? [lowerNeed(need, sorted[position + 1])] : []));
+}
+
+/** It is the first itself, if the second adds nothing to that. */
+export function leastOfBoth(demand: LeastDemand, other: LeastDemand): LeastDemand {
+  if (other.every((need) => standsFor(demand, need))) {
+    return demand;
   }
+  const added = other.filter((need) => !standsFor(demand, need));
+  const both = [...demand.filter((need) => !standsFor(added, need)), ...added];
+  return both.length > MOST_NEEDS ? halved(both) : both;
+}
+
+export function demandOf(task: Demands): LeastDemand {
+  const { cores, memoryBytes, diskBytes, gpus } = leastShare(task);
+  return [{ cores, memoryBytes, diskBytes, gpus, askedCores: task.cores }];
 }

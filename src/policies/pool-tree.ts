@@ -1,7 +1,7 @@
 import type { PoolSettings } from '../settings.js';
 import { Contest, Entrant } from './contest.js';
 import { Lanes } from './lanes.js';
-import { LeastDemand } from './least-demand.js';
+import { type LeastDemand, NO_DEMAND } from './least-demand.js';
 
 /** A pool or a task set, as its parent sees it. */
 export type Contender = Pool | TaskSet;
@@ -37,7 +37,7 @@ export class TaskSet extends Entrant<Contender> {
   readonly weight: number = 1;
   readonly lanes: Lanes = new Lanes();
   /** It may be too low, since it is raised only when an offer has tried all the tasks. */
-  demand: LeastDemand = new LeastDemand();
+  demand: LeastDemand = NO_DEMAND;
   /** Since `demand` was last raised. */
   hasLostTasks: boolean = false;
   queued: number = 0;

@@ -23,6 +23,12 @@ export function totalCores(spec: Demands): number {
   return spec.workers === ANY_WORKERS ? spec.cores : spec.cores * spec.workers;
 }
 
+/** Whether the workers that can run the one task at some time could run the other instead. */
+export function needsAtLeast(spec: Demands, other: Demands): boolean {
+  const isAsWide = other.workers === ANY_WORKERS ? spec.workers === ANY_WORKERS : spec.workers >= other.workers;
+  return isAsWide && fitsWithin(other, spec) && hasFeatures(other.features, spec.features);
+}
+
 export function canTakePart(spec: Demands, worker: Omit<WorkerKind, 'count'>): boolean {
   return fitsWithin(leastShare(spec), worker.capacity) && hasFeatures(spec.features, worker.features);
 }

@@ -152,6 +152,18 @@ test.each([
   expect(bench.steps).toBeLessThan(10);
 });
 
+test('pools are passed over at once when some of their tasks lack cores, and the others memory', () => {
+  const bench = new Bench();
+  for (let user = 1000; user < 2000; user++) {
+    bench.add(1, { pool: `user${user}`, cores: 3, memoryBytes: 1 });
+    bench.add(1, { pool: `user${user}`, cores: 1, memoryBytes: 9 });
+  }
+  bench.add(1, { pool: 'user2000' });
+  const fateOf = (task) => (bench.specs[task].memoryBytes > 8 ? 'no-room' : 'started');
+  expect(bench.offer(4, fateOf, 8, 2)).toEqual([2000]);
+  expect(bench.steps).toBeLessThan(10);
+});
+
 test('a pool made on demand lasts as long as it has tasks, and comes back for a recovery task', () => {
   const bench = new Bench([pool('kept')]);
   bench.add(1, { pool: 'passing' });
