@@ -1,4 +1,5 @@
 import { NodeSet } from '../support/node-set.js';
+import type { SlidingUnion } from '../support/sliding-union.js';
 import { countUpTo, insertAt, Timeline } from '../support/timeline.js';
 import type { Attempt } from './records.js';
 import type { WorkerPool } from './worker-pool.js';
@@ -9,11 +10,9 @@ import type { WorkerRecord } from './worker-record.js';
  * reservation costs a later search no more than a narrow one.
  */
 export class Closures {
-  /** These three are in order of end. */
-  private readonly endsUs: number[] = [];
-  private readonly startsUs: number[] = [];
+  /** The workers that are closed from each time until the next. */
+  private readonly timesUs: number[] = [];
   private readonly sets: NodeSet[] = [];
-  private longestUs: number = 0;
   /** When each worker is first closed. Only those that have a core free are listed, since no task can start on others. */
   private readonly firstClosedUs: Map<WorkerRecord, number> = new Map();
   /** Of the cores that are free now, those whose workers have not yet been closed. */
@@ -33,7 +32,10 @@ export class Closures {
   /** Returns the workers as a set. */
   add(shares: readonly { readonly worker: WorkerRecord }[], startUs: number, endUs: number): NodeSet {
     const closed = new NodeSet(this.workers.all.length);
-    this.longestUs = Math.max(this.longestUs, endUs - startUs);
+    if (this.isEmpty) {
+      this.timesUs.push(this.nowUs);
+      this.sets.push(new NodeSet(this.workers.all.length));
+    }
     for (const { worker } of shares) {
       closed.add(worker.position);
       if (worker.freeCores > 0 && startUs < this.openUntilUs(worker)) {
@@ -41,10 +43,11 @@ export class Closures {
         this.firstClosedUs.set(worker, startUs);
       }
     }
-    const position = countUpTo(this.endsUs, endUs);
-    insertAt(this.endsUs, position, endUs);
-    insertAt(this.startsUs, position, startUs);
-    insertAt(this.sets, position, closed);
+    const first = this.splitAt(startUs);
+    const end = this.splitAt(endUs);
+    for (let step = first; step < end; step++) {
+      (this.sets[step] as NodeSet).addAll(closed);
+    }
     return closed;
   }
 
@@ -62,19 +65,22 @@ export class Closures {
     return this.openCores.leastBetween(this.nowUs, untilUs);
   }
 
-  /** Makes `closed` the workers that are closed at any time in the span. */
-  collect(fromUs: number, untilUs: number, closed: NodeSet): void {
-    const { startsUs, endsUs, sets } = this;
-    const lastEndUs = untilUs + this.longestUs;
-    closed.clear();
-    for (
-      let index = countUpTo(endsUs, fromUs);
-      index < sets.length && (endsUs[index] as number) <= lastEndUs;
-      index++
-    ) {
-      if ((startsUs[index] as number) < untilUs) {
-        closed.addAll(sets[index] as NodeSet);
-      }
+  /** Makes `closed` the workers that are closed at any time in the span. One of no length counts as its first moment. */
+  collect(fromUs: number, lengthUs: number, window: SlidingUnion, closed: NodeSet): void {
+    const lastUs = fromUs + Math.max(0, lengthUs - 1);
+    window.moveTo(this.sets, countUpTo(this.timesUs, fromUs) - 1, countUpTo(this.timesUs, lastUs), closed);
+  }
+
+  /** Returns the step that begins at this time, after making one if need be. */
+  private splitAt(timeUs: number): number {
+    const holder = countUpTo(this.timesUs, timeUs) - 1;
+    if (this.timesUs[holder] === timeUs) {
+      return holder;
     }
+    const copy = new NodeSet(this.workers.all.length);
+    copy.addAll(this.sets[holder] as NodeSet);
+    insertAt(this.timesUs, holder + 1, timeUs);
+    insertAt(this.sets, holder + 1, copy);
+    return holder + 1;
   }
 }

@@ -1,4 +1,4 @@
-import { totalCores } from '../protocol/capacity.js';
+import { needsAtLeast, totalCores } from '../protocol/capacity.js';
 import { NONE } from '../protocol/ids.js';
 import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
 import { Timeline } from '../support/timeline.js';
@@ -12,6 +12,11 @@ import type { WorkerRecord } from './worker-record.js';
 interface Request {
   readonly spec: TaskSpec;
   readonly avoided: ReadonlySet<WorkerRecord> | undefined;
+}
+
+interface Answer {
+  readonly spec: TaskSpec;
+  readonly startUs: number;
 }
 
 /** Whether a count of cores over time is enough to plan for the task. */
@@ -34,6 +39,8 @@ export class Reservations {
   private lastStartUs: number = 0;
   private readonly search: SlotSearch = new SlotSearch();
   private granted: Request[] = [];
+  /** What the searches of `byWorker` have found, for tasks that avoid no worker. */
+  private answers: Answer[] = [];
 
   constructor(private readonly state: ManagerState) {}
 
@@ -99,6 +106,7 @@ export class Reservations {
 
   private planByWorker(): WorkerPlan {
     this.byWorker = new WorkerPlan(this.state);
+    this.answers = [];
     for (const request of this.granted) {
       this.reserveWorkers(this.byWorker, request);
     }
@@ -133,7 +141,7 @@ export class Reservations {
 
   private reserveWorkers(plan: WorkerPlan, { spec, avoided }: Request): number {
     const { search } = this;
-    const startUs = search.earliestUs(plan, spec, avoided);
+    const startUs = search.earliestUs(plan, spec, avoided, this.notBeforeUs(spec));
     this.state.context.countWork('reservation', Math.max(1, search.steps));
     if (startUs === plan.nowUs) {
       return NONE;
@@ -141,6 +149,21 @@ export class Reservations {
     if (startUs !== Infinity) {
       plan.reserve(spec, startUs, search.divide());
     }
+    if (avoided === undefined) {
+      this.answers.push({ spec, startUs });
+    }
     return startUs;
+  }
+
+  /** A plan only fills up, so a task cannot start before an earlier one that needs no more, for no longer. */
+  private notBeforeUs(spec: TaskSpec): number {
+    let latestUs = this.state.outbox.nowUs;
+    for (let position = this.answers.length - 1; position >= 0; position--) {
+      const { spec: earlier, startUs } = this.answers[position] as Answer;
+      if (startUs > latestUs && plannedUs(earlier) <= plannedUs(spec) && needsAtLeast(spec, earlier)) {
+        latestUs = startUs;
+      }
+    }
+    return latestUs;
   }
 }

@@ -1,6 +1,7 @@
 import { NONE } from '../protocol/ids.js';
 import { ANY_WORKERS, plannedUs, type TaskSpec } from '../protocol/task.js';
 import { NodeSet } from '../support/node-set.js';
+import { SlidingUnion } from '../support/sliding-union.js';
 import type { Timetable } from './timetable.js';
 import type { Release, Share, WorkerPlan } from './worker-plan.js';
 import type { WorkerRecord } from './worker-record.js';
@@ -27,6 +28,7 @@ export class SlotSearch {
   private hasPending: boolean = true;
   /** For a start at `startUs`. */
   private closed: NodeSet = new NodeSet(0);
+  private closedWindow: SlidingUnion = new SlidingUnion(0);
   private scratch: NodeSet = new NodeSet(0);
   /** These two are in cores for a task that gathers them, and else in workers. */
   private total: number = 0;
@@ -35,15 +37,20 @@ export class SlotSearch {
   private nextLead: number = 0;
   private nextRelease: number = 0;
 
-  /** Returns Infinity if there is no such time. */
-  earliestUs(plan: WorkerPlan, spec: TaskSpec, avoided: ReadonlySet<WorkerRecord> | undefined): number {
+  /** Returns Infinity if there is no such time. The caller may know that there is none before `notBeforeUs`. */
+  earliestUs(
+    plan: WorkerPlan,
+    spec: TaskSpec,
+    avoided: ReadonlySet<WorkerRecord> | undefined,
+    notBeforeUs: number = plan.nowUs,
+  ): number {
     this.plan = plan;
     this.timetable = plan.timetable;
     this.spec = spec;
     this.avoided = avoided;
     this.reset();
     plan.addWorkersWithRoom(spec, this.pending);
-    for (let fromUs = plan.nowUs; fromUs !== Infinity; fromUs = this.nextEndUs()) {
+    for (let fromUs = notBeforeUs; fromUs !== Infinity; fromUs = this.nextEndUs()) {
       this.startUs = plan.firstChanceUs(spec, fromUs);
       if (this.startUs === Infinity || this.hasRoomAtStart()) {
         return this.startUs;
@@ -83,11 +90,13 @@ export class SlotSearch {
       this.giving = new NodeSet(workerCount);
       this.pending = new NodeSet(workerCount);
       this.closed = new NodeSet(workerCount);
+      this.closedWindow = new SlidingUnion(workerCount);
       this.scratch = new NodeSet(workerCount);
     }
     this.giving.clear();
     this.pending.clear();
     this.closed.clear();
+    this.closedWindow.restart();
     this.hasPending = true;
     this.needed = spec.workers === ANY_WORKERS ? spec.cores : spec.workers;
     this.total = 0;
@@ -153,7 +162,7 @@ export class SlotSearch {
     if (closures.isEmpty) {
       return;
     }
-    closures.collect(this.startUs, this.startUs + plannedUs(this.spec), this.closed);
+    closures.collect(this.startUs, plannedUs(this.spec), this.closedWindow, this.closed);
     const lost = this.scratch.setToBoth(this.giving, this.closed);
     for (let position = lost.next(0); position !== NONE; position = lost.next(position + 1)) {
       this.total -= this.worthOf(this.cores[position] as number);

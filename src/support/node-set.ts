@@ -60,6 +60,14 @@ export class NodeSet {
     return this;
   }
 
+  setToEither(one: NodeSet, other: NodeSet): this {
+    const { words } = this;
+    for (let word = 0; word < words.length; word++) {
+      words[word] = (one.words[word] as number) | (other.words[word] as number);
+    }
+    return this;
+  }
+
   addAll(other: NodeSet): void {
     const { words } = this;
     for (let word = 0; word < words.length; word++) {
