@@ -1,16 +1,18 @@
 import { NONE, type TaskId, type WorkerId } from '../../../src/protocol/ids.js';
 import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
 import { hasFeatures, type TaskSpec } from '../../../src/protocol/task.js';
+import { TaskState } from '../../../src/protocol/task-state.js';
 import { IntColumn } from '../../../src/support/columns.js';
 import { SparseColumn } from '../../../src/support/sparse-column.js';
 import { messageCode, RecordKind, type TraceRecord } from '../../trace/record.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { describeExcess, type Excess, LoadTable } from './load-table.js';
+import { Mark, type SentAttempts } from './sent-attempts.js';
 import type { Violations } from './violations.js';
 
 /** No worker is given or runs more than it has, nor a task whose features it lacks. */
 export class CapacityRules {
-  /** What the manager has sent, and has not seen end, killed or given up with its worker. */
+  /** What the manager has sent, and has not seen end, killed, or given up as unanswered or with its worker. */
   private readonly sent: LoadTable;
   private readonly running: LoadTable;
   private readonly sentCoresByAttempt: SparseColumn = new SparseColumn();
@@ -21,6 +23,7 @@ export class CapacityRules {
   constructor(
     private readonly ledger: Ledger,
     private readonly violations: Violations,
+    private readonly attempts: SentAttempts,
   ) {
     const { trace, facts } = ledger;
     const capacities = facts.workers.map((worker) => worker.capacity);
@@ -32,6 +35,9 @@ export class CapacityRules {
     trace.on(RecordKind.ProcessStarted, (record) => this.processStarted(record));
     trace.on(RecordKind.ProcessEnded, (record) => this.processEnded(record));
     trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
+    for (const state of [TaskState.READY, TaskState.FAILED, TaskState.CANCELLED]) {
+      trace.onCode(RecordKind.Move, state, (record) => this.movedOn(record));
+    }
   }
 
   private processStarted(record: TraceRecord): void {
@@ -86,6 +92,17 @@ export class CapacityRules {
     if (cores > 0 && attempt > this.lastWrittenOff.get(worker)) {
       this.sentCoresByAttempt.set(attempt, 0);
       this.sent.adjust(worker, this.ledger.spec(task), cores, 1);
+    }
+  }
+
+  /** A dispatch that is overdue and has started nothing may have been lost, and so needs no kill. */
+  private movedOn({ task, detail: from, timeUs }: TraceRecord): void {
+    const { attempts } = this;
+    for (const attempt of from === TaskState.RUNNING ? attempts.roundOf(task) : []) {
+      const isOverdue = timeUs - attempts.sentUs.get(attempt) >= this.ledger.facts.harmlessDelayUs;
+      if (isOverdue && !attempts.has(attempt, Mark.Ran)) {
+        this.release(attempts.workers.get(attempt), task, attempt);
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import { OnceRule } from './once-rule.js';
 import { OrderRules, reportEndedTwice } from './order-rules.js';
 import { OutcomeChecks } from './outcome-checks.js';
 import { OwnerRule } from './owner-rule.js';
+import { SentAttempts } from './sent-attempts.js';
 import { SiteRules } from './site-rules.js';
 import { StandstillCheck } from './standstill.js';
 import { findStarvation } from './starvation.js';
@@ -49,14 +50,16 @@ export class Judge {
       ledger.tasks.onMoveAfterEnd = (record): void => reportEndedTwice(ledger, violations, record);
       this.forLog = { standstill: new LogStandstillCheck(ledger), decay: new LogDecayCheck(ledger) };
     } else {
-      for (const Rule of [CapacityRules, DiskRule, OrderRules, OnceRule, OwnerRule]) {
+      const attempts = new SentAttempts(ledger);
+      new CapacityRules(ledger, violations, attempts);
+      for (const Rule of [DiskRule, OrderRules, OnceRule, OwnerRule]) {
         new Rule(ledger, violations);
       }
       this.cancels = new CancelRule(ledger, violations);
       if (ledger.facts.site !== undefined) {
         new SiteRules(ledger, violations, ledger.facts.site);
       }
-      this.outcomes = new OutcomeChecks(ledger, violations, policy);
+      this.outcomes = new OutcomeChecks(ledger, violations, attempts, policy);
     }
     this.livelock = new LivelockCheck(ledger);
     this.standstill = new StandstillCheck(ledger, this.outcomes?.attempts);

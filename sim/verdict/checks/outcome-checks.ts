@@ -4,7 +4,7 @@ import type { Finding } from '../result.js';
 import { OutcomeRules } from './outcome-rules.js';
 import { PriorityRule } from './priority-rule.js';
 import { RerunCheck } from './rerun-check.js';
-import { SentAttempts } from './sent-attempts.js';
+import type { SentAttempts } from './sent-attempts.js';
 import { ThrottleRule } from './throttle-rule.js';
 import { Troubles } from './troubles.js';
 import type { Violations } from './violations.js';
@@ -14,14 +14,16 @@ import { Waste } from './waste/waste.js';
 
 /** The checks that ask whether the work was done as its specs say and without waste, given the scheduler's policy. */
 export class OutcomeChecks {
-  readonly attempts: SentAttempts;
   private readonly waste: Waste;
   private readonly idle: IdleCheck;
 
-  constructor(ledger: Ledger, violations: Violations, policy: SchedulerPolicy) {
-    const attempts = new SentAttempts(ledger);
+  constructor(
+    ledger: Ledger,
+    violations: Violations,
+    readonly attempts: SentAttempts,
+    policy: SchedulerPolicy,
+  ) {
     const troubles = new Troubles(ledger);
-    this.attempts = attempts;
     this.waste = new Waste(ledger);
     this.idle = new IdleCheck(ledger, attempts, troubles, policy);
     new OutcomeRules(ledger, violations);

@@ -128,6 +128,29 @@ test.for([
 });
 
 test.for([
+  ['is lost needs no kill', [{ kind: 'drop', type: 'dispatch', nth: 1 }], []],
+  ['runs needs one', [], ['overcommitted']],
+])('to give up a dispatch that %s', ([, faults, rules]) => {
+  const retrying = ({ requestTimeoutUs }) => {
+    const first = [DISPATCH, { kind: 'set-timer', timer: 'overdue', atUs: requestTimeoutUs }];
+    const answers = {
+      pass: () => first.splice(0),
+      timer: () => [
+        { kind: 'move', task: 'a', to: 'READY' },
+        { ...DISPATCH, attempt: 2 },
+      ],
+      result: ({ outcome }) => (outcome === 'success' ? [{ kind: 'move', task: 'a', to: 'DONE' }] : []),
+    };
+    return { step: (input) => answers[input.kind]?.(input) ?? [] };
+  };
+  const { findings } = runWithPart(
+    { ...SMALL, workload: [{ tasks: [{ id: 'a', duration: '1h' }] }], faults },
+    retrying,
+  );
+  expect(findings.flatMap(({ details }) => details.rule ?? [])).toEqual(rules);
+});
+
+test.for([
   [answering({ ...DISPATCH, task: 'z' }), '"task" must be the name of a task that has been submitted, not "z"'],
   [answering({ ...DISPATCH, worker: 0 }), '"worker" must be the name of a worker, not 0'],
   [answering({ ...DISPATCH, attempt: undefined }), 'and is missing'],
