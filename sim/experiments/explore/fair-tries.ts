@@ -61,9 +61,7 @@ export class FairTries {
     this.enoughTries = Math.min(ENOUGH_TRIES, maxSetbacks + 1, maxRecoveries + 1);
     trace.on(RecordKind.Recovery, ({ task, detail: original }) => this.originals.set(task, this.originalOf(original)));
     trace.on(RecordKind.ProcessEnded, ({ task, host, timeUs, reason }) => {
-      if (reason === TIME_LIMIT) {
-        this.timedOut.add(this.originalOf(task));
-      } else if (reason !== SUCCESS_CODE && reason !== KILLED) {
+      if (reason !== SUCCESS_CODE && reason !== KILLED) {
         this.failed(task, host, timeUs);
         if (this.fairlyTried.delete(task)) {
           countUp(this.failureCounts, this.originalOf(task));
@@ -71,7 +69,9 @@ export class FairTries {
       }
     });
     trace.onCode(RecordKind.Message, messageCode('result'), ({ task, host, timeUs, reason }) => {
-      if (REFUSALS.includes(reason)) {
+      if (reason === TIME_LIMIT) {
+        this.timedOut.add(this.originalOf(task));
+      } else if (REFUSALS.includes(reason)) {
         this.failed(task, host, timeUs);
       }
     });

@@ -66,6 +66,24 @@ test('tries that wait behind one late message are spoilt by it until it arrives'
   expect(failures).toMatchObject([{ kind: 'tasks-failed', isExcusable: true }]);
 });
 
+test('a task that overruns its limit on a slowed worker is excused, though the witness happens to avoid that worker', () => {
+  const document = {
+    version: 1,
+    cluster: {
+      workers: [
+        { name: 'small', count: 1 },
+        { name: 'big', count: 1, cores: 2 },
+      ],
+    },
+    scheduler: { placement: 'most-free' },
+    workload: [{ bag: { count: 1, duration: 10, limit: 20 } }],
+    faults: [{ kind: 'slow', worker: 'small0', factor: 5, at: 0 }],
+  };
+  const { scenario } = openData({ scheduler: MINIMAL }, document).load();
+  const { failures } = examine(scenario, runToEnd, { hasWitness: true });
+  expect([simulate(document).tasks.done, failures]).toMatchObject([1, [{ kind: 'tasks-failed', isExcusable: true }]]);
+});
+
 test.for([
   ['three tries', 3, []],
   ['one try, as the scenario says', 1, ['scheduler.retry.maxFailures=0']],
