@@ -2,7 +2,7 @@ import { type Demands, leastShare } from '../protocol/capacity.js';
 import { fitsWithin, type Resources } from '../protocol/task.js';
 
 /** What a task needs on one worker. */
-export interface Need extends Resources {
+interface Need extends Resources {
   /** Unlike `cores`, it counts all the cores of a task that gathers them from any workers. */
   readonly askedCores: number;
 }
