@@ -1,4 +1,4 @@
-import type { HostId, TaskId, WorkerId } from '../../../src/protocol/ids.js';
+import type { AttemptId, FileId, HostId, TaskId, WorkerId } from '../../../src/protocol/ids.js';
 import { NONE } from '../../../src/protocol/ids.js';
 import { WORKER_BELIEFS } from '../../../src/protocol/manager-io.js';
 import { fitsWithin, hasFeatures } from '../../../src/protocol/task.js';
@@ -21,11 +21,12 @@ const HARMLESS_KINDS: readonly unknown[] = ['slow', 'bandwidth', 'repeat', 'canc
 const SPELL_KINDS: readonly unknown[] = ['cut', 'partition', 'pause', 'latency'];
 
 const KILLED = reasonCode('killed');
+const WORKER_LOST = reasonCode('worker-lost');
 const TIME_LIMIT = reasonCode('time-limit');
 const REFUSALS: readonly number[] = (['no-room', 'out-of-order', 'draining'] as const).map(reasonCode);
 
-function countUp(counts: Map<TaskId, number>, task: TaskId): void {
-  counts.set(task, (counts.get(task) ?? 0) + 1);
+function countUp(counts: Map<number, number>, id: number, by: number = 1): void {
+  counts.set(id, (counts.get(id) ?? 0) + by);
 }
 
 /** Counts the chances that a scheduler gave each task. */
@@ -35,6 +36,9 @@ export class FairTries {
   /** The tasks whose latest try is a fair one. */
   private readonly fairlyTried: Set<TaskId> = new Set();
   private readonly lastFailures: Map<TaskId, { readonly host: HostId; readonly timeUs: number }> = new Map();
+  private readonly latestAttempts: Map<TaskId, AttemptId> = new Map();
+  /** Of each file. They are tries too, for a scheduler that fetches before it dispatches. */
+  private readonly fruitlessFetches: Map<FileId, number> = new Map();
   private readonly timedOut: Set<TaskId> = new Set();
   /** The task that each recomputation stands for. */
   private readonly originals: Map<TaskId, TaskId> = new Map();
@@ -62,19 +66,23 @@ export class FairTries {
     trace.on(RecordKind.Recovery, ({ task, detail: original }) => this.originals.set(task, this.originalOf(original)));
     trace.on(RecordKind.ProcessEnded, ({ task, host, timeUs, reason }) => {
       if (reason !== SUCCESS_CODE && reason !== KILLED) {
-        this.failed(task, host, timeUs);
+        if (reason !== WORKER_LOST) {
+          this.failed(task, host, timeUs);
+        }
         if (this.fairlyTried.delete(task)) {
           countUp(this.failureCounts, this.originalOf(task));
         }
       }
     });
-    trace.onCode(RecordKind.Message, messageCode('result'), ({ task, host, timeUs, reason }) => {
+    trace.onCode(RecordKind.Message, messageCode('result'), ({ task, id, host, timeUs, reason }) => {
       if (reason === TIME_LIMIT) {
         this.timedOut.add(this.originalOf(task));
-      } else if (REFUSALS.includes(reason)) {
+      } else if (REFUSALS.includes(reason) && id >= (this.latestAttempts.get(task) ?? NONE)) {
         this.failed(task, host, timeUs);
       }
     });
+    trace.onCode(RecordKind.Message, messageCode('fetch'), ({ file }) => countUp(this.fruitlessFetches, file));
+    trace.onCode(RecordKind.Message, messageCode('stored'), ({ file }) => countUp(this.fruitlessFetches, file, -1));
     trace.on(RecordKind.WorkerBelief, ({ host, code }) => {
       if (WORKER_BELIEFS[code] === 'joined' && !this.usable.has(host)) {
         this.usable.set(host, new Set());
@@ -97,7 +105,8 @@ export class FairTries {
         tasks.delete(task);
       }
     });
-    trace.onCode(RecordKind.Move, TaskState.RUNNING, ({ task, host, timeUs }) => {
+    trace.onCode(RecordKind.Move, TaskState.RUNNING, ({ task, id, host, timeUs }) => {
+      this.latestAttempts.set(task, id);
       const last = this.lastFailures.get(task);
       if (last?.host !== host || (timeUs - last.timeUs >= restUs && !this.hasIdleWorkerFor(task))) {
         countUp(this.counts, this.originalOf(task));
@@ -113,11 +122,13 @@ export class FairTries {
     const needed = new Set([task]);
     for (const each of needed) {
       const hasFailedOften = (this.failureCounts.get(each) ?? 0) >= this.enoughFailures;
-      const wasTriedOften = (this.counts.get(each) ?? 0) >= this.enoughTries && !this.failedInCalm.has(task);
+      const { inputs } = this.scenario.workload.spec(each);
+      const fetches = inputs.reduce((most, { id }) => Math.max(most, this.fruitlessFetches.get(id) ?? 0), 0);
+      const wasTriedOften = (this.counts.get(each) ?? 0) + fetches >= this.enoughTries && !this.failedInCalm.has(task);
       if (this.timedOut.has(each) || hasFailedOften || wasTriedOften) {
         return true;
       }
-      for (const { producer } of this.scenario.workload.spec(each).inputs) {
+      for (const { producer } of inputs) {
         if (producer !== NONE && [...this.originals.values()].includes(producer)) {
           needed.add(producer);
         }
