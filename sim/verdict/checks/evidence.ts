@@ -22,8 +22,10 @@ export function describeFile(ledger: Ledger, file: FileId): string[] {
     ...(pending.length > 0 ? [`on its way to ${hostList(ledger, pending)}`] : []),
   ];
   const truth = holders.length > 0 ? `only on ${hostList(ledger, holders)}` : 'nowhere';
+  const isBeliefTrue =
+    pending.length === 0 && ready.length === holders.length && ready.every((host) => holders.includes(host));
   const lines = [
-    files.hasBeliefs
+    files.hasBeliefs && !isBeliefTrue
       ? `The manager believes that ${names.file(file)} is ${beliefs.join(' and ')}; in truth it is ${truth}.`
       : `${names.file(file)} is ${truth}.`,
   ];
@@ -54,7 +56,11 @@ function truthOnWorker({ tasks, workers }: Ledger, task: TaskId): string {
   if (!workers.isUp(tasks.workers.get(task))) {
     return 'that worker is gone';
   }
-  return tasks.firstStartUs.get(task) === NONE ? 'it has never started' : 'its process has ended';
+  const { startUs } = tasks.summary(task);
+  if (startUs === NONE) {
+    return 'it has never started';
+  }
+  return startUs < tasks.readySinceUs(task) ? 'this attempt has not started' : 'its process has ended';
 }
 
 function describeComputation({ tasks, names }: Ledger, computation: TaskId, jobs: readonly TaskId[]): string[] {

@@ -137,6 +137,14 @@ export class Feasibility {
   private isWithinReach(file: FileSpec): boolean {
     const { files } = this.ledger;
     const isReachable = (host: number): boolean => host === MANAGER || this.isUsable(host);
-    return file.producer === NONE || files.hostsWith(file.id, Copy.TrulyThere).some(isReachable);
+    if (file.producer === NONE) {
+      return true;
+    }
+    // One rank may write the file in an attempt that fails as a whole.
+    const isSound = (host: number): boolean =>
+      host === MANAGER ||
+      this.ledger.spec(file.producer).workers === 1 ||
+      files.hostsWith(file.id, Copy.BelievedReady).includes(host);
+    return files.hostsWith(file.id, Copy.TrulyThere).some((host) => isReachable(host) && isSound(host));
   }
 }

@@ -110,9 +110,16 @@ export class RerunCheck {
     return (
       this.followsLoss(task, round, troubles.contactLosses) ||
       (inputs.length + outputs.length > 0 && troubles.fileLosses.anyUs >= this.since(round)) ||
+      (inputs.length > 0 && this.mayAwaitLostFetch(round)) ||
       nowUs - attempts.sentUs.get(round.at(-1) as AttemptId) >= Math.min(limitUs, estimateUs) ||
       round.some((attempt) => isSuspect(attempts.workers.get(attempt)))
     );
+  }
+
+  /** A rank that never started may have shared a fetch that was lost before it was sent. */
+  private mayAwaitLostFetch(round: readonly AttemptId[]): boolean {
+    const sinceUs = this.since(round) - this.ledger.facts.stallThresholdUs;
+    return this.troubles.fileLosses.anyUs >= sinceUs && round.some((attempt) => !this.attempts.has(attempt, Mark.Ran));
   }
 
   private killed(task: TaskId, round: readonly AttemptId[], nowUs: number): void {

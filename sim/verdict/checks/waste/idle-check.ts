@@ -88,7 +88,7 @@ export class IdleCheck {
           message: `${names.host(worker)} had room for at least ${formatDuration(untilUs - fromUs)} while ${name}, or other work that fits, waited.`,
           evidence: [
             `From ${formatDuration(fromUs)}, it had ${describeResources(room, spec)} to spare, and ${name} needs ${describeResources(spec, spec)}.`,
-            `The worker was in touch, and no hold or exclusion was reported. The scheduler may leave room unused for ${formatDuration(this.longestUs)}, unless its policy declares more.`,
+            `The worker was in touch, and no hold or exclusion was reported. The scheduler may leave room unused for ${formatDuration(this.longestUs)}, ${this.policy.maxIdleUs === undefined ? 'unless its policy declares more' : 'which is its maxIdleUs and the time to learn of a lost message'}.`,
           ],
           details: { worker: names.host(worker), idleSeconds: toSeconds(untilUs - fromUs) },
         });

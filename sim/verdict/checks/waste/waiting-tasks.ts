@@ -149,9 +149,9 @@ export class WaitingTasks {
     }
   }
 
-  /** A scheduler may stage inputs, or wait for a source to come free or back, before it sends the task. */
+  /** A scheduler may stage inputs, or wait for a source or for a fetch to time out, before it sends the task. */
   private inputsDueUs({ inputs }: TaskSpec): number {
-    const { files } = this.ledger;
+    const { files, facts } = this.ledger;
     if (inputs.length === 0) {
       return 0;
     }
@@ -160,6 +160,6 @@ export class WaitingTasks {
     this.steps += inputs.length;
     return files.streamsSinceUs.size > 0 || this.openCopies.size > 0 || !inputs.every(isAtHand)
       ? Infinity
-      : Math.max(this.fileNewsUs, files.lastActivityUs, this.troubles.losses.anyUs + this.restUs());
+      : Math.max(this.fileNewsUs, files.lastActivityUs, this.troubles.losses.anyUs + facts.stallThresholdUs);
   }
 }

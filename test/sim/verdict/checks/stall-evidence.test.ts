@@ -68,3 +68,11 @@ test.each([
   const tasks = [{ id: 'a', duration: 500, cancelAt: 5 }];
   expect(evidenceOf(tasks, script, { cluster: workers(1), faults })).toContain(words);
 });
+
+test('it tells a retry that never started from the process before it', () => {
+  const script = { 'submit a': [send('a', 'node0', 1)], 'result 1': [move('a', 'READY'), send('a', 'node0', 2)] };
+  const faults = [{ kind: 'drop', type: 'dispatch', nth: 2 }];
+  const tasks = [{ id: 'a', duration: 1, fails: 1 }];
+  expect(evidenceOf(tasks, script, { faults })).toContain('in truth this attempt has not started');
+  expect(evidenceOf(tasks, { ...script, 'result 1': [] })).toContain('in truth its process has ended');
+});
