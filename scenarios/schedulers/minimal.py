@@ -170,15 +170,14 @@ def answer(scheduler: Scheduler, message: Input) -> object:
 
 
 def main() -> None:
-    scheduler: Scheduler
     for line in sys.stdin:
         message = json.loads(line)
-        if isinstance(message, list):
-            reply: object = [answer(scheduler, each) for each in message]
-        elif message["kind"] == "start":
+        if not isinstance(message, list) and message["kind"] == "start":
             # All state is in the new object, so one process can serve many runs.
             scheduler = Scheduler(message)
-            reply = {"protocol": 1, "reusable": True, "batchesResults": True}
+            reply: object = {"protocol": 1, "reusable": True, "batchesResults": True}
+        elif isinstance(message, list):
+            reply = [answer(scheduler, each) for each in message]
         else:
             reply = answer(scheduler, message)
         sys.stdout.write(json.dumps(reply) + "\n")
