@@ -165,7 +165,8 @@ describe('parts', () => {
   it('passes options over their defaults, with times in microseconds', () => {
     const { seams } = connectParts(withPart({ history: { use: 'probe', options: { delay: '15s', loud: true } } }));
     const context = { seed: 1 };
-    expect(seams.history(context, 'builtin')).toEqual([context, 'builtin', { delayUs: 15e6, tries: 1, loud: true }]);
+    const options = { delayUs: 15e6, tries: 1, loud: true };
+    expect(seams.history(context, 'builtin')).toEqual([context, 'builtin', options, expect.any(Function)]);
   });
 
   it('takes options by --set for a part given by name alone', () => {
