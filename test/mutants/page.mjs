@@ -89,7 +89,7 @@ again, \`--against\` the correct scheduler, as one would compare a change with t
 
 ### Held out
 
-These were first opened once the search was final, and nothing was changed for them. A change that is made with them in
+These were first opened after a search for each, and nothing was changed for them. A change that is made with them in
 view needs new bugs to measure it.
 
 ${bugTable(heldOut, 'Kind')}
