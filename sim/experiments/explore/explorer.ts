@@ -143,7 +143,8 @@ export class Explorer {
   try(recipe: Recipe): SeedOutcome {
     const { seed } = recipe;
     const prepared = this.prepare(recipe);
-    const { trial, origin } = prepared;
+    const { trial } = prepared;
+    const origin = recipe.saved !== undefined && prepared.origin !== 'saved' ? 'replacing' : prepared.origin;
     const run = this.run(prepared, this.criteria);
     const { result, failures, standing, probesReached, coverage } = run;
     const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));

@@ -30,6 +30,7 @@ const ORIGINS = {
   long: 'long',
   mutated: 'mutated from earlier runs',
   saved: 'from the saved corpus',
+  replacing: 'in place of saved trials that do not fit the scenario and are dropped',
 };
 
 const STANDINGS: Readonly<Record<Standing, string>> = {

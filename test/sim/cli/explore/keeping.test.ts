@@ -94,6 +94,17 @@ test('a corpus is run again, and the search goes on with new seeds', () => {
   expect(saved()).toEqual(before);
 });
 
+test('the report counts the saved trials that no longer fit the scenario', () => {
+  const cwd = project();
+  const words = [...SEARCH, '--corpus', 'corpus.json'];
+  reportOf([...words, '--seeds', '1..1'], cwd);
+  const file = join(cwd, 'corpus.json');
+  const fitting = { seed: 1, shape: {}, faults: [] };
+  const unfit = { seed: 2, shape: {}, faults: [{ kind: 'crash', worker: 'removed', at: 1 }] };
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), trials: [unfit, fitting, unfit] }));
+  expect(reportOf([...words, '--seeds', '2..4'], cwd).origins).toEqual({ saved: 1, replacing: 2 });
+});
+
 test('a resumed search begins with the run that failed, until it fails no more', () => {
   const cwd = project();
   const resumed = ['--corpus', 'corpus.json', '--no-shrink', '--fail-fast'];
