@@ -39,7 +39,7 @@ function known(timeUs: number): number | undefined {
 export class TaskWatch {
   readonly ledger: TaskLedger;
   private readonly kills: Map<TaskId, TraceReason> = new Map();
-  private readonly setbacks: Map<TaskId, TraceReason> = new Map();
+  private readonly retryReasons: Map<TaskId, TraceReason> = new Map();
   private readonly retries: Map<TaskId, number> = new Map();
 
   constructor(
@@ -56,7 +56,7 @@ export class TaskWatch {
     trace.onCode(RecordKind.Move, TaskState.READY, ({ task, detail: from, reason }) => {
       if (from === TaskState.RUNNING || from === TaskState.WAITING_RETRIEVAL || from === TaskState.RETRIEVED) {
         this.retries.set(task, (this.retries.get(task) ?? 0) + 1);
-        this.setbacks.set(task, REASONS[reason] as TraceReason);
+        this.retryReasons.set(task, REASONS[reason] as TraceReason);
       }
     });
   }
@@ -90,7 +90,7 @@ export class TaskWatch {
       eligibleUs: known(eligibleUs),
       startUs,
       ranUs: startUs !== undefined && ledger.processCounts.get(task) === 0 ? ledger.ranUs.get(task) : undefined,
-      reason: state === TaskState.FAILED ? reason : this.setbacks.get(task),
+      reason: state === TaskState.FAILED ? reason : this.retryReasons.get(task),
       killedBy: this.kills.get(task),
       ...(facts && originOf(facts.workload, task)),
     };

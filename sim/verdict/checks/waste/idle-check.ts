@@ -43,7 +43,7 @@ export class IdleCheck {
   private readonly joinedUs: NumberColumn = new NumberColumn(Infinity);
   private readonly admittedUs: NumberColumn = new NumberColumn(0);
   /** When the scheduler last took a task back from each worker, and when it sent the last that succeeded there. */
-  private readonly setbackUs: NumberColumn = new NumberColumn(-Infinity);
+  private readonly takenBackUs: NumberColumn = new NumberColumn(-Infinity);
   private readonly provenUs: NumberColumn = new NumberColumn(-Infinity);
   private readonly longSpells: Spell[] = [];
   private spells: Map<WorkerId, Spell> = new Map();
@@ -63,7 +63,7 @@ export class IdleCheck {
     trace.on(RecordKind.WorkerBelief, (record) => this.beliefChanged(record));
     trace.onCode(RecordKind.Move, TaskState.READY, ({ host, timeUs }) => {
       if (host >= 0) {
-        this.setbackUs.set(host, timeUs);
+        this.takenBackUs.set(host, timeUs);
       }
     });
     trace.on(RecordKind.ProcessEnded, ({ id, host, reason }) => {
@@ -160,7 +160,7 @@ export class IdleCheck {
   /** Since when nothing has kept work from the worker. After trouble it may be rested, until it has proved itself. */
   private openSinceUs(worker: WorkerId): number {
     const { troubles } = this;
-    const troubleUs = Math.max(troubles.losses.of(worker), troubles.failures.of(worker), this.setbackUs.get(worker));
+    const troubleUs = Math.max(troubles.losses.of(worker), troubles.failures.of(worker), this.takenBackUs.get(worker));
     const restEndUs = troubleUs + (this.provenUs.get(worker) > troubleUs ? 0 : this.restUs);
     return troubles.isSound(worker)
       ? Math.max(restEndUs, this.joinedUs.get(worker), this.admittedUs.get(worker))
