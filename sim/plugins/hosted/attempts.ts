@@ -62,8 +62,9 @@ export class Attempts {
   }
 
   /** No program knows of a recovery task, so its process ends it. */
-  end({ task, program }: Dispatch, outcome: Reason): void {
+  end({ task, attempt, program }: Dispatch, outcome: Reason): void {
     this.processCounts.add(task, -1);
+    this.moves.attemptEnded(task, attempt, outcome);
     if (task !== program) {
       const isDone = outcome === 'success';
       this.moves.report(task, isDone ? TaskState.DONE : TaskState.FAILED, isDone ? 'none' : outcome, NONE);

@@ -76,6 +76,9 @@ export class WireAdapter implements ManagerMachine {
 
   step(input: ManagerInput, nowUs: number): readonly ManagerOutput[] {
     this.outputs = [];
+    if (input.kind === 'result') {
+      this.orders.moves.attemptEnded(input.task, input.attempt, input.outcome);
+    }
     if (this.batchesResults && input.kind === 'result') {
       this.batch.push(describeNewResult(input, this.names, nowUs));
     } else if (this.batch.length > 0 && input.kind === 'pass') {
@@ -236,6 +239,9 @@ export class WireAdapter implements ManagerMachine {
       connections.open(id, incarnation);
       this.outputs.push({ kind: 'worker-belief', worker: id, belief: 'joined' });
       this.tell(describeJoin(heartbeat, names, nowUs));
+    }
+    for (const { task, attempt, outcome } of heartbeat.recentResults) {
+      this.orders.moves.attemptEnded(task, attempt, outcome);
     }
     this.tell(describeHeartbeat(heartbeat, names, nowUs));
   }

@@ -4,6 +4,7 @@ import type { ManagerOutput } from '../../../src/protocol/manager-io.js';
 import type { Reason } from '../../../src/protocol/reasons.js';
 import { isFinal, isLegalMove, TaskState } from '../../../src/protocol/task-state.js';
 import { IntColumn } from '../../../src/support/columns.js';
+import { getOrCreate } from '../../../src/support/maps.js';
 
 const { INITIAL, READY, RUNNING, WAITING_RETRIEVAL, RETRIEVED, DONE } = TaskState;
 
@@ -12,6 +13,8 @@ export class TaskMoves {
   private readonly states: IntColumn = new IntColumn(INITIAL);
   private readonly attempts: IntColumn = new IntColumn(NONE);
   private readonly workers: IntColumn = new IntColumn(NONE);
+  /** Where the attempts of a task with speculative copies run, until one of them succeeds. */
+  private readonly rivals: Map<TaskId, Map<AttemptId, WorkerId>> = new Map();
 
   constructor(private readonly sink: Pick<Sink<ManagerOutput>, 'emit'>) {}
 
@@ -21,12 +24,25 @@ export class TaskMoves {
 
   dispatched(task: TaskId, attempt: AttemptId, worker: WorkerId, isSpeculative: boolean): void {
     const state = this.state(task);
-    if (state !== READY && !isFinal(state) && !(isSpeculative && state === RUNNING)) {
+    if (isSpeculative && state === RUNNING) {
+      const rivals = getOrCreate(this.rivals, task, () => new Map());
+      rivals.set(this.attempts.get(task), this.workers.get(task)).set(attempt, worker);
+    } else if (state !== READY && !isFinal(state)) {
       this.record(task, READY);
     }
     this.attempts.set(task, attempt);
     this.workers.set(task, worker);
     this.record(task, RUNNING);
+  }
+
+  /** A move names no attempt, so the first of several to succeed is taken for the one that it means. */
+  attemptEnded(task: TaskId, attempt: AttemptId, outcome: Reason): void {
+    const worker = this.rivals.get(task)?.get(attempt);
+    if (worker !== undefined && outcome === 'success') {
+      this.attempts.set(task, attempt);
+      this.workers.set(task, worker);
+      this.rivals.delete(task);
+    }
   }
 
   /**
@@ -57,6 +73,9 @@ export class TaskMoves {
     const attempt = hasAttempt ? this.attempts.get(task) : NONE;
     const worker = hasAttempt ? this.workers.get(task) : NONE;
     this.sink.emit({ kind: 'move', task, from, to, attempt, worker, reason, triesLeft });
+    if (to !== RUNNING) {
+      this.rivals.delete(task);
+    }
     if (!isFinal(from)) {
       this.states.set(task, to);
     }
