@@ -147,15 +147,20 @@ export class Explorer {
     const origin = recipe.saved !== undefined && prepared.origin !== 'saved' ? 'replacing' : prepared.origin;
     const run = this.run(prepared, this.criteria);
     const { result, failures, standing, probesReached, coverage } = run;
-    const found = this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
+    const found = this.foundIn(run);
     if (found.length === 0 && this.plan.varies && this.shapes.mayReshape) {
       found.push(...this.amplified(run, seed));
     }
+    const runs = [run];
     if (found.length === 0 && seed === this.plan.firstSeed) {
-      found.push(...this.foundAsWritten(seed));
+      // Drawn faults and shapes can hide a failure that needs neither, or leave a scheduler too few choices to differ in.
+      const asWritten = this.run(this.load({ seed, shape: {}, faults: [] }, 'drawn'), this.criteria);
+      found.push(...this.foundIn(asWritten));
+      runs.push(asWritten);
     }
     const isRerun = (seed === this.plan.firstSeed || seed % SEEDS_PER_RERUN === 0) && !result.findings.some(isHang);
-    if (isRerun && !this.repeats(run, seed)) {
+    const unrepeated = isRerun && runs.find((each) => !each.result.findings.some(isHang) && !this.repeats(each, seed));
+    if (unrepeated) {
       const message = `Two runs of seed ${seed} gave different traces. Look for real time, unseeded randomness, or state outside a module's factory.`;
       const failure = {
         kind: NONDETERMINISM,
@@ -165,7 +170,7 @@ export class Explorer {
         hung: false,
         isExcusable: false,
       } as const;
-      found.push({ failure, prepared, result });
+      found.push({ ...unrepeated, failure });
     }
     const byCause = new Map(found.toReversed().map((each) => [each.failure.cause, each]));
     const cases = [...byCause.values()].map((each) => this.caseOf(each, seed));
@@ -205,9 +210,7 @@ export class Explorer {
     return { ...examination, ...(seen as NonNullable<typeof seen>), trial, prepared };
   }
 
-  /** Drawn faults and shapes can hide a failure that needs neither. */
-  private foundAsWritten(seed: number): Found[] {
-    const { failures, prepared, result } = this.run(this.load({ seed, shape: {}, faults: [] }, 'drawn'), this.criteria);
+  private foundIn({ failures, prepared, result }: Run): Found[] {
     return this.unexcused(failures.map((failure) => ({ failure, prepared, result })));
   }
 

@@ -69,6 +69,18 @@ test('a scheduler that is not deterministic fails, and what it logs stays out of
   expect(Object.keys(contentsOf(join(cwd, 'found'))).sort()).toEqual(['explore.json', 'nondeterminism.yaml']);
 });
 
+test('nondeterminism is found although the first seed draws a cluster too small to show it', () => {
+  const cwd = scratchFolder();
+  writeFileSync(
+    join(cwd, 'mine.mjs'),
+    `let runs = 0;
+    const pick = (workers) => workers[workers.length > 2 ? runs % workers.length : 0];
+    export default { seam: 'placement', create: () => ((runs += 1), { choose: (c) => pick(c.list()) }) };`,
+  );
+  const { failures } = JSON.parse(clustersim([...WITH_PART, '--seeds', '3..3', '--json'], { cwd }).stdout);
+  expect(failures).toMatchObject([{ kind: 'nondeterminism', seeds: [3] }]);
+});
+
 test('a failure that needs state left by earlier runs is called nondeterminism, and gets no test', () => {
   const cwd = scratchFolder();
   writeFileSync(
