@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { RECORD_LAYOUTS } from '../sim/trace/layout.js';
 import { BIN, clustersim, execute, ROOT, scratchFolder } from './support/cli.js';
 import { linkEnvironments } from './support/environments.js';
+import { skipWithout } from './support/programs.js';
 import { NEWEST, pythonOf, skipWithoutTaskVine } from './support/taskvine.js';
 
 const COMMAND = 'npx clustersim';
@@ -62,7 +63,11 @@ describe.for(PAGES.filter((page) => scenariosOf(page).length > 0))('%s', (page) 
 
 test.for(PAGES.filter((page) => commandsOf(page).length > 0))('the commands of %s exit as it says', (page, context) => {
   const cwd = folderWithScenarios();
-  linkEnvironments(commandsOf(page).join(), cwd, context);
+  const commands = commandsOf(page).join();
+  linkEnvironments(commands, cwd, context);
+  if (/\.py\b/.test(commands)) {
+    skipWithout('python3', context);
+  }
   for (const line of commandsOf(page)) {
     const script = `set -o pipefail; "$0" "$1"${line.slice(COMMAND.length)}`;
     const { status, stdout, stderr } = execute('bash', ['-c', script, process.execPath, BIN], { cwd });
